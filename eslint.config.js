@@ -1,0 +1,41 @@
+import js from '@eslint/js';
+import { defineConfig, globalIgnores } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+// A package may import those that stand after it, and only through their index.
+const packages = ['plugin', 'report', 'workspace', 'loop', 'agents', 'backlog', 'git', 'process', 'config'];
+
+const importsPointDown = packages.map((name, index) => ({
+  files: [`packages/${name}/**/*.ts`],
+  rules: {
+    'no-restricted-imports': [
+      'error',
+      {
+        paths: packages.slice(0, index + 1).map((above) => ({
+          name: `#${above}`,
+          message: `Imports point down the list: ${packages.join(', ')}.`,
+        })),
+        patterns: [{ regex: `\\.\\./(${packages.join('|')})/src/`, message: 'Import another package as #name.' }],
+      },
+    ],
+  },
+}));
+
+export default defineConfig(
+  globalIgnores(['dist', '.nx', '**/node_modules', '**/*.generated.ts']),
+  js.configs.recommended,
+  ts.configs.recommended,
+  { rules: { 'no-undef': 'off', '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  {
+    files: ['packages/**/*.ts', 'tools/**/*.ts'],
+    ignores: ['**/*.test.ts'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+    },
+  },
+  importsPointDown,
+);

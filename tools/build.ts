@@ -1,0 +1,20 @@
+import { cpSync, lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { execaNode } from 'execa';
+
+const root = join(import.meta.dirname, '..');
+const dist = join(root, 'dist');
+
+rmSync(dist, { recursive: true, force: true });
+const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+await execaNode(tsc, ['-p', 'tsconfig.build.json'], { cwd: root, stdout: 'inherit', stderr: 'inherit' });
+
+for (const file of readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })) {
+  const isAsset = /\.(json|md)$/.test(file) && !/project\.json$|recorded|node_modules/.test(file);
+  if (isAsset) cpSync(join(root, 'packages', file), join(dist, file));
+}
+
+// This repository uses its own plugin, and Nx looks for executors in node_modules only.
+const self = join(root, 'node_modules', 'nx-ralph');
+if (!lstatSync(self, { throwIfNoEntry: false })) symlinkSync('..', self, 'junction');

@@ -1,0 +1,22 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const resolve = {
+  alias: [{ find: /^#(\w+)$/, replacement: fileURLToPath(new URL('packages/$1/src/index.ts', import.meta.url)) }],
+};
+
+// These limits only catch a hang. No test measures time.
+const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: '100%',
+    projects: [
+      { resolve, test: { name: 'unit', include: ['packages/**/*.test.ts', 'tools/**/*.test.ts'], ...limits } },
+      {
+        resolve,
+        test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup: 'test/support/global-setup.ts', ...limits },
+      },
+    ],
+  },
+});
