@@ -1,0 +1,276 @@
+// Made from schemas/config.schema.json by `npm run generate`.
+
+/**
+ * The coding agent: a CLI's name, or an object with `name` or `command`. Default: 'claude'.
+ */
+export type AgentSetting = AgentName | AgentConfig;
+/**
+ * The agent CLI to run.
+ */
+export type AgentName = 'claude' | 'codex' | 'command';
+/**
+ * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
+ */
+export type VerifySetting = (string | LayerConfig)[];
+/**
+ * Agent runs per task, the first included. Default: 3.
+ */
+export type Attempts = number;
+/**
+ * Whether a second agent reviews each change. Reserved: no reviewer runs yet, and a run says so unless this is false.
+ */
+export type Review = true | false | 'contested';
+/**
+ * Whether each task must bring a test that failed before it. Reserved: not checked yet, and a run says so when this is true.
+ */
+export type Tdd = boolean;
+/**
+ * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
+ */
+export type Parallel = number;
+
+/**
+ * The default export of ralph.config.ts. Every key is optional. Paths are relative to the workspace root.
+ */
+export interface RalphConfig {
+  /**
+   * The coding agent: a CLI's name, or an object with `name` or `command`. Default: 'claude'.
+   */
+  agent?: AgentSetting;
+  /**
+   * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
+   */
+  verify?: VerifySetting;
+  /**
+   * Agent runs per task, the first included. Default: 3.
+   */
+  attempts?: Attempts;
+  /**
+   * Whether a second agent reviews each change. Reserved: no reviewer runs yet, and a run says so unless this is false.
+   */
+  review?: Review;
+  /**
+   * Whether each task must bring a test that failed before it. Reserved: not checked yet, and a run says so when this is true.
+   */
+  tdd?: Tdd;
+  /**
+   * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
+   */
+  parallel?: Parallel;
+  /**
+   * What bounds a run.
+   */
+  limits?: LimitsConfig;
+  /**
+   * How the loop's commits look.
+   */
+  commit?: CommitConfig;
+  /**
+   * What a fresh worktree needs beyond committed files and installed dependencies.
+   */
+  worktree?: WorktreeConfig;
+  /**
+   * What the gates need running, such as a database.
+   */
+  services?: ServicesConfig;
+  /**
+   * Settings for single projects, by Nx project name. An entry gives its project the Ralph targets.
+   */
+  projects?: {
+    [k: string]: ProjectConfig;
+  };
+}
+export interface AgentConfig {
+  /**
+   * The agent CLI to run.
+   */
+  name?: AgentName;
+  /**
+   * A program and its arguments, run without a shell. It reads the prompt on stdin.
+   *
+   * @minItems 1
+   */
+  command?: string[];
+  /**
+   * The model that the CLI is asked for. Default: the CLI's own.
+   */
+  model?: string;
+  /**
+   * More arguments for the CLI.
+   */
+  args?: string[];
+  /**
+   * More environment variables for the agent. One whose value is undefined is left out.
+   */
+  env?: Record<string, string | undefined>;
+}
+export interface LayerConfig {
+  /**
+   * An Nx target, run for the task's project and every project that the diff affects.
+   */
+  target?: string;
+  /**
+   * A shell command, run once in the workspace root.
+   */
+  command?: string;
+  /**
+   * What reports call this layer. Default: the target or the command.
+   */
+  name?: string;
+  /**
+   * 'task' runs after each attempt, 'end' once the backlog is finished. Default: 'end' for the e2e target, else 'task'.
+   */
+  when?: 'task' | 'end';
+  /**
+   * With false, the layer blocks only when it goes from green to red. Default: true.
+   */
+  required?: boolean;
+  /**
+   * How long the layer may run. Default: limits.gateSeconds.
+   */
+  timeoutSeconds?: number;
+  /**
+   * More environment variables for this layer. One whose value is undefined is left out.
+   */
+  env?: Record<string, string | undefined>;
+}
+/**
+ * What bounds a run.
+ */
+export interface LimitsConfig {
+  /**
+   * Agent processes per run. Default: 100.
+   */
+  iterations?: number;
+  /**
+   * How long one agent process may run. Default: 1800.
+   */
+  attemptSeconds?: number;
+  /**
+   * How long an agent may print nothing. Default: 600.
+   */
+  idleSeconds?: number;
+  /**
+   * How long a verify layer, an install, a service command or a git hook may run. Default: 1800.
+   */
+  gateSeconds?: number;
+  /**
+   * How long a run may wait in all for a provider's rate limit or outage to end. Default: 21600.
+   */
+  waitSeconds?: number;
+  /**
+   * Dollars per run, as the agent CLI reports them. No limit unless set.
+   */
+  costUsd?: number;
+}
+/**
+ * How the loop's commits look.
+ */
+export interface CommitConfig {
+  /**
+   * A template with <project>, <id> and <title>. A leading 'feat' becomes 'chore' or 'fix' in commits that are no task. Default: 'feat(<project>): <title>'.
+   */
+  message?: string;
+}
+/**
+ * What a fresh worktree needs beyond committed files and installed dependencies.
+ */
+export interface WorktreeConfig {
+  /**
+   * Git-ignored files, folders or globs, such as '.env', copied from your checkout for the gates.
+   */
+  copy?: (string | CopyConfig)[];
+  /**
+   * A shell command that runs after dependencies are installed, such as 'npx prisma generate'.
+   */
+  setup?: string;
+  /**
+   * Globs of files whose change makes set-up run again, beside lockfiles, manifests and '*.prisma'.
+   */
+  setupInputs?: string[];
+  /**
+   * The folder that holds the worktrees, outside the repository. Default: ~/.nx-ralph/worktrees.
+   */
+  directory?: string;
+}
+export interface CopyConfig {
+  /**
+   * The file, folder or glob.
+   */
+  path: string;
+  /**
+   * With true, the agent gets it too. Default: false.
+   */
+  agent?: boolean;
+}
+/**
+ * What the gates need running, such as a database.
+ */
+export interface ServicesConfig {
+  /**
+   * A shell command that runs before each round of gates and returns once the services are ready.
+   */
+  up?: string;
+  /**
+   * A shell command that runs after each round of gates, whatever happened.
+   */
+  down?: string;
+}
+export interface ProjectConfig {
+  /**
+   * The task file. Default: prd.json in the project's root.
+   */
+  backlog?: string;
+  /**
+   * The append-only notes that agents leave for later tasks. Default: learnings.md in the project's root.
+   */
+  learnings?: string;
+  /**
+   * The project's CONTEXT.json, which no attempt may change.
+   */
+  context?: string;
+  /**
+   * Globs of the files that declare the project's models. Reserved: nothing reads them yet.
+   */
+  models?: string[];
+  /**
+   * The coding agent: a CLI's name, or an object with `name` or `command`. Default: 'claude'.
+   */
+  agent?: AgentSetting;
+  /**
+   * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
+   */
+  verify?: VerifySetting;
+  /**
+   * Agent runs per task, the first included. Default: 3.
+   */
+  attempts?: Attempts;
+  /**
+   * Whether a second agent reviews each change. Reserved: no reviewer runs yet, and a run says so unless this is false.
+   */
+  review?: Review;
+  /**
+   * Whether each task must bring a test that failed before it. Reserved: not checked yet, and a run says so when this is true.
+   */
+  tdd?: Tdd;
+  /**
+   * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
+   */
+  parallel?: Parallel;
+  /**
+   * What bounds a run.
+   */
+  limits?: LimitsConfig;
+  /**
+   * How the loop's commits look.
+   */
+  commit?: CommitConfig;
+  /**
+   * What a fresh worktree needs beyond committed files and installed dependencies.
+   */
+  worktree?: WorktreeConfig;
+  /**
+   * What the gates need running, such as a database.
+   */
+  services?: ServicesConfig;
+}

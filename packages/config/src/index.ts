@@ -1,0 +1,7 @@
+export type * from './config.generated.js';
+export { errorCode, RalphError } from './error.js';
+export { findConfigFile, loadConfig } from './load.js';
+export { didYouMean } from './nearest.js';
+export { findProblems, formatPath, type Problem } from './problems.js';
+export { type Agent, type Layer, type Settings, settingsFor, toLayer, withAgent } from './settings.js';
+export { decodeText, type DecodedText, lineAndColumn } from './text.js';

@@ -1,0 +1,54 @@
+import { posix, win32 } from 'node:path';
+import type { ProjectConfig, RalphConfig } from './config.generated.js';
+import { didYouMean } from './nearest.js';
+import { findProblems, type Problem } from './problems.js';
+
+const placeholders = ['project', 'id', 'title'];
+
+/** The schema's rules first, then those that a schema words badly. */
+export function findConfigProblems(value: unknown): Problem[] {
+  const problems = findProblems('config', value);
+  if (problems.length > 0) return problems;
+  const config = value as RalphConfig;
+  const inProjects = Object.entries(config.projects ?? {}).flatMap(([name, project]) =>
+    [...sectionProblems(project ?? {})].map(({ path, message }) => ({ path: ['projects', name, ...path], message })),
+  );
+  return [...sectionProblems(config), ...inProjects];
+}
+
+function* sectionProblems(section: ProjectConfig): Generator<Problem> {
+  const { agent, verify = [], commit, worktree } = section;
+  const { name, command } = typeof agent === 'string' ? { name: agent, command: undefined } : (agent ?? {});
+  if (agent !== undefined && (name ?? 'command') === 'command' && !command?.[0]) {
+    yield {
+      path: ['agent'],
+      message: `needs a name or a command, such as { name: 'claude' } or { command: ['node', 'agent.mjs'] }.`,
+    };
+  }
+  if (command && name && name !== 'command') {
+    yield { path: ['agent'], message: 'has both "name" and "command". Keep one.' };
+  }
+  for (const [index, layer] of verify.entries()) {
+    if (typeof layer === 'object' && !layer.target === !layer.command) {
+      yield { path: ['verify', index], message: 'needs either "target" or "command", and not both.' };
+    }
+  }
+  for (const [, word = ''] of commit?.message?.matchAll(/<(\w+)>/g) ?? []) {
+    if (placeholders.includes(word)) continue;
+    const hint = didYouMean(word, placeholders) || ' Use <project>, <id> or <title>.';
+    yield { path: ['commit', 'message'], message: `has the unknown placeholder <${word}>.${hint}` };
+  }
+  for (const key of ['backlog', 'learnings', 'context'] as const) yield* pathProblems([key], section[key]);
+  for (const [index, entry] of (worktree?.copy ?? []).entries()) {
+    yield* pathProblems(['worktree', 'copy', index], typeof entry === 'string' ? entry : entry.path);
+  }
+}
+
+function* pathProblems(path: Problem['path'], file: string | undefined): Generator<Problem> {
+  if (file && (win32.isAbsolute(file) || /^\.\.(\/|$)/.test(posix.normalize(file.replaceAll('\\', '/'))))) {
+    yield {
+      path,
+      message: `must be a path inside the workspace, relative to its root, but is ${JSON.stringify(file)}.`,
+    };
+  }
+}

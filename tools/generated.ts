@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { compile, type JSONSchema } from 'json-schema-to-typescript';
+import { format, resolveConfig } from 'prettier';
+
+export const root = join(import.meta.dirname, '..');
+
+const typesBySchema = {
+  'schemas/config.schema.json': 'packages/config/src/config.generated.ts',
+};
+
+/** Every file that is made from a schema, with the text that it should have. */
+export async function generatedFiles(): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const [schema, target] of Object.entries(typesBySchema)) {
+    const types = await compile(readSchema(schema), '', {
+      bannerComment: `// Made from ${schema} by \`npm run generate\`.`,
+      ignoreMinAndMaxItems: true,
+      additionalProperties: false,
+      format: false,
+    });
+    const filepath = join(root, target);
+    files.set(target, await format(types, { ...(await resolveConfig(filepath)), filepath }));
+  }
+  return files;
+}
+
+/** A bare `$ref` would leave its key without a doc comment, so each one gets the description of what it points at. */
+function readSchema(file: string): JSONSchema {
+  const text = readFileSync(join(root, file), 'utf8');
+  const { definitions = {} } = JSON.parse(text) as JSONSchema;
+  return JSON.parse(text, (key, value: JSONSchema | null) => {
+    const isProperty = !/^(\d+|items|additionalProperties)$/.test(key);
+    const description = definitions[value?.$ref?.replace('#/definitions/', '') ?? '']?.description;
+    return isProperty && description ? { description, allOf: [value] } : value;
+  }) as JSONSchema;
+}
