@@ -1,0 +1,14 @@
+export { excerpt } from './excerpt.js';
+export { type Identity, identify, isAlive } from './process-table.js';
+export {
+  type Command,
+  type Finished,
+  type RunOptions,
+  shell,
+  succeeded,
+  Supervisor,
+  whyItEnded,
+} from './supervisor.js';
+export { createMask, type Mask } from './secrets.js';
+export { endLeftovers } from './sweep.js';
+export { startWatchdog } from './watchdog.js';

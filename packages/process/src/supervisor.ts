@@ -1,0 +1,185 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { Output, type OutputOptions } from './output.js';
+import { identify, type Identity } from './process-table.js';
+import { createMask, type Mask } from './secrets.js';
+import { Family, markerName, send } from './sweep.js';
+
+export interface Command {
+  file: string;
+  args: string[];
+  shell?: boolean;
+}
+
+export interface RunOptions extends OutputOptions {
+  cwd: string;
+  /** The whole environment. Nothing is inherited. */
+  env: Record<string, string | undefined>;
+  /** Written to stdin, which is closed in any case. */
+  input?: string;
+  timeoutSeconds: number;
+  /** How long the process may print nothing. */
+  idleSeconds?: number;
+  signal?: AbortSignal;
+  /** Sent to the process alone, a moment before it and its descendants are ended. */
+  firstSignal?: NodeJS.Signals;
+  /** Leaves the descendants of a process that exits by itself running, until `release`. */
+  keepDescendants?: boolean;
+}
+
+export interface Finished {
+  /** `stopped` means the abort signal, and `killed` a signal from elsewhere. */
+  ending: 'exited' | 'killed' | 'timeout' | 'idle' | 'stopped' | 'not-started';
+  exitCode?: number;
+  /** The two ends of stdout and stderr together, with secrets masked and without colours. */
+  output: string;
+  durationMs: number;
+  /** Ends the descendants that `keepDescendants` kept. */
+  release: () => Promise<void>;
+}
+
+export function shell(command: string): Command {
+  return { file: command, args: [], shell: true };
+}
+
+export function succeeded({ ending, exitCode }: Finished): boolean {
+  return ending === 'exited' && exitCode === 0;
+}
+
+/** A phrase that follows the name of the command. */
+export function whyItEnded({ ending, exitCode, durationMs }: Finished): string {
+  const seconds = Math.round(durationMs / 1000);
+  return {
+    exited: `exited with code ${exitCode}`,
+    killed: 'was killed by a signal',
+    timeout: `ran out of time and was ended after ${seconds} s`,
+    idle: `went silent and was ended after ${seconds} s`,
+    stopped: 'was stopped',
+    'not-started': 'could not be started',
+  }[ending];
+}
+
+// Listing processes is a few file reads on Linux, but a program of its own elsewhere.
+const lookEveryMs = process.platform === 'linux' ? 500 : 5000;
+
+/** Runs commands within time limits, and answers for every process that they start. */
+export class Supervisor {
+  readonly id = randomBytes(8).toString('hex');
+  /** Told which processes live whenever that changes, so that they can be ended after a crash. */
+  onProcesses: (living: Identity[]) => void = () => {};
+  readonly #living = new Map<Family, Identity[]>();
+  #count = 0;
+
+  constructor(readonly mask: Mask = createMask()) {}
+
+  async run(command: Command, options: RunOptions): Promise<Finished> {
+    const startedAt = Date.now();
+    if (options.signal?.aborted) return { ending: 'stopped', output: '', durationMs: 0, release: async () => {} };
+    const marker = { name: markerName(this.id), value: `${++this.#count}.` };
+    const output = new Output(this.mask, options);
+    const child = execa(command.file, command.args, {
+      cwd: options.cwd,
+      env: { ...options.env, PWD: options.cwd, [marker.name]: marker.value },
+      extendEnv: false,
+      shell: command.shell,
+      // A session of its own keeps Ctrl-C and the terminal away. On Windows it would open a console instead.
+      detached: process.platform !== 'win32',
+      cleanup: false,
+      buffer: false,
+      reject: false,
+    });
+    const family = new Family(`${marker.name}=${marker.value}`);
+    const { pid } = child;
+    if (pid === undefined) {
+      output.close();
+      const { originalMessage = '' } = await child;
+      return { ending: 'not-started', output: originalMessage, durationMs: 0, release: async () => {} };
+    }
+    const identity = identify(pid);
+    family.begin(pid, identity);
+    this.#note(family, identity ? [identity] : []);
+    const watch = setInterval(() => this.#note(family, family.look()), lookEveryMs).unref();
+
+    // The exit event, and not the end of the streams: a descendant may hold those open for ever.
+    const exit = once(child, 'exit') as Promise<[number | null]>;
+    const limits = watchLimits(options);
+    const closed = Promise.all([
+      output.read(child.stdout, 'stdout', limits.touch),
+      output.read(child.stderr, 'stderr', limits.touch),
+    ]);
+    child.stdin.on('error', () => {}).end(options.input ?? '');
+    const release = async (): Promise<void> => {
+      clearInterval(watch);
+      await family.end();
+      await within(1000, closed);
+      child.stdout.destroy();
+      child.stderr.destroy();
+      this.#note(family, []);
+    };
+
+    const outcome = await Promise.race([exit.then(([code]) => code ?? ('killed' as const)), limits.reached]);
+    limits.cancel();
+    const durationMs = Date.now() - startedAt;
+    if (options.firstSignal && child.exitCode === null && child.signalCode === null) {
+      family.look();
+      send(pid, options.firstSignal);
+      await within(1500, exit);
+    }
+    const keep = options.keepDescendants && typeof outcome === 'number';
+    await (keep ? within(100, closed) : release());
+    const text = output.text();
+    if (!keep) output.close();
+    return {
+      ...(typeof outcome === 'number' ? { ending: 'exited', exitCode: outcome } : { ending: outcome }),
+      output: text,
+      durationMs,
+      release: async () => {
+        if (keep) await release();
+        output.close();
+      },
+    };
+  }
+
+  #note(family: Family, living: Identity[]): void {
+    if (JSON.stringify(living) === JSON.stringify(this.#living.get(family) ?? [])) return;
+    if (living.length > 0) this.#living.set(family, living);
+    else this.#living.delete(family);
+    this.onProcesses([...this.#living.values()].flat());
+  }
+}
+
+interface Limits {
+  reached: Promise<'timeout' | 'idle' | 'stopped'>;
+  touch: () => void;
+  cancel: () => void;
+}
+
+function watchLimits({ timeoutSeconds, idleSeconds, signal }: RunOptions): Limits {
+  let reach: (limit: Awaited<Limits['reached']>) => void = () => {};
+  const reached: Limits['reached'] = new Promise((resolve) => (reach = resolve));
+  // A longer delay overflows, and the timer would fire at once.
+  const after = (seconds: number, limit: 'timeout' | 'idle'): NodeJS.Timeout =>
+    setTimeout(reach, Math.min(seconds * 1000, 2 ** 31 - 1), limit);
+  const total = after(timeoutSeconds, 'timeout');
+  let idle = idleSeconds === undefined ? undefined : after(idleSeconds, 'idle');
+  const stop = (): void => reach('stopped');
+  signal?.addEventListener('abort', stop);
+  return {
+    reached,
+    touch: () => idle?.refresh(),
+    cancel() {
+      clearTimeout(total);
+      clearTimeout(idle);
+      idle = undefined;
+      signal?.removeEventListener('abort', stop);
+    },
+  };
+}
+
+async function within(ms: number, event: Promise<unknown>): Promise<void> {
+  const timer = new AbortController();
+  await Promise.race([event, sleep(ms, undefined, { signal: timer.signal }).catch(() => {})]);
+  timer.abort();
+}
