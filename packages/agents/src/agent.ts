@@ -1,0 +1,54 @@
+import type { Agent } from '#config';
+import type { Supervisor } from '#process';
+
+export interface AgentRequest {
+  agent: Agent;
+  role: 'coder';
+  project: string;
+  taskId: string;
+  /** Counted from 1. */
+  attempt: number;
+  prompt: string;
+  /** The workspace root inside the agent's worktree. */
+  cwd: string;
+  /** The root of the agent's worktree: `cwd`, or above it when the workspace is a subfolder of the repository. */
+  worktreeRoot: string;
+  /** The user's own workspace root, which the CLI's per-project settings are filed under. */
+  checkout: string;
+  /** A JSON file inside the worktree that the agent may write. Its folder exists. */
+  resultFile: string;
+  /** The environment to start from. */
+  env: Record<string, string | undefined>;
+  limits: { attemptSeconds: number; idleSeconds: number };
+  /** What is left of the run's cost limit. */
+  budgetUsd?: number;
+  log: string;
+  signal: AbortSignal;
+  supervisor: Supervisor;
+  /** Gets one short line for each thing that the agent does, such as `Edit src/cart.ts`. */
+  onActivity: (line: string) => void;
+}
+
+export type AgentEnding =
+  /** The agent came to its own end, whatever its exit code. The diff decides the rest. */
+  | { kind: 'finished' }
+  /** A time limit, a signal or a full context ended it, so its work may be half done. */
+  | { kind: 'cut-off'; why: string }
+  /** The run's abort signal ended it. */
+  | { kind: 'stopped' }
+  | { kind: 'out-of-budget' }
+  /** A rate limit, an overload or a lost connection. `resetsAt` is in milliseconds since the epoch. */
+  | { kind: 'unavailable'; message: string; resetsAt?: number }
+  /** Trying again cannot help: a bad key, no credit, an unknown model or flag. The message says how to fix it. */
+  | { kind: 'unusable'; message: string };
+
+export interface AgentOutcome {
+  ending: AgentEnding;
+  /** Undefined where the agent does not tell. */
+  toolCalls?: number;
+  /** Undefined where the agent does not tell. */
+  costUsd?: number;
+  /** The agent's last words, short and with secrets masked. They are shown, and decide nothing. */
+  finalText: string;
+  durationMs: number;
+}

@@ -1,0 +1,51 @@
+/** One file that an attempt touched. Paths use `/` and are relative to the workspace root; a few start with `../`. */
+export interface FileChange {
+  /** Undefined for a new file. It differs from `after` when git sees a move. */
+  before?: string;
+  /** Undefined for a deleted file. */
+  after?: string;
+}
+
+/** The files of one commit. */
+export interface Snapshot {
+  /** Every path in the commit. */
+  paths(): Promise<readonly string[]>;
+  /** Undefined when the file is missing, binary or too large to compare. */
+  read(path: string): Promise<string | undefined>;
+}
+
+/** How the gates ran before the attempt. */
+export interface GateDefinition {
+  /** The Nx targets that gates run, with those that they depend on. */
+  targets: string[];
+  /** Every shell command that a gate runs, with the folder it runs in (`.` for the workspace root). */
+  commands: { command: string; cwd: string }[];
+  /** Other files that the targets' options name as their configuration. */
+  configFiles: string[];
+}
+
+export interface JudgedChange {
+  changes: FileChange[];
+  before: Snapshot;
+  after: Snapshot;
+  gates: GateDefinition;
+}
+
+export interface Weakening {
+  path: string;
+  /** A phrase for the agent and the user that follows the path: `skips the test "adds tax" (line 12)`. */
+  reason: string;
+}
+
+/** What to put at a path to have a judge as it was. */
+export type Original =
+  | { path: string; restore: 'file' }
+  | { path: string; restore: 'absence' }
+  /** For a file that is a judge only in part, such as a package.json: the new text with the old parts put back. */
+  | { path: string; restore: 'text'; text: string };
+
+export interface JudgeFindings {
+  weakenings: Weakening[];
+  /** Empty when running the gates with the judges as they were could show nothing new. */
+  originals: Original[];
+}
