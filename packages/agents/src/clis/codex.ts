@@ -1,0 +1,117 @@
+import type { AgentRequest } from '../agent.js';
+import type { AgentEvent, Cli, Launch, Trouble } from '../cli.js';
+import { asFields, asList, asText, type Fields, objectsOn } from '../loose.js';
+import { findToolCaches } from '../tool-caches.js';
+import { toTrouble, troubleFromWords } from '../trouble.js';
+import { carryOver } from './codex-settings.js';
+
+export const codex: Cli = {
+  howToInstall: 'Install it with "npm install -g @openai/codex", or set another agent in ralph.config.ts.',
+  structured: true,
+  reportsCost: false,
+  // A command that the sandbox refuses in part has no event, although the rest of it may have changed files.
+  noToolCalls: undefined,
+  localFiles: [
+    'AGENTS.md',
+    'AGENTS.override.md',
+    '.agents/skills/**',
+    '.codex/config.toml',
+    '.codex/hooks.json',
+    ...['agents', 'hooks', 'rules', 'skills'].map((folder) => `.codex/${folder}/**`),
+  ],
+  sessionVariables: /^CODEX_(CI|(THREAD|SESSION|TOOL_CALL)_ID|SANDBOX(_NETWORK_DISABLED)?)$/,
+  launch,
+  createParser,
+};
+
+function launch(request: AgentRequest): Launch {
+  const { agent, cwd, worktreeRoot } = request;
+  const { overrides, notes } = carryOver(request);
+  const caches = findToolCaches(request);
+  const settings = [
+    'approval_policy="never"',
+    // Not --sandbox, which codex refuses twice: this way the user's own flag wins.
+    'sandbox_mode="workspace-write"',
+    // Without it a test cannot even listen on loopback.
+    'sandbox_workspace_write.network_access=true',
+    'features.memories=false',
+    // It would wait for the network for ever, and never be silent long enough for the idle limit.
+    'features.unbounded_connection_retries=false',
+    ...overrides,
+  ];
+  const writable = [...(worktreeRoot === cwd ? [] : [worktreeRoot]), ...caches.folders];
+  return {
+    file: 'codex',
+    args: [
+      ...['exec', '--json', '--ephemeral'],
+      ...settings.flatMap((setting) => ['--config', setting]),
+      ...writable.flatMap((folder) => ['--add-dir', folder]),
+      ...(agent.model ? ['--model', agent.model] : []),
+      ...agent.args,
+    ],
+    env: caches.env,
+    notes,
+  };
+}
+
+function createParser(): (line: string) => AgentEvent[] {
+  // A call is counted when it starts. Some versions report an edit only when it is complete.
+  const running = new Set<unknown>();
+  const fromItem = (item: Fields, isComplete: boolean): AgentEvent[] => {
+    if (item.type === 'agent_message') return isComplete ? [{ kind: 'text', text: asText(item.text) }] : [];
+    if (running.delete(item.id)) return [];
+    if (!isComplete) running.add(item.id);
+    const line = describeTool(item);
+    return line === undefined ? [] : [{ kind: 'tool', line }];
+  };
+  return (line) =>
+    objectsOn(line).flatMap((event) =>
+      event.type === 'item.started' || event.type === 'item.completed'
+        ? fromItem(asFields(event.item), event.type === 'item.completed')
+        : fromTurn(event),
+    );
+}
+
+function fromTurn(event: Fields): AgentEvent[] {
+  switch (event.type) {
+    case 'thread.started':
+      return [{ kind: 'started' }];
+    case 'error': {
+      // The same type of event also carries warnings, and repeats what turn.failed says.
+      const message = asText(event.message);
+      const reason = /^Reconnecting[^(]*\((.*)\)$/s.exec(message)?.[1];
+      if (reason === undefined) return [];
+      return [{ kind: 'retry', trouble: troubleFromWords('codex', reason) ?? toTrouble('codex', 'busy', reason) }];
+    }
+    case 'turn.completed':
+      return [{ kind: 'end', ending: { kind: 'finished' } }];
+    case 'turn.failed':
+      return [{ kind: 'end', ending: failure(asText(asFields(event.error).message)) }];
+    default:
+      return [];
+  }
+}
+
+function describeTool(item: Fields): string | undefined {
+  switch (item.type) {
+    case 'command_execution':
+      return `Run ${asText(item.command).replace(/^\S*sh -l?c (['"]?)(.*)\1$/s, '$2')}`;
+    case 'file_change':
+      return `Edit ${asList(item.changes)
+        .map((change) => asText(asFields(change).path))
+        .join(', ')}`;
+    case 'mcp_tool_call':
+      return `MCP ${asText(item.server)} ${asText(item.tool)}`;
+    case 'web_search':
+      return `Search ${asText(item.query)}`;
+    // This is all that shows of a subagent. Its own calls are not in the stream.
+    case 'collab_tool_call':
+      return `Subagent ${asText(item.tool)}`;
+    default:
+      return undefined;
+  }
+}
+
+function failure(message: string): Trouble {
+  return troubleFromWords('codex', message) ?? { kind: 'cut-off', why: `codex failed: ${message}` };
+}

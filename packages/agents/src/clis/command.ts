@@ -1,0 +1,51 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, extname, resolve } from 'node:path';
+import { type Agent, RalphError } from '#config';
+import type { AgentRequest } from '../agent.js';
+import type { Cli, Launch } from '../cli.js';
+
+export const command: Cli = {
+  howToInstall: 'Install it, or correct agent.command in ralph.config.ts.',
+  structured: false,
+  reportsCost: false,
+  noToolCalls: undefined,
+  localFiles: [],
+  check,
+  launch,
+  createParser: () => (text) => (text.trim() === '' ? [] : [{ kind: 'text', text }]),
+};
+
+const scriptExtension = /\.([cm]?[jt]s|py|rb|pl|php|sh|bash|zsh|ps1)$/;
+const interpreter = /^(node|tsx|jiti|bun|deno|python[\d.]*|ruby|perl|php|(ba|z)?sh|pwsh)(\.exe)?$/;
+
+function launch({ agent, cwd, checkout }: AgentRequest): Launch {
+  const [program = '', ...args] = [...agent.command, ...agent.args];
+  // The worktree lacks a script that is uncommitted, ignored or outside the repository.
+  const locate = (path: string): string =>
+    !existsSync(resolve(cwd, path)) && isFile(resolve(checkout, path)) ? resolve(checkout, path) : path;
+  // Any other argument stays as it is: it may name a file that the agent is to write.
+  const firstOperand = args.findIndex((arg) => !arg.startsWith('-'));
+  const isScript = (arg: string, index: number): boolean =>
+    scriptExtension.test(arg) || (index === firstOperand && extname(arg) === '');
+  return {
+    file: basename(program) === program ? program : locate(program),
+    args: args.map((arg, index) => (isScript(arg, index) ? locate(arg) : arg)),
+  };
+}
+
+function check(agent: Agent, cwd: string): void {
+  const [program = '', ...args] = [...agent.command, ...agent.args];
+  const index = args.findIndex((arg) => scriptExtension.test(arg) && !/^[-@]|[\s*=$]|:\/\//.test(arg));
+  const script = args[index];
+  // After an option of an unknown program, the name could as well be that of a file to create.
+  const isPlain = index === 0 || interpreter.test(basename(program));
+  if (script && isPlain && !existsSync(resolve(cwd, script))) {
+    throw new RalphError(
+      `The agent's script "${script}" does not exist in ${cwd}. Create it, or correct agent.command in ralph.config.ts.`,
+    );
+  }
+}
+
+function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
+}

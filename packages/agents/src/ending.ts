@@ -1,0 +1,39 @@
+import { type Finished, whyItEnded } from '#process';
+import type { AgentEnding } from './agent.js';
+import type { Cli } from './cli.js';
+import type { Transcript } from './transcript.js';
+import { troubleFromWords } from './trouble.js';
+
+// How a shell, or a program that handles the signal, reports SIGHUP, SIGINT, SIGKILL and SIGTERM.
+const signalCodes = [129, 130, 137, 143];
+
+/** Joins what the agent said with how its process ended, when the user did not stop it. */
+export function decideEnding(program: string, cli: Cli, transcript: Transcript, finished: Finished): AgentEnding {
+  const { hopeless, ending, trouble } = transcript;
+  const cutOff = { kind: 'cut-off', why: `The agent ${whyItEnded(finished)}.` } as const;
+  if (finished.ending === 'not-started') {
+    return { kind: 'unusable', message: `"${program}" could not be started: ${finished.output}. ${cli.howToInstall}` };
+  }
+  if (hopeless) return hopeless;
+  // A CLI that is interrupted at a time limit reports only the interruption.
+  const hitLimit = finished.ending === 'timeout' || finished.ending === 'idle';
+  if (ending && !(hitLimit && ending.kind === 'cut-off')) return ending;
+  if (trouble) return trouble;
+  if (finished.ending !== 'exited' || signalCodes.includes(finished.exitCode ?? 0)) return cutOff;
+  if (!cli.structured || finished.exitCode === 0) return { kind: 'finished' };
+  return transcript.started ? cutOff : startFailure(program, transcript.stderr.join('\n').trim(), finished);
+}
+
+function startFailure(program: string, stderr: string, finished: Finished): AgentEnding {
+  // A usage error repeats the argument, which could be named like provider trouble.
+  const isUsageError = /unknown option|unexpected argument|invalid value|is invalid\b/i.test(stderr);
+  const trouble = isUsageError ? undefined : troubleFromWords(program, stderr);
+  if (trouble && trouble.kind !== 'cut-off') return trouble;
+  return {
+    kind: 'unusable',
+    message: [
+      `${program} ${whyItEnded(finished)} before it began: ${stderr || finished.output || 'it printed nothing.'}`,
+      `Check agent.args in ralph.config.ts, and that ${program} is up to date and runs by itself.`,
+    ].join('\n'),
+  };
+}

@@ -1,0 +1,17 @@
+import type { Agent, AgentName } from '#config';
+import type { Cli } from './cli.js';
+import { claude } from './clis/claude.js';
+import { codex } from './clis/codex.js';
+import { command } from './clis/command.js';
+
+/** In the order in which `init` prefers them. A CLI's name is also the name of its program. */
+export const clis: Record<AgentName, Cli> = { claude, codex, command };
+
+export function reportsCost(agent: Agent): boolean {
+  return clis[agent.name].reportsCost;
+}
+
+/** Globs, relative to the workspace root, of the agent's per-project files that git may not track. */
+export function localFiles(agent: Agent): string[] {
+  return clis[agent.name].localFiles;
+}

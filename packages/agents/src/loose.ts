@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs';
+
+// Streams and settings belong to other programs and change with their versions, so no shape is taken for granted.
+
+export type Fields = Record<string, unknown>;
+
+export function asFields(value: unknown): Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) ? (value as Fields) : {};
+}
+
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : '';
+}
+
+/** The objects on one line of a JSON stream: one, those of an array, or none. */
+export function objectsOn(line: string): Fields[] {
+  try {
+    return [JSON.parse(line) as unknown].flat().map(asFields);
+  } catch {
+    return [];
+  }
+}
+
+/** A file that is missing or broken counts as empty. The CLI that owns it reports what is wrong with it. */
+export function readSettings(file: string, parse: (text: string) => unknown = JSON.parse): Fields {
+  try {
+    return asFields(parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, '')));
+  } catch {
+    return {};
+  }
+}

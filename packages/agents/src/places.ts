@@ -1,0 +1,44 @@
+import { readFileSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, relative, resolve } from 'node:path';
+import type { AgentRequest } from './agent.js';
+import type { Environment } from './cli.js';
+import { asFields, type Fields } from './loose.js';
+
+export function homeOf(env: Environment): string {
+  return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+}
+
+/** The folder and all above it, nearest first. */
+export function upwardsFrom(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...upwardsFrom(parent)];
+}
+
+/** Where a CLI files the settings of the user's repository: its root, then the main one if it is a linked worktree. */
+export function repositoryRoots({ checkout, cwd, worktreeRoot }: AgentRequest): string[] {
+  const root = resolve(checkout, relative(cwd, worktreeRoot));
+  try {
+    const gitDirectory = resolve(root, readFileSync(join(root, '.git'), 'utf8').replace('gitdir:', '').trim());
+    return [root, dirname(resolve(gitDirectory, readFileSync(join(gitDirectory, 'commondir'), 'utf8').trim()))];
+  } catch {
+    return [root];
+  }
+}
+
+/** What a table that is keyed by path holds for these folders, in their order. */
+export function entriesFor(table: unknown, folders: string[]): Fields[] {
+  const entries = Object.entries(asFields(table));
+  return folders.flatMap((folder) => {
+    const spellings = [resolve(folder), realPath(folder)];
+    return entries.filter(([path]) => spellings.includes(resolve(path))).map(([, entry]) => asFields(entry));
+  });
+}
+
+export function realPath(path: string): string {
+  try {
+    return realpathSync(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,62 @@
+import type { AgentEnding } from './agent.js';
+import type { AgentEvent, Trouble } from './cli.js';
+
+const stderrLinesKept = 20;
+
+/** What one agent's output has told so far, in bounded memory. */
+export class Transcript {
+  started = false;
+  toolCalls = 0;
+  costUsd?: number;
+  lastText = '';
+  /** What the final event said. */
+  ending?: AgentEnding;
+  /** The failure that the CLI is trying to get past. */
+  trouble?: Trouble;
+  /** Waiting for the CLI's further retries cannot help. */
+  hopeless?: Trouble;
+  /** The last lines. */
+  stderr: string[] = [];
+
+  constructor(
+    private readonly parse: (line: string) => AgentEvent[],
+    private readonly show: (text: string) => void,
+  ) {}
+
+  read(line: string, stream: 'stdout' | 'stderr'): void {
+    if (stream === 'stderr') this.stderr = [...this.stderr, line].slice(-stderrLinesKept);
+    else for (const event of this.parse(line)) this.#take(event);
+  }
+
+  #take(event: AgentEvent): void {
+    this.started = true;
+    switch (event.kind) {
+      case 'started':
+        return;
+      case 'tool':
+        this.toolCalls++;
+        return this.#goOn(event.line);
+      case 'text':
+        this.lastText = event.text;
+        return this.#goOn(event.text);
+      case 'cost':
+        this.costUsd = event.usd;
+        return;
+      case 'retry':
+        // One refusal may be an expired token, which the CLI renews before it tries again.
+        if (event.trouble.kind === 'unusable' && this.trouble?.kind === 'unusable') this.hopeless ??= event.trouble;
+        this.trouble = event.trouble;
+        return this.show(`Retrying: ${event.trouble.kind === 'cut-off' ? event.trouble.why : event.trouble.message}`);
+      case 'end':
+        this.ending = event.ending;
+        return;
+    }
+  }
+
+  /** A finished background job can wake an agent after its final event. */
+  #goOn(activity: string): void {
+    this.ending = undefined;
+    this.trouble = undefined;
+    this.show(activity);
+  }
+}
