@@ -1,0 +1,70 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { json } from 'node:stream/consumers';
+import { anthropic } from './scripted-model/anthropic.js';
+import { openai } from './scripted-model/openai.js';
+
+export type ErrorKind =
+  'rate-limit' | 'usage-limit' | 'overloaded' | 'server' | 'bad-key' | 'no-credit' | 'unknown-model' | 'context';
+
+export type Step =
+  | { text: string }
+  /** `path` is relative to the CLI's working directory. */
+  | { write: { path: string; content: string } }
+  | { shell: string }
+  | { mcp: { server: string; tool: string } }
+  /** Any other tool, by the CLI's own name for it. */
+  | { tool: { name: string; input: unknown } }
+  | { error: ErrorKind }
+  | { hang: true };
+
+export interface Turn {
+  /** The task prompt that the conversation began with. */
+  prompt: string;
+  /** How many answers the conversation already holds. An error is no answer, so a retry has the same number. */
+  turn: number;
+  cwd: string;
+  /** What the conversation's tool calls returned so far. */
+  results: string[];
+  /** The request as the CLI sent it. */
+  body: unknown;
+}
+
+/** Every conversation plays a list from its start. Past its end, or on undefined, the model says "Done." */
+export type Script = Step[] | ((turn: Turn) => Step | undefined | Promise<Step | undefined>);
+
+/** A model server on loopback that speaks the APIs of both vendors. `requests` fills with each turn asked for. */
+export async function startScriptedModel(script: Script) {
+  const requests: Turn[] = [];
+  const server = createServer(async (request, response) => {
+    const api = [anthropic, openai].find(({ path }) => request.url.split('?')[0] === path);
+    if (!api || request.method !== 'POST') return void response.writeHead(404).end();
+    try {
+      const body = await json(request);
+      // A request without tools is the CLI's own business, such as a title or a summary.
+      if (!api.offersTools(body)) return send(response, api.answer({ text: 'Noted.' }, { body }));
+      const turn = { ...api.read(body), body };
+      requests.push(turn);
+      const step = (Array.isArray(script) ? script[turn.turn] : await script(turn)) ?? { text: 'Done.' };
+      if (!('hang' in step)) send(response, 'error' in step ? api.fail(step.error) : api.answer(step, turn));
+    } catch (error) {
+      send(response, { status: 400, body: { error: { message: `The script failed: ${error.stack}` } } });
+    }
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requests,
+    async close() {
+      const closed = once(server.close(), 'close');
+      server.closeAllConnections();
+      await closed;
+    },
+  };
+}
+
+function send(response, { status = 200, headers = {}, body = undefined, events = undefined }) {
+  response.writeHead(status, { 'content-type': events ? 'text/event-stream' : 'application/json', ...headers });
+  const stream = events?.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('');
+  response.end(stream ?? JSON.stringify(body));
+}
