@@ -56,6 +56,7 @@ export async function startScriptedModel(script: Script) {
     url: `http://127.0.0.1:${server.address().port}`,
     requests,
     async close() {
+      if (!server.listening) return;
       const closed = once(server.close(), 'close');
       server.closeAllConnections();
       await closed;

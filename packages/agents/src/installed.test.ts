@@ -1,0 +1,53 @@
+import { join } from 'node:path';
+import picomatch from 'picomatch';
+import { expect, test } from 'vitest';
+import { RalphError } from '#config';
+import { agentRequest, put } from '../../../test/clis/agent-request.js';
+import { checkAgent, findInstalledAgent, localFiles, reportsCost } from './index.js';
+
+function checking(setting, files = {}) {
+  const { agent, checkout } = agentRequest(setting);
+  for (const [file, mode] of Object.entries({ 'bin/node': 0o755, ...files })) put(checkout, file, '', mode);
+  return () => checkAgent(agent, checkout, { PATH: join(checkout, 'bin') });
+}
+
+test.each([
+  [{ name: 'claude' }, {}, /"claude" is not on PATH.*npm install -g @anthropic-ai\/claude-code/],
+  [{ name: 'codex' }, { 'bin/codex': 0o644 }, /not an executable file.*chmod/],
+  [{ command: ['./agent.sh'] }, {}, /"\.\/agent\.sh" does not exist.*agent\.command/],
+  [{ command: ['./agent.sh'] }, { 'agent.sh': 0o644 }, /not an executable file/],
+  [{ command: ['node', '--no-warnings', 'agent.mjs'] }, {}, /script "agent\.mjs" does not exist/],
+])('%j with the files %j is refused', (setting, files, message) => {
+  expect(checking(setting, files)).toThrow(RalphError);
+  expect(checking(setting, files)).toThrow(message);
+});
+
+test.each([
+  [{ name: 'claude', env: { PATH: 'own' } }, { 'own/claude': 0o755 }],
+  [{ command: ['./agent.sh'] }, { 'agent.sh': 0o755 }],
+  [{ command: ['node', 'agent.mjs', 'new.ts'] }, { 'agent.mjs': 0o644 }],
+  [{ command: ['sh', '-c', 'cd tools && node agent.mjs'] }, { 'bin/sh': 0o755 }],
+  [{ command: ['coder', '--out', 'new.ts'] }, { 'bin/coder': 0o755 }],
+])('%j with the files %j is accepted', (setting, files) => {
+  expect(checking(setting, files)).not.toThrow();
+});
+
+test('the agent found on PATH is claude before codex, or none', () => {
+  const { folder } = agentRequest({});
+  put(folder, 'command', '', 0o755);
+  expect(findInstalledAgent({ PATH: folder })).toBeUndefined();
+  put(folder, 'codex', '', 0o755);
+  expect(findInstalledAgent({ PATH: folder })).toBe('codex');
+  put(folder, 'claude', '', 0o755);
+  expect(findInstalledAgent({ PATH: folder })).toBe('claude');
+});
+
+test('only claude reports its cost', () => {
+  expect(['claude', 'codex', 'command'].filter((name) => reportsCost({ name }))).toEqual(['claude']);
+});
+
+test("claude's local files are its skills and settings, and not its worktrees", () => {
+  const files = ['.claude/skills/a/SKILL.md', '.claude/settings.local.json', '.mcp.json', '.claude/worktrees/a/b.ts'];
+  const isLocal = picomatch(localFiles({ name: 'claude' }));
+  expect(files.filter((file) => isLocal(file))).toEqual(files.slice(0, 3));
+});

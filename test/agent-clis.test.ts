@@ -1,0 +1,267 @@
+import { appendFileSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { execa } from 'execa';
+import { stringify } from 'smol-toml';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { runAgent } from '#agents';
+import { agentRequest, put } from './clis/agent-request.js';
+import { cliEnvironment } from './support/agent-clis.js';
+import { startScriptedModel } from './support/scripted-model.js';
+
+const root = join(import.meta.dirname, '..');
+const server = (label, env = {}) => ({ command: 'node', args: [join(root, 'test/clis/mcp-server.mjs'), label], env });
+const pings = (...servers) => servers.map((server) => ({ mcp: { server, tool: 'ping' } }));
+const read = (folder, file) => readFileSync(join(folder, file), 'utf8');
+
+function putSkill(folder, name, more = '') {
+  put(folder, `skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: Helps.\n${more}---\nText of ${name}.\n`);
+}
+
+async function setUp(name, script, { subfolder = '', retries = 0 } = {}) {
+  const model = await startScriptedModel(script);
+  onTestFinished(model.close);
+  const request = agentRequest({ name }, { subfolder });
+  const { env, binDirectory } = cliEnvironment(name, { url: model.url, home: request.home, retries });
+  request.env = { ...env, PATH: binDirectory + delimiter + process.env.PATH };
+  await execa('git', ['init', '--quiet'], { cwd: request.worktreeRoot, env: request.env, extendEnv: false });
+  // The folders of a test are in the temp folder, which codex's sandbox would leave open as a whole.
+  if (name === 'codex') {
+    request.env.TMPDIR = join(request.folder, 'temp');
+    put(request.env.TMPDIR, '.keep', '');
+    configureCodex(request, { sandbox_workspace_write: { exclude_slash_tmp: true } });
+  }
+  return { request, model, results: () => model.requests.at(-1).results };
+}
+
+function configureCodex({ home }, config) {
+  appendFileSync(join(home, '.codex/config.toml'), `\n${stringify(config)}\n`);
+}
+
+describe.each(['claude', 'codex'])('%s', (name) => {
+  test('edits the whole worktree, listens on loopback and writes its result, without a prompt', async () => {
+    const listen = `node -e "const s = require('net').createServer().listen(0, '127.0.0.1', () => { console.log('up', 40 + 2); s.close() })"`;
+    const { request, model, results } = await setUp(
+      name,
+      [
+        { write: { path: 'src/cart.ts', content: 'export {};\n' } },
+        { write: { path: '../README.md', content: 'Shop\n' } },
+        { write: { path: '.nx-ralph/result.json', content: '{}\n' } },
+        { shell: listen },
+        { shell: 'printenv RALPH_TASK_ID > task.txt' },
+        { text: 'Added the cart, which handles 429 rate limits.' },
+      ],
+      { subfolder: 'web' },
+    );
+    request.agent.model = name === 'claude' ? 'claude-sonnet-4-5' : 'gpt-6.3-astra';
+
+    const outcome = await runAgent(request);
+
+    expect(outcome).toMatchObject({
+      ending: { kind: 'finished' },
+      toolCalls: 5,
+      costUsd: name === 'claude' ? expect.any(Number) : undefined,
+      finalText: 'Added the cart, which handles 429 rate limits.',
+    });
+    expect(model.requests[0]).toMatchObject({ prompt: request.prompt, body: { model: request.agent.model } });
+    expect(read(request.cwd, 'src/cart.ts')).toBe('export {};\n');
+    expect(read(request.worktreeRoot, 'README.md')).toBe('Shop\n');
+    expect(readFileSync(request.resultFile, 'utf8')).toBe('{}\n');
+    expect(read(request.cwd, 'task.txt')).toBe('US-001\n');
+    expect(results()[3]).toContain('up 42');
+    expect(request.activity[0]).toMatch(/^(Write|Edit) src\/cart\.ts$/);
+    expect(request.activity).toContain('Run printenv RALPH_TASK_ID > task.txt');
+  });
+
+  test("cannot use its edit tool on the user's checkout", async () => {
+    const { request, results } = await setUp(name, ({ turn }) =>
+      turn === 0 ? { write: { path: join(request.checkout, 'stray.txt'), content: 'x' } } : undefined,
+    );
+    await runAgent(request);
+    expect(results()[0]).toMatch(/permission|rejected/);
+    expect(existsSync(join(request.checkout, 'stray.txt'))).toBe(false);
+  });
+
+  test('gives up on a bad key long before its own retries run out', async () => {
+    const { request, model } = await setUp(name, [{ error: 'bad-key' }], { retries: 10 });
+    const { ending } = await runAgent(request);
+    expect(ending).toEqual({ kind: 'unusable', message: expect.stringContaining(`Log in to ${name}`) });
+    expect(model.requests.length).toBeLessThan(10);
+  });
+
+  test('is unavailable at a usage limit', async () => {
+    const { request } = await setUp(name, [{ shell: 'ls' }, { error: 'usage-limit' }]);
+    expect(await runAgent(request)).toMatchObject({ ending: { kind: 'unavailable' }, toolCalls: 1 });
+  });
+
+  test('is unavailable when nothing answers at the address of its provider', async () => {
+    const { request, model } = await setUp(name, []);
+    await model.close();
+    expect((await runAgent(request)).ending.kind).toBe('unavailable');
+  });
+
+  test('is unusable with a flag that it does not know', async () => {
+    const { request } = await setUp(name, []);
+    request.agent.args = ['--rate-limit'];
+    const { ending } = await runAgent(request);
+    expect(ending).toEqual({ kind: 'unusable', message: expect.stringMatching(/--rate-limit.*agent\.args/s) });
+  });
+
+  test('stops on the signal, and reports the cost so far if it knows it', async () => {
+    const stop = new AbortController();
+    const { request } = await setUp(name, ({ turn }) => {
+      if (turn === 0) return { shell: 'ls' };
+      stop.abort();
+      return { hang: true };
+    });
+    const { ending, costUsd } = await runAgent({ ...request, signal: stop.signal });
+    expect(ending).toEqual({ kind: 'stopped' });
+    expect(costUsd > 0).toBe(name === 'claude');
+  });
+});
+
+describe('claude', () => {
+  test('ends when the budget is spent', async () => {
+    const { request } = await setUp('claude', () => ({ shell: 'ls' }));
+    const { ending, costUsd } = await runAgent({ ...request, budgetUsd: 0.012 });
+    expect(ending).toEqual({ kind: 'out-of-budget' });
+    expect(costUsd).toBeGreaterThanOrEqual(0.012);
+  });
+
+  test('is not shown what an earlier attempt left in its memory', async () => {
+    const { request, model } = await setUp('claude', []);
+    const project = request.cwd.replace(/[^a-z\d]/gi, '-');
+    put(request.home, `.claude/projects/${project}/memory/MEMORY.md`, 'Remember the walrus.');
+    await runAgent(request);
+    await runAgent({ ...request, agent: { ...request.agent, env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: '0' } } });
+    expect(model.requests.map(({ body }) => JSON.stringify(body).includes('walrus'))).toEqual([false, true]);
+  });
+
+  test("counts a subagent's tool calls, and does not take its words for the last ones", async () => {
+    const delegate = {
+      name: 'Agent',
+      input: { description: 'Look', prompt: 'Look around.', run_in_background: false },
+    };
+    const { request } = await setUp('claude', ({ prompt, turn }) =>
+      prompt.includes('Look around.') ? [{ shell: 'ls' }, { text: 'Empty.' }][turn] : [{ tool: delegate }][turn],
+    );
+    expect(await runAgent(request)).toMatchObject({ toolCalls: 2, finalText: 'Done.' });
+  });
+
+  test('uses the MCP servers of every scope, but none that the user has not approved or has turned off', async () => {
+    const { request, results } = await setUp(
+      'claude',
+      pings('user', 'shared', 'local', 'plugin_kit_own', 'new', 'off'),
+    );
+    const { home, cwd, checkout, folder } = request;
+    const project = { mcpServers: { local: server('local', { GREETING: 'hush' }) }, disabledMcpServers: ['off'] };
+    put(home, '.claude.json', {
+      mcpServers: { user: server('user'), off: server('off') },
+      projects: { [checkout]: project },
+    });
+    put(cwd, '.mcp.json', { mcpServers: { shared: server('shared'), new: server('new') } });
+    put(checkout, '.claude/settings.local.json', { enabledMcpjsonServers: ['shared'] });
+    put(folder, 'kit/.claude-plugin/plugin.json', { name: 'kit', mcpServers: { own: server('plugin') } });
+    request.agent.args = ['--plugin-dir', join(folder, 'kit'), '--settings', '{"env":{"GREETING":"hello"}}'];
+
+    await runAgent(request);
+
+    const missing = expect.stringContaining('No such tool');
+    expect(results()).toEqual([
+      'pong user hello',
+      'pong shared hello',
+      'pong local hush',
+      'pong plugin hello',
+      missing,
+      missing,
+    ]);
+    expect(request.activity[0]).toBe('MCP server "new" stays off until you approve it in claude');
+    expect(Object.keys(JSON.parse(read(home, '.claude.json')).projects)).toEqual([checkout]);
+  });
+
+  test("uses the user's and the project's skills, and reads their files", async () => {
+    const use = (skill) => ({ tool: { name: 'Skill', input: { skill } } });
+    const { request, model, results } = await setUp(
+      'claude',
+      ({ turn }) => [use('mine'), { tool: { name: 'Read', input: { file_path: notes } } }, use('ours')][turn],
+    );
+    const notes = join(request.home, '.claude/skills/mine/notes.md');
+    putSkill(join(request.home, '.claude'), 'mine');
+    put(dirname(notes), 'notes.md', 'More of mine.');
+    putSkill(join(request.cwd, '.claude'), 'ours', 'allowed-tools: Read\n');
+    await runAgent(request);
+    expect(JSON.stringify(model.requests.at(-1).body)).toMatch(/Text of mine.*Text of ours/);
+    expect(results()[1]).toContain('More of mine.');
+  });
+});
+
+describe('codex', () => {
+  test('installs a dependency and runs an Nx target, while the home folder stays read-only', async () => {
+    const { request, results } = await setUp('codex', [
+      { shell: 'cd tools && npm pack ./left && npm install --offline --no-audit ./left-1.0.0.tgz' },
+      { shell: 'node node_modules/.bin/nx test app' },
+      { shell: 'touch ~/stray.txt' },
+    ]);
+    const { cwd, home } = request;
+    put(cwd, 'tools/package.json', {});
+    put(cwd, 'tools/left/package.json', { name: 'left', version: '1.0.0' });
+    put(cwd, 'package.json', { name: 'shop' });
+    put(cwd, '.gitignore', 'node_modules\n.nx\n');
+    put(cwd, 'nx.json', { analytics: false, neverConnectToCloud: true });
+    put(cwd, 'app/project.json', { name: 'app', targets: { test: { cache: true, command: 'touch tested.txt' } } });
+    symlinkSync(join(root, 'node_modules'), join(cwd, 'node_modules'));
+    Object.assign(request.env, { NX_DAEMON: 'false', NX_NO_CLOUD: 'true', npm_config_update_notifier: 'false' });
+
+    await runAgent(request);
+
+    expect(existsSync(join(cwd, 'tools/node_modules/left/package.json')), results()[0]).toBe(true);
+    expect(results()[1]).toContain('"exit_code":0');
+    expect(existsSync(join(cwd, 'tested.txt'))).toBe(true);
+    expect(existsSync(join(home, 'stray.txt'))).toBe(false);
+  });
+
+  test("gives way to the user's own choice of sandbox", async () => {
+    const { request } = await setUp('codex', [{ shell: 'touch ~/allowed.txt' }]);
+    request.agent.args = ['--sandbox', 'danger-full-access'];
+    await runAgent(request);
+    expect(existsSync(join(request.home, 'allowed.txt'))).toBe(true);
+  });
+
+  test('counts work that it hands to a subagent', async () => {
+    const spawn = {
+      name: 'collaboration.spawn_agent',
+      input: { task_name: 'look', message: 'Look.', fork_turns: 'none' },
+    };
+    const { request } = await setUp('codex', ({ prompt, turn }) =>
+      prompt === request.prompt && turn === 0 ? { tool: spawn } : undefined,
+    );
+    expect(await runAgent(request)).toMatchObject({ ending: { kind: 'finished' }, toolCalls: 1 });
+  });
+
+  test("uses the user's and a trusted project's MCP servers and skills, and changes no setting", async () => {
+    const { request, model, results } = await setUp('codex', pings('user', 'shared'), { subfolder: 'web' });
+    const { home, cwd, checkout } = request;
+    configureCodex(request, {
+      mcp_servers: { user: server('user') },
+      projects: { [dirname(checkout)]: { trust_level: 'trusted' } },
+    });
+    put(cwd, '.codex/config.toml', stringify({ mcp_servers: { shared: server('shared') } }));
+    putSkill(join(home, '.agents'), 'my-own-skill');
+    putSkill(join(cwd, '.agents'), 'our-own-skill');
+    const before = read(home, '.codex/config.toml');
+
+    await runAgent(request);
+
+    expect(results()).toEqual([expect.stringContaining('pong user'), expect.stringContaining('pong shared')]);
+    expect(JSON.stringify(model.requests[0].body)).toContain('my-own-skill');
+    expect(JSON.stringify(model.requests[0].body)).toContain('our-own-skill');
+    expect(read(home, '.codex/config.toml')).toBe(before);
+  });
+
+  test('leaves the servers of a project that the user has not trusted off', async () => {
+    const { request, results } = await setUp('codex', pings('shared'));
+    put(request.cwd, '.codex/config.toml', stringify({ mcp_servers: { shared: server('shared') } }));
+    await runAgent(request);
+    expect(results()).toEqual([expect.stringContaining('is not a function')]);
+    expect(request.activity[0]).toContain('until you trust the project');
+  });
+});
