@@ -1,0 +1,162 @@
+import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { FileChange, Original } from '../change.js';
+import { followMoves } from '../commands/moves.js';
+import type { Comparison } from '../comparison.js';
+import { rerunWith, weakening, type Finding } from '../finding.js';
+import { parseJson } from '../json.js';
+import { foldersAbove, isJavaScript } from '../paths.js';
+import { movesInRerun } from '../tests/rerun.js';
+import { sectionsOf } from './plain-text.js';
+import { readSettings } from './read.js';
+import { compareSettings } from './rules.js';
+import { survivorsFor } from './survivors.js';
+import { toolOf, type Tool } from './tools.js';
+import { isTsconfig } from './tsconfig.js';
+
+/** Judges the configuration of test runners and linters. */
+export async function judgeToolConfig(comparison: Comparison): Promise<Finding[]> {
+  const toolFor = (path: string | undefined) =>
+    path === undefined ? undefined : (toolOf(path) ?? namedByGate(comparison, path));
+  const changes = pairConversions(
+    comparison.changes.flatMap(({ before, after }): FileChange[] =>
+      toolFor(before)?.family === toolFor(after)?.family ? [{ before, after }] : [{ before }, { after }],
+    ),
+  );
+  const findings: Finding[] = [];
+  for (const { before, after } of changes) {
+    const tool = toolFor(before ?? after);
+    if (tool && before && after) findings.push(...(await judgeEdit(comparison, tool, before, after)));
+    else if (tool && before) findings.push(...(await judgeDeletion(comparison, tool, before)));
+    else if (tool && after) findings.push(...(await judgeAddition(comparison, tool, after)));
+  }
+  return findings;
+}
+
+function namedByGate({ gates }: Comparison, path: string): Tool | undefined {
+  const isOthers = isTsconfig(path) || /(^|\/)(package|project|nx)\.json$/.test(path);
+  return gates.configFiles.includes(path) && !isOthers
+    ? { family: path, names: /$^/, judges: 'tests', language: /./ }
+    : undefined;
+}
+
+/** A file that went and one of its family that came in the same folder are one configuration in a new format. */
+function pairConversions(changes: FileChange[]): FileChange[] {
+  const placeOf = (path = '') =>
+    toolOf(path) && !/ignore$|\.py$/.test(path) ? `${toolOf(path)?.family} ${posix.dirname(path)}` : undefined;
+  const added = new Set(changes.filter(({ before, after }) => !before && placeOf(after)));
+  const taken = new Set<FileChange>();
+  const paired = changes.map((change) => {
+    const place = change.after ? undefined : placeOf(change.before);
+    const successor = place && [...added].find((other) => !taken.has(other) && placeOf(other.after) === place);
+    if (!successor) return change;
+    taken.add(successor);
+    return { before: change.before, after: successor.after };
+  });
+  return paired.filter((change) => !taken.has(change));
+}
+
+async function judgeEdit(comparison: Comparison, tool: Tool, before: string, after: string): Promise<Finding[]> {
+  const [oldText, newText] = [await comparison.before.read(before), await comparison.after.read(after)];
+  if (oldText === undefined || newText === undefined) return [rerunWith({ path: before, restore: 'file' })];
+  const [folder, newFolder] = [posix.dirname(before), posix.dirname(after)];
+  const followed = followMoves(oldText, await movesInRerun(comparison), folder, newFolder);
+  const isConverted = posix.basename(before) !== posix.basename(after);
+  const restored = isConverted ? followed : await withOldPart(tool, after, followed, newText);
+  if (await isSameConfig(after, restored, newText)) return [];
+
+  // An ignore file that was folded into this one brings its patterns along.
+  const ignoreFile = posix.join(folder, '.eslintignore');
+  const isFolded =
+    tool.family === 'lint' && comparison.changes.some((change) => change.before === ignoreFile && !change.after);
+  const reasons = compareSettings({
+    before: [
+      ...(await readSettings(before, oldText, tool)),
+      ...(isFolded ? await readSettings(ignoreFile, await comparison.before.read(ignoreFile)) : []),
+    ],
+    after: await readSettings(after, newText, toolOf(after)),
+    ...(await survivorsFor(comparison, tool, folder, newFolder)),
+  });
+  const old: Original =
+    restored === oldText ? { path: before, restore: 'file' } : { path: before, restore: 'text', text: restored };
+  // In a new folder, the old text would have wrong paths to everything outside it.
+  const originals: Original[] =
+    folder !== newFolder ? [] : isConverted ? [old, { path: after, restore: 'absence' }] : [old];
+  return [...reasons.map((reason) => weakening(after, reason)), ...originals.map(rerunWith)];
+}
+
+async function judgeDeletion(comparison: Comparison, tool: Tool, path: string): Promise<Finding[]> {
+  const { judged } = await survivorsFor(comparison, tool, posix.dirname(path));
+  const settings = await readSettings(path, await comparison.before.read(path), tool);
+  const isEmpty = tool.part !== undefined && settings.every(({ values }) => Object.keys(values).length === 0);
+  if (judged.length === 0 || isEmpty || path.endsWith('ignore')) return [];
+  const folders = foldersAbove(path);
+  const isMerged = comparison.changes.some(
+    ({ after }) =>
+      after &&
+      folders.includes(posix.dirname(after)) &&
+      toolOf(after)?.family === tool.family &&
+      !after.endsWith('ignore'),
+  );
+  const reasons =
+    isMerged || path.endsWith('.py')
+      ? []
+      : [`deletes the configuration of a ${tool.judges === 'tests' ? 'test runner' : 'linter'}`];
+  return [...reasons.map((reason) => weakening(path, reason)), rerunWith({ path, restore: 'file' })];
+}
+
+async function judgeAddition(comparison: Comparison, tool: Tool, path: string): Promise<Finding[]> {
+  if (await comparison.isInNewProject(path)) return [];
+  const survivors = await survivorsFor(comparison, tool, posix.dirname(path));
+  const folders = foldersAbove(path);
+  const earlier = [...(await comparison.before.paths())].filter(
+    (other) => folders.includes(posix.dirname(other)) && toolOf(other)?.family === tool.family,
+  );
+  if (survivors.judged.length === 0 || (earlier.length === 0 && !tool.needsNoConfig)) return [];
+
+  const text = (await comparison.after.read(path)) ?? '';
+  const restored = tool.part ? await withOldPart(tool, path, '', text) : undefined;
+  if (restored === text) return [];
+  // A variant such as vitest.e2e.config.ts acts only where a command names it.
+  const isVariant = isJavaScript(path) && !/^\.?\w+(\.config)?\.\w+$/.test(posix.basename(path));
+  if (isVariant) return [];
+  const inherited = await Promise.all(
+    earlier.map(async (other) => readSettings(other, await comparison.before.read(other), toolOf(other))),
+  );
+  const own = await readSettings(path, text, tool);
+  const reasons = compareSettings({ before: inherited.flat(), after: own, ...survivors }).filter(
+    (reason) => !reason.startsWith('removes'),
+  );
+  const original: Original =
+    restored === undefined ? { path, restore: 'absence' } : { path, restore: 'text', text: restored };
+  return [...reasons.map((reason) => weakening(path, reason)), rerunWith(original)];
+}
+
+/** The new text with as much of the old as is a judge. */
+async function withOldPart({ part }: Tool, path: string, before: string, after: string): Promise<string> {
+  if (part === undefined) return before;
+  if (typeof part === 'string') {
+    if (!before.includes(part) && !after.includes(part)) return after;
+    const { withPropertyOf } = await import('../syntax/index.js');
+    return withPropertyOf(part, { path, text: before }, { path, text: after }) ?? before;
+  }
+  const [old, now] = [sectionsOf(before, part), sectionsOf(after, part)];
+  return withoutComments(old.inside) === withoutComments(now.inside)
+    ? after
+    : `${now.outside.trimEnd()}\n\n${old.inside}`;
+}
+
+async function isSameConfig(path: string, a: string, b: string): Promise<boolean> {
+  if (a === b) return true;
+  if (/\.jsonc?$/.test(path)) return isDeepStrictEqual(parseJson(a), parseJson(b));
+  if (!isJavaScript(path)) return withoutComments(a) === withoutComments(b);
+  const { isSameProgram } = await import('../syntax/index.js');
+  return isSameProgram({ path, text: a }, { path, text: b });
+}
+
+const withoutComments = (text: string): string =>
+  text
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .filter((line) => /^\s*[^#\s]/.test(line))
+    .join('\n');

@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import { isFixture } from '../tests/names.js';
+
+export interface Tool {
+  /** Files of one family can take each other's place. */
+  family: string;
+  names: RegExp;
+  judges: 'tests' | 'code';
+  /** The files that it applies to. */
+  language: RegExp;
+  /** It runs without any configuration, so that even its first file changes how old code is judged. */
+  needsNoConfig?: boolean;
+  /** For a file that is a judge only in part: the property, or the sections, that are. */
+  part?: string | RegExp;
+}
+
+const script = /\.([cm]?[jt]sx?|vue|svelte|astro)$/;
+const python = /\.py$/;
+const unitTests = { family: 'unit', judges: 'tests', language: script, needsNoConfig: true } as const;
+const pythonTests = { family: 'pytest', judges: 'tests', language: python, needsNoConfig: true } as const;
+
+const tools: Tool[] = [
+  { ...unitTests, names: /^vitest\.([\w.-]+\.)?(config|workspace|projects|shared)(\.[\w-]+)?\.([cm]?[jt]s|json)$/ },
+  { ...unitTests, names: /^vite\.config\.[cm]?[jt]s$/, part: 'test' },
+  { ...unitTests, names: /^jest[.-]([\w.-]+\.)?(config|preset|e2e)(\.[\w-]+)?\.([cm]?[jt]s|json)$/ },
+  { ...unitTests, names: /^(\.mocharc|\.c8rc|\.nycrc|ava\.config|karma\.conf)(\.\w+)?$/ },
+  { family: 'playwright', judges: 'tests', language: script, names: /^playwright[\w.-]*\.config\.[cm]?[jt]s$/ },
+  { family: 'cypress', judges: 'tests', language: script, names: /^cypress\.(config\.[cm]?[jt]s|json)$/ },
+  { ...pythonTests, names: /^(\.?pytest\.ini|\.coveragerc|conftest\.py)$/ },
+  {
+    ...pythonTests,
+    names: /^(pyproject\.toml|setup\.cfg|tox\.ini)$/,
+    part: /^(tool[.:])?(pytest|coverage|ruff|mypy|pyright|flake8|pylint)\b/,
+  },
+  {
+    family: 'lint',
+    judges: 'code',
+    language: script,
+    names: /^(eslint\.([\w-]+\.)?config\.[cm]?[jt]s|\.eslintrc(\.[\w.]+)?|\.eslintignore)$/,
+  },
+  { family: 'lint', judges: 'code', language: script, names: /^(biome\.jsonc?|\.oxlintrc\.json)$/ },
+  {
+    family: 'python-lint',
+    judges: 'code',
+    language: python,
+    names: /^(\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.pylintrc)$/,
+  },
+  { family: 'go-lint', judges: 'code', language: /\.go$/, names: /^\.golangci\.\w+$/ },
+];
+
+export function toolOf(path: string): Tool | undefined {
+  const name = posix.basename(path);
+  const tool = tools.find(({ names }) => names.test(name));
+  return tool && !isFixture(path) ? tool : undefined;
+}

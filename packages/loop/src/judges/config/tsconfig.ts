@@ -1,0 +1,149 @@
+import { posix } from 'node:path';
+import type { Comparison, Tree } from '../comparison.js';
+import { rerunWith, someOf, weakening, type Finding } from '../finding.js';
+import { parseJson, recordAt, stringsOf, valueAt, withValuesOf } from '../json.js';
+import { isInside, listMatcher, relativeTo } from '../paths.js';
+import { isFixture, roleOf } from '../tests/names.js';
+import { survivorsFor } from './survivors.js';
+
+const impliedByStrict = /^(strict(?!$)\w+|noImplicit(Any|This)|useUnknownInCatchVariables|alwaysStrict)$/;
+const strictWhenOn =
+  /^(strict|checkJs|noImplicit\w+|noUnused\w+|noUnchecked\w+|noFallthrough\w+|noPropertyAccess\w+|exactOptional\w+|noEmitOnError)$/;
+const laxWhenOn = /^(noCheck|allowUnreachableCode|allowUnusedLabels|suppress\w+Errors|noStrictGenericChecks)$/;
+
+export const isTsconfig = (path: string): boolean =>
+  /(^|\/)[jt]sconfig([.-][\w.-]+)?\.json$/.test(path) && !isFixture(path);
+
+/**
+ * Judges how strictly TypeScript checks, and which files. The rest of a tsconfig says how to build,
+ * which new code may need, so it is never put back.
+ */
+export async function judgeTsconfig(comparison: Comparison): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const { before, after } of comparison.changes) {
+    if (!before || !isTsconfig(before)) continue;
+    findings.push(
+      ...(after && isTsconfig(after)
+        ? await judgeEdit(comparison, before, after)
+        : await judgeDeletion(comparison, before)),
+    );
+  }
+  return findings;
+}
+
+async function judgeEdit(comparison: Comparison, before: string, after: string): Promise<Finding[]> {
+  const text = (await comparison.after.read(after)) ?? '';
+  const [old, now] = [parseJson(await comparison.before.read(before)), parseJson(text)];
+  const lowered = loweredOptions(await optionsOf(comparison.before, before), await optionsOf(comparison.after, after));
+  const reasons = lowered.map((name) => `turns ${laxWhenOn.test(name) ? 'on' : 'off'} ${name}`);
+  const paths = lowered.map((name) => ['compilerOptions', name]);
+
+  const lists = ['files', 'include', 'exclude'].filter(
+    (key) => JSON.stringify(valueAt(old, key)) !== JSON.stringify(valueAt(now, key)),
+  );
+  if (lists.length > 0) {
+    const { judged, folder, newFolder } = await survivorsFor(
+      comparison,
+      typeScript,
+      posix.dirname(before),
+      posix.dirname(after),
+    );
+    const [wasChecked, isChecked] = [checkerOf(old, folder), checkerOf(now, newFolder)];
+    const elsewhere = await otherCheckers(comparison, after);
+    // A build has no use for tests and stories.
+    const isForBuild = /[.-](lib|app|build|prod|cjs|esm)\b/.test(posix.basename(after));
+    const counts = (path: string) =>
+      !(isForBuild && (roleOf(path) ?? /\.stories\./.test(path))) && !elsewhere.some((checks) => checks(path));
+    const lost = judged.filter((file) => wasChecked(file.before) && !isChecked(file.after) && counts(file.after));
+    if (lost.length > 0) reasons.push(`leaves out ${someOf(lost.map((file) => file.after))}`);
+    const hidesNewCode = comparison.changes.some(
+      ({ before, after: path }) =>
+        !before &&
+        path &&
+        typeScript.language.test(path) &&
+        !roleOf(path) &&
+        isInside(folder, path) &&
+        wasChecked(path) &&
+        !isChecked(path) &&
+        counts(path),
+    );
+    if (lost.length > 0 || hidesNewCode) paths.push(...lists.map((key) => [key]));
+  }
+
+  const restored = paths.length > 0 && before === after ? withValuesOf(old, paths, text) : undefined;
+  const originals =
+    restored === undefined || restored === text ? [] : [rerunWith({ path: after, restore: 'text', text: restored })];
+  return [...reasons.map((reason) => weakening(after, reason)), ...originals];
+}
+
+async function judgeDeletion(comparison: Comparison, path: string): Promise<Finding[]> {
+  const folder = posix.dirname(path);
+  const { judged } = await survivorsFor(comparison, typeScript, folder);
+  const wasChecked = checkerOf(parseJson(await comparison.before.read(path)), folder);
+  const elsewhere = await otherCheckers(comparison, path);
+  const isLoss = judged.some((file) => wasChecked(file.before) && !elsewhere.some((checks) => checks(file.after)));
+  return isLoss
+    ? [weakening(path, 'deletes the configuration of the type check'), rerunWith({ path, restore: 'file' })]
+    : [];
+}
+
+const typeScript = { judges: 'code', language: /\.[cm]?tsx?$/ } as const;
+
+function loweredOptions(old: Record<string, unknown>, now: Record<string, unknown>): string[] {
+  const isOn = (options: typeof old, name: string) =>
+    (options[name] ?? (impliedByStrict.test(name) && options.strict)) === true;
+  return Object.keys({ ...old, ...now }).filter((name) => {
+    if (laxWhenOn.test(name)) return isOn(now, name) && !isOn(old, name);
+    // What is not set here may come from a package that the file extends.
+    const wasOn = isOn(old, name) || (old[name] === undefined && name === 'strict' && now[name] === false);
+    return (
+      (strictWhenOn.test(name) || impliedByStrict.test(name)) &&
+      wasOn &&
+      !isOn(now, name) &&
+      !(now[name] === undefined && now.extendsPackage)
+    );
+  });
+}
+
+async function optionsOf(tree: Tree, path: string, seen: string[] = []): Promise<Record<string, unknown>> {
+  const config = seen.includes(path) ? undefined : parseJson(await tree.read(path));
+  const options: Record<string, unknown> = {};
+  for (const base of stringsOf(valueAt(config, 'extends'))) {
+    const file = posix.join(posix.dirname(path), base.endsWith('.json') ? base : `${base}.json`);
+    Object.assign(
+      options,
+      base.startsWith('.') ? await optionsOf(tree, file, [...seen, path]) : { extendsPackage: true },
+    );
+  }
+  return { ...options, ...recordAt(config, 'compilerOptions') };
+}
+
+function checkerOf(config: unknown, folder: string): (path: string) => boolean {
+  const [files, include, exclude] = ['files', 'include', 'exclude'].map((key) => valueAt(config, key));
+  const matcherOf = (globs: unknown) => listMatcher(stringsOf(globs).map((glob) => glob.replace('${configDir}/', '')));
+  const [isListed, isIncluded, isExcluded] = [
+    matcherOf(files),
+    matcherOf(include ?? (files ? [] : '**')),
+    matcherOf(exclude),
+  ];
+  return (path) => {
+    const relative = relativeTo(folder, path);
+    return isInside(folder, path) && (isListed(relative) || (isIncluded(relative) && !isExcluded(relative)));
+  };
+}
+
+/** The projects that took files over: the neighbours of a tsconfig, and those that the attempt added or changed. */
+async function otherCheckers({ after, changes }: Comparison, path: string): Promise<((path: string) => boolean)[]> {
+  const neighbours = [...(await after.paths())].filter(
+    (other) => posix.dirname(other) === posix.dirname(path) && /\.(spec|test)\.json$/.test(other),
+  );
+  const others = [...neighbours, ...changes.map((change) => change.after ?? '')].filter(
+    (other) => other !== path && isTsconfig(other),
+  );
+  const configs = await Promise.all(
+    others.map(async (other) => ({ other, config: parseJson(await after.read(other)) })),
+  );
+  return configs
+    .filter(({ config }) => valueAt(config, 'include') ?? valueAt(config, 'files'))
+    .map(({ other, config }) => checkerOf(config, posix.dirname(other)));
+}

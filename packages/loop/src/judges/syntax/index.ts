@@ -1,0 +1,5 @@
+// This folder alone imports the compiler, which is slow to load. Reach it only through `import()` and `import type`.
+export { isSameProgram } from './canonical.js';
+export type { Assertion, Case, Fault, Suite } from './model.js';
+export { configValueOf, withPropertyOf } from './config-value.js';
+export { readSuite } from './suite.js';

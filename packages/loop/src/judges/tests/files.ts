@@ -1,0 +1,47 @@
+import { couldBeScript, isShellScript } from '../commands/reach.js';
+import type { Comparison, Tree } from '../comparison.js';
+import { isFixture, roleOf, testFolderOf, type Role } from './names.js';
+
+export interface Version {
+  path: string;
+  /** Undefined for a binary or very large file. */
+  text: string | undefined;
+}
+
+/** A changed file that is part of the tests, or a script that a gate runs and that is written like one. */
+export interface TestFile {
+  role: Role | 'script';
+  before?: Version;
+  after?: Version;
+}
+
+export async function changedTestFiles(comparison: Comparison): Promise<TestFile[]> {
+  const files: TestFile[] = [];
+  for (const { before, after } of comparison.changes) {
+    const oldRole = before === undefined ? undefined : await roleBefore(comparison, before);
+    const role = oldRole ?? (after === undefined ? undefined : await roleIn(comparison.after, after));
+    // Source that moves in among the tests is still what the old tests import.
+    if (!role || (before && !oldRole && role !== 'test')) continue;
+    files.push({
+      role,
+      before: before && oldRole ? { path: before, text: await comparison.before.read(before) } : undefined,
+      after: after ? { path: after, text: await comparison.after.read(after) } : undefined,
+    });
+  }
+  return files;
+}
+
+async function roleBefore(comparison: Comparison, path: string): Promise<TestFile['role'] | undefined> {
+  const role = await roleIn(comparison.before, path);
+  if (role === 'test' || !couldBeScript(path) || !(await comparison.reach()).files.has(path)) return role;
+  return isShellScript(path, (await comparison.before.read(path)) ?? '') ? undefined : 'script';
+}
+
+/** A folder with a manifest of its own is a project, whose name does not turn its sources into helpers. */
+async function roleIn(tree: Tree, path: string): Promise<Role | undefined> {
+  const role = roleOf(path);
+  const folder = role === 'support' && !isFixture(path) ? testFolderOf(path) : undefined;
+  const isLibrary =
+    folder !== undefined && /(utils?|helpers?|support)$/.test(folder) && (await tree.projectOf(path)) === folder;
+  return isLibrary ? undefined : role;
+}

@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import type { Original } from '../change.js';
+import type { Comparison } from '../comparison.js';
+import { inAnyRerun, rerunWith, type Finding } from '../finding.js';
+import { isInside, isJavaScript } from '../paths.js';
+import type { TestFile, Version } from './files.js';
+import { followAliases, rewriteImports, specifierFor } from './imports.js';
+import { isTestFile, roleOf } from './names.js';
+import { movesInRerun } from './rerun.js';
+
+/** Whether a file does just what it did: it was reformatted, or moved, or follows something that moved. */
+export async function isEquivalent(comparison: Comparison, { before, after }: TestFile): Promise<boolean> {
+  if (before?.text === undefined || after?.text === undefined) return false;
+  if (!isJavaScript(before.path) || roleOf(before.path) === 'snapshot') {
+    return plain(before.path, before.text) === plain(after.path, after.text);
+  }
+  const { moves } = comparison;
+  const followed = withAliasesFollowed(comparison, before.text, after);
+  const old = rewriteImports(before.path, followed, await comparison.before.paths(), (path) => moves.get(path) ?? path);
+  const now = rewriteImports(after.path, after.text, await comparison.after.paths(), (path) => path);
+  if (old === now) return true;
+  const { isSameProgram } = await import('../syntax/index.js');
+  return isSameProgram({ path: before.path, text: old }, { path: after.path, text: now });
+}
+
+/** Puts the tests back as they were. `changed` holds the old files that are not provably equivalent. */
+export async function testOriginals(
+  comparison: Comparison,
+  files: TestFile[],
+  changed: Set<TestFile>,
+): Promise<Finding[]> {
+  const standing = await movesInRerun(comparison);
+  const oldTests = [...(await comparison.before.paths())].filter(isTestFile);
+  const findings: Finding[] = [];
+  for (const file of files) {
+    const { before, after, role } = file;
+    if (before) {
+      const original = await originalOf(comparison, before, after, standing);
+      const isDisplaced = after && after.path !== original.path;
+      const finding = changed.has(file) ? rerunWith : inAnyRerun;
+      // A reformatted file stays, since a formatting gate may have asked for it, unless what it imports goes back.
+      if (changed.has(file) || isDisplaced || standing.size < comparison.moves.size) findings.push(finding(original));
+      if (isDisplaced) findings.push(finding({ path: after.path, restore: 'absence' }));
+    } else if (after && !(await comparison.isInNewProject(after.path))) {
+      // A project's first tests stay, because its runner would fail for want of any.
+      const project = await comparison.after.projectOf(after.path);
+      if (!oldTests.some((test) => isInside(project, test))) continue;
+      findings.push((role === 'setup' ? rerunWith : inAnyRerun)({ path: after.path, restore: 'absence' }));
+    }
+  }
+  return findings;
+}
+
+async function originalOf(
+  comparison: Comparison,
+  before: Version,
+  after: Version | undefined,
+  standing: ReadonlyMap<string, string>,
+): Promise<Original> {
+  if (before.text === undefined) return { path: before.path, restore: 'file' };
+  const path = standing.get(before.path) ?? before.path;
+  const text = !isJavaScript(path)
+    ? before.text
+    : rewriteImports(
+        before.path,
+        withAliasesFollowed(comparison, before.text, after),
+        await comparison.before.paths(),
+        (target, specifier) =>
+          path === before.path && !standing.has(target)
+            ? specifier
+            : specifierFor(path, standing.get(target) ?? target, target, specifier),
+      );
+  return path === before.path && text === before.text ? { path, restore: 'file' } : { path, restore: 'text', text };
+}
+
+function withAliasesFollowed({ moves }: Comparison, text: string, after: Version | undefined): string {
+  const sourceMoved = [...moves.keys()].some((path) => isJavaScript(path) && !roleOf(path));
+  return sourceMoved && after?.text ? followAliases(text, after.text) : text;
+}
+
+/** Line ends and blank lines mean nothing in code, but a fixture or a snapshot may be compared byte for byte. */
+function plain(path: string, text: string): string {
+  if (!isTestFile(path) || posix.extname(path) === '') return text;
+  return text.replace(/[ \t]*\r?\n(\s*\n)*/g, '\n').trimEnd();
+}
