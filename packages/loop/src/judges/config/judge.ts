@@ -121,7 +121,11 @@ async function judgeAddition(comparison: Comparison, tool: Tool, path: string): 
   const isVariant = isJavaScript(path) && !/^\.?\w+(\.config)?\.\w+$/.test(posix.basename(path));
   if (isVariant) return [];
   const inherited = await Promise.all(
-    earlier.map(async (other) => readSettings(other, await comparison.before.read(other), toolOf(other))),
+    earlier.map(async (other) => {
+      const blocks = await readSettings(other, await comparison.before.read(other), toolOf(other));
+      // The globs of a file further up count from another folder.
+      return posix.dirname(other) === survivors.folder ? blocks : blocks.filter((block) => block.path.includes('rules'));
+    }),
   );
   const own = await readSettings(path, text, tool);
   const reasons = compareSettings({ before: inherited.flat(), after: own, ...survivors }).filter(

@@ -16,6 +16,8 @@ export interface Declaration {
   isFocused: boolean;
   /** The arguments of the body for each run. Undefined when the table cannot be read. */
   rows: (readonly ts.Node[])[] | undefined;
+  /** Its rows are counted, but their values are not read. */
+  isTemplateTable: boolean;
 }
 
 const modifier =
@@ -58,6 +60,7 @@ export function declarationIn(call: ts.CallExpression, chain: Chain, scope: Scop
       ...['skip', 'todo', 'fails', 'ignore'].map((name) => skipWhen(option(name))),
     ),
     isFocused: prefix === 'f' || has(/^only$/) !== undefined || (only !== undefined && truthOf(only, scope) !== false),
+    isTemplateTable: table?.args?.some(ts.isTemplateExpression) ?? false,
     rows: table?.args?.[0] ? argumentRows(table.args[0], table.name === 'each', scope) : [[]],
   };
 }

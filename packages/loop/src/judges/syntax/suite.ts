@@ -234,7 +234,7 @@ function walkReference(name: ts.Identifier, place: Place): void {
 
 function walkDeclaration(
   call: ts.CallExpression,
-  { kind, title, body, skip, isFocused, rows }: Declaration,
+  { kind, title, body, skip, isFocused, rows, isTemplateTable }: Declaration,
   place: Place,
 ): void {
   const { suite, known, group } = place;
@@ -246,8 +246,7 @@ function walkDeclaration(
       line,
     });
   }
-  repeat(rows, place, (row, inner) => {
-    const doubt = worst(inner.doubt, skip);
+  repeat(rows, isTemplateTable ? { ...place, isOpenEnded: true } : place, (row, inner) => { const doubt = worst(inner.doubt, skip);
     if (kind === 'group') return body && enter(body, row, { ...inner, doubt, group: `${group}/${title}` });
     const ownSkip = worst(doubt, place.owner.skip);
     const key = [call.pos, group, title, ownSkip].join('\0');
