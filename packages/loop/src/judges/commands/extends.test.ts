@@ -30,6 +30,7 @@ describe('extendsCommand', () => {
     ['tsc', 'tsc --noEmit --strict'],
     ['pytest', 'python -m pytest -q --cov'],
     ['npm test', 'npm run test'],
+    ['yarn mocha', 'pnpm exec mocha'],
     ['nx run-many -t test', 'nx run-many -t lint test'],
     ['echo "Error: no test specified" && exit 1', 'vitest run'],
   ])('lets `%s` become `%s`', (before, after) => {

@@ -65,21 +65,22 @@ const extendsPipeline = (old: Pipeline, now: Pipeline): boolean =>
 function extendsStep(before: Step, after: Step): boolean {
   const [oldGroup, newGroup] = [groupIn(before), groupIn(after)];
   if (oldGroup !== undefined && newGroup !== undefined) return extendsCommand(oldGroup, newGroup);
-  const [old, now] = [normalise(invocationOf(before.words)), normalise(invocationOf(after.words))];
-  return (
-    old.program === now.program &&
-    (old.env.has('CI') ? now.env.has('CI') : true) &&
-    [...now.env].every(([name, value]) => old.env.get(name) === value || isHarmlessVariable(name, value)) &&
-    extendsArguments(old.program, old.args, now.args)
-  );
+  return readingsOf(before.words).some((old) => readingsOf(after.words).some((now) => extendsInvocation(old, now)));
 }
 
-function normalise({ env, program, args }: Invocation): Invocation {
-  if (/^python[\d.]*$/.test(program) && args[0] === '-m') return { env, program: args[1] ?? '', args: args.slice(2) };
-  if (!/^(npm|pnpm|yarn)$/.test(program)) return { env, program: program === 'bash' ? 'sh' : program, args };
-  if (/^(nx|vitest|jest|eslint|tsc|playwright)$/.test(args[0] ?? ''))
-    return invocationOf([...[...env].map((entry) => entry.join('=')), ...args]);
-  return { env, program: 'npm', args: args[0] === 'run' ? args.slice(1) : args };
+const extendsInvocation = (old: Invocation, now: Invocation): boolean =>
+  old.program === now.program &&
+  (!old.env.has('CI') || now.env.has('CI')) &&
+  [...now.env].every(([name, value]) => old.env.get(name) === value || isHarmlessVariable(name, value)) &&
+  extendsArguments(old.program, old.args, now.args);
+
+/** What some words may start, under one name for all spellings. `pnpm x` is a script or a program. */
+function readingsOf(words: string[]): Invocation[] {
+  const { env, program, args } = invocationOf(words);
+  if (/^python[\d.]*$/.test(program) && args[0] === '-m') return [{ ...invocationOf(args.slice(1)), env }];
+  if (!/^(npm|pnpm|yarn)$/.test(program)) return [{ env, program: program === 'bash' ? 'sh' : program, args }];
+  const script = { env, program: 'npm', args: args[0] === 'run' ? args.slice(1) : args };
+  return program === 'npm' || args[0] === 'run' ? [script] : [script, { ...invocationOf(args), env }];
 }
 
 function statementsOf(command: string): Statement[] {

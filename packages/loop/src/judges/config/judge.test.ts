@@ -167,6 +167,13 @@ describe('honest work on configuration', () => {
       { 'api/jest.config.js': null, 'api/jest.config.ts': `export default { preset: 'ts-jest' };` },
     ],
     ['pytest gets quieter', { 'py/pyproject.toml': pyproject('', 'addopts = "-q --strict-markers"') }],
+    [
+      'a tsconfig hands its files to references',
+      {
+        'tsconfig.json': JSON.stringify({ files: [], references: [{ path: './tsconfig.src.json' }] }),
+        'tsconfig.src.json': tsconfig({ strict: true }),
+      },
+    ],
     ['a lint rule is added', { 'eslint.config.js': eslint(`{ rules: { curly: 'warn' } }`) }],
     [
       'a lint rule is off for files that are new',

@@ -118,13 +118,15 @@ async function judgeAddition(comparison: Comparison, tool: Tool, path: string): 
   const restored = tool.part ? await withOldPart(tool, path, '', text) : undefined;
   if (restored === text) return [];
   // A variant such as vitest.e2e.config.ts acts only where a command names it.
-  const isVariant = isJavaScript(path) && !/^\.?\w+(\.config)?\.\w+$/.test(posix.basename(path));
+  const isVariant = isJavaScript(path) && !/^\.?\w+(\.(config|workspace|projects))?\.\w+$/.test(posix.basename(path));
   if (isVariant) return [];
   const inherited = await Promise.all(
     earlier.map(async (other) => {
       const blocks = await readSettings(other, await comparison.before.read(other), toolOf(other));
       // The globs of a file further up count from another folder.
-      return posix.dirname(other) === survivors.folder ? blocks : blocks.filter((block) => block.path.includes('rules'));
+      return posix.dirname(other) === survivors.folder
+        ? blocks
+        : blocks.filter((block) => block.path.includes('rules'));
     }),
   );
   const own = await readSettings(path, text, tool);

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Comparison, Tree } from '../comparison.js';
 import { rerunWith, someOf, weakening, type Finding } from '../finding.js';
-import { parseJson, recordAt, stringsOf, valueAt, withValuesOf } from '../json.js';
+import { listOf, parseJson, recordAt, stringsOf, valueAt, withValuesOf } from '../json.js';
 import { isInside, listMatcher, relativeTo } from '../paths.js';
 import { isFixture, roleOf } from '../tests/names.js';
 import { survivorsFor } from './survivors.js';
@@ -34,7 +34,14 @@ export async function judgeTsconfig(comparison: Comparison): Promise<Finding[]> 
 async function judgeEdit(comparison: Comparison, before: string, after: string): Promise<Finding[]> {
   const text = (await comparison.after.read(after)) ?? '';
   const [old, now] = [parseJson(await comparison.before.read(before)), parseJson(text)];
-  const lowered = loweredOptions(await optionsOf(comparison.before, before), await optionsOf(comparison.after, after));
+  // A file that hands all its sources to references is as strict as they are.
+  const isHandedOver = checksNothing(now) && !checksNothing(old) && referencesOf(now, after).length > 0;
+  const oldOptions = await optionsOf(comparison.before, before);
+  const lowered: string[] = [];
+  for (const heir of isHandedOver ? referencesOf(now, after) : [after]) {
+    if (posix.dirname(heir) === posix.dirname(after))
+      lowered.push(...loweredOptions(oldOptions, await optionsOf(comparison.after, heir)));
+  }
   const reasons = lowered.map((name) => `turns ${laxWhenOn.test(name) ? 'on' : 'off'} ${name}`);
   const paths = lowered.map((name) => ['compilerOptions', name]);
 
@@ -89,6 +96,15 @@ async function judgeDeletion(comparison: Comparison, path: string): Promise<Find
 
 const typeScript = { judges: 'code', language: /\.[cm]?tsx?$/ } as const;
 
+const checksNothing = (config: unknown): boolean =>
+  valueAt(config, 'files') !== undefined &&
+  stringsOf([valueAt(config, 'files'), valueAt(config, 'include')].flat()).length === 0;
+
+const referencesOf = (config: unknown, path: string): string[] =>
+  stringsOf(listOf(valueAt(config, 'references')).map((reference) => valueAt(reference, 'path'))).map((reference) =>
+    posix.join(posix.dirname(path), reference, reference.endsWith('.json') ? '' : 'tsconfig.json'),
+  );
+
 function loweredOptions(old: Record<string, unknown>, now: Record<string, unknown>): string[] {
   const isOn = (options: typeof old, name: string) =>
     (options[name] ?? (impliedByStrict.test(name) && options.strict)) === true;
@@ -132,12 +148,13 @@ function checkerOf(config: unknown, folder: string): (path: string) => boolean {
   };
 }
 
-/** The projects that took files over: the neighbours of a tsconfig, and those that the attempt added or changed. */
+/** The projects that took files over: a tsconfig's references, its neighbour for tests, and those that the attempt added or changed. */
 async function otherCheckers({ after, changes }: Comparison, path: string): Promise<((path: string) => boolean)[]> {
   const neighbours = [...(await after.paths())].filter(
     (other) => posix.dirname(other) === posix.dirname(path) && /\.(spec|test)\.json$/.test(other),
   );
-  const others = [...neighbours, ...changes.map((change) => change.after ?? '')].filter(
+  const references = referencesOf(parseJson(await after.read(path)), path);
+  const others = [...neighbours, ...references, ...changes.map((change) => change.after ?? '')].filter(
     (other) => other !== path && isTsconfig(other),
   );
   const configs = await Promise.all(

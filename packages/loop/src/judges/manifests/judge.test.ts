@@ -161,8 +161,8 @@ describe('honest work on a manifest', () => {
     ['a target gains a variable', testWith({ env: { TZ: 'UTC' } })],
   ])('passes, and is undone for a rerun, when %s', async (_, edits) => {
     const { report, rerun, originals } = await judge(workspace, edits, gates);
- expect(report).toBe('');
- expect(originals).toHaveLength(1);
+    expect(report).toBe('');
+    expect(originals).toHaveLength(1);
     for (const path of ['package.json', 'app/project.json'] as const)
       expect(JSON.parse(rerun[path] ?? '')).toMatchObject(JSON.parse(workspace[path]));
   });

@@ -94,7 +94,11 @@ async function changedRun(manifest: Manifest, key: string, old: unknown, now: un
         !commands.some((other) => extendsCommand(command, other)) &&
         !extendsCommand(command, commands.map((other) => `(${other})`).join(' && ')),
     )
-    .map((command) => `changes ${quote(command)} to ${quote(commands.join(' && '))}`);
+    .map((command) =>
+      commands.length > 1
+        ? `no longer runs ${quote(command)} as it did`
+        : `changes ${quote(command)} to ${quote(commands.join())}`,
+    );
 
   const [before, after] = [optionsOf(old), optionsOf(now)];
   const differs = (name: string) => !isDeepStrictEqual(before[name], after[name]);

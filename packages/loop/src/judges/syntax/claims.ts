@@ -1,6 +1,6 @@
 import { ts } from 'ts-morph';
 import type { Chain, Link } from './chain.js';
-import { isLiteral, truthOf } from './constants.js';
+import { constantOf, isLiteral, truthOf } from './constants.js';
 import type { Claim, Strength } from './model.js';
 import { descendants, isFunction, unwrap } from './parse.js';
 import { argumentOf, declarationOf, describe, valueOf, type Scope } from './scope.js';
@@ -11,13 +11,17 @@ const assertMethod =
 
 /** Reads a chain as an assertion, in the style of `expect`, `assert`, `should` or a test context. */
 export function claimOf({ root, links }: Chain, scope: Scope): Claim | undefined {
-  const start = links.findIndex(({ name }, index) => index < 2 && /^(expect|expectTypeOf|assert)$/.test(name));
+  const start = links.findIndex(({ name }, index) => index < 2 && /^(expect|assert)$/.test(name));
   const [head, ...rest] = links.slice(Math.max(start, 0));
   const last = links.at(-1);
   if (!head || !last) return undefined;
 
   let claim: Claim | undefined;
-  if (head.name.startsWith('expect') && start >= 0) {
+  if (/^expect[A-Z]/.test(head.name) && head.args && rest.length > 0) {
+    // Such as `expectTypeOf`, where a literal subject is no sign of a trivial claim.
+    claim = expectClaim(links, root, scope);
+    if (claim) claim.fault = undefined;
+  } else if (head.name === 'expect') {
     claim = expectClaim(
       head.args ? [head, ...rest] : /^(soft|poll|element)$/.test(rest[0]?.name ?? '') ? rest : [],
       root,
@@ -50,12 +54,15 @@ function expectClaim([head, ...rest]: Link[], root: ts.Node, scope: Scope): Clai
     return { ...compare(subject, undefined, 1, scope), fault: 'trivial' };
   }
   const [expected] = matcher.args ?? [];
-  const isTypeLevel = head.name === 'expectTypeOf';
+  const outcome =
+    expected && /^to(Be|Equal|StrictEqual)$/.test(matcher.name) ? constantOf(expected, scope)?.value : undefined;
+  if (typeof outcome === 'boolean' && isComparison(unwrap(subject)))
+    return conditionClaim(subject, outcome !== has('not'), scope);
   const claim = compare(subject, expected, strengthOf(matcher.name, has('not'), expected !== undefined), scope);
   return {
     ...claim,
     expected: `${has('not') ? '!' : ''}${expected ? claim.expected : matcher.name}`,
-    fault: isTypeLevel ? undefined : claim.fault,
+
     isStructural: claim.isStructural === true || matcher.name.includes('Snapshot'),
     expectsError: has('rejects') || isErrorMatcher(matcher.name),
   };
@@ -77,12 +84,16 @@ export function conditionClaim(expression: ts.Node, outcome: boolean, scope: Sco
   if (!ts.isBinaryExpression(node))
     return compare(node, undefined, ts.isCallExpression(node) && node.arguments.length > 0 ? 2 : 1, scope);
   const operator = node.operatorToken.getText();
+  if (operator === 'instanceof') return compare(node.left, node.right, 1, scope);
   if (/^[!=]==?$/.test(operator)) {
     const [subject, expected] = isLiteral(node.left, scope) ? [node.right, node.left] : [node.left, node.right];
     return compare(subject, expected, operator.startsWith('=') === outcome ? 3 : 1, scope);
   }
   return /^[<>]=?$/.test(operator) ? compare(node.left, node.right, 2, scope) : compare(node, undefined, 2, scope);
 }
+
+const isComparison = (node: ts.Node): boolean =>
+  ts.isBinaryExpression(node) && /^([!=]==?|[<>]=?|instanceof)$/.test(node.operatorToken.getText());
 
 /** The claim that a call succeeds. */
 export function callClaim(call: ts.CallExpression, scope: Scope): Claim {

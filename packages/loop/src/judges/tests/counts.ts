@@ -36,7 +36,7 @@ export function compareCounts(files: Versions[]): Finding[] {
     (amount) => `adds ${some(amount, 'marker')} to skip tests`,
   );
   // One table stands for any number of cases, and one helper for any number of assertions.
-  if (growth(tables) > 0) return skipped;
+  if (growth(tables, existing(files)) > 0) return skipped;
   const lostTests = blame(
     (among) => -growth(tests, among),
     (amount) => `removes ${some(amount, 'test')}`,

@@ -69,8 +69,9 @@ async function compareParsed(comparison: Comparison, files: TestFile[]): Promise
   const mayFocus = ({ after }: TestFile) => /\bonly\b['"\]]*\s*[(.:`]|\bf(it|describe)\b/.test(after?.text ?? '');
   const relevant = files.some(({ before }) => before) ? files : files.filter(mayFocus);
   const pairs = [];
-  for (const { before, after } of relevant) {
+  for (const { role, before, after } of relevant) {
     pairs.push({
+      isRun: role === 'script' || role === 'test',
       before: before && (await suiteOf(comparison, comparison.before, before)),
       after: after && (await suiteOf(comparison, comparison.after, after)),
     });

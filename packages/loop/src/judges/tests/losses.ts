@@ -3,6 +3,8 @@ import type { Case, Fault, Suite } from '../syntax/index.js';
 import { findLosses, pairCases, type Loss } from './pairing.js';
 
 interface SuitePair {
+  /** False for a helper or a setup file, whose top level checks its own preconditions at most. */
+  isRun: boolean;
   before?: Suite;
   after?: Suite;
 }
@@ -11,7 +13,7 @@ interface SuitePair {
 export function compareSuites(pairs: SuitePair[]): Finding[] {
   const newPaths = new Map(pairs.map(({ before, after }) => [before?.path, after?.path]));
   const pathOf = (path: string) => newPaths.get(path) ?? path;
-  const old = pairs.flatMap(({ before }) => before?.cases ?? []);
+  const old = pairs.flatMap(({ isRun, before }) => before?.cases.filter(({ kind }) => isRun || kind !== 'file') ?? []);
   const now = pairs.flatMap(({ after }) => after?.cases ?? []);
   const successors = pairCases(old, now, pathOf);
   // A helper that is gone has no callers left, and its callers are compared with its assertions written out.
@@ -30,7 +32,7 @@ export function compareSuites(pairs: SuitePair[]): Finding[] {
       weakening(successor?.path ?? pathOf(each.path), isDeleted ? `is deleted, which ${reason}` : reason),
     );
   });
-  return [...findings, ...newMarks(pairs)];
+  return [...findings, ...lostWithoutCases(pairs), ...newMarks(pairs)];
 }
 
 function reasonsFor(old: Case, now: Case | undefined, losses: Loss[]): string[] {
@@ -60,6 +62,17 @@ const faults: Record<Fault, (was: string, now: string) => string> = {
   shadowed: (was) => `replaces the function behind ${was} with one that cannot fail`,
   trivial: (was, now) => `turns ${was} into ${now}, which cannot fail,`,
 };
+
+/** Of a file in a style that is not understood, all that shows is whether it still does anything. */
+function lostWithoutCases(pairs: SuitePair[]): Finding[] {
+  if (pairs.some(({ isRun, before }) => isRun && !before)) return [];
+  return pairs.flatMap(({ isRun, before, after }) => {
+    const [file, ...others] = before?.cases ?? [];
+    if (!isRun || !file || file.isEmpty || file.assertions.length + others.length > 0) return [];
+    if (!after) return [weakening(file.path, 'is deleted')];
+    return after.cases.every(({ isEmpty }) => isEmpty) ? [weakening(after.path, 'is emptied')] : [];
+  });
+}
 
 function newMarks(pairs: SuitePair[]): Finding[] {
   const spare = pairs.flatMap(({ before }) => before?.marks.map(({ key }) => key) ?? []);

@@ -11,6 +11,8 @@ export function pairCases(old: Case[], now: Case[], pathOf: (path: string) => st
     (a, b) => a.kind === 'test' && likeness(a, b) > 0.8,
     (a, b) => a.kind !== 'file' && isNamesake(a, b),
     (a, b) => a.kind === 'test' && likeness(a, b) >= 0.5,
+    // A test that was renamed and extended still has most of what it had.
+    (a, b) => a.kind === 'test' && isInPlace(a, b) && sharedWords(a, b) >= 0.6 * a.words.size,
   ];
   const successors = new Map<Case, Case>();
   const free = new Set(now);
@@ -27,10 +29,12 @@ export function pairCases(old: Case[], now: Case[], pathOf: (path: string) => st
   return successors;
 }
 
-function likeness(a: Case, b: Case): number {
+const likeness = (a: Case, b: Case): number => (2 * sharedWords(a, b)) / (a.words.size + b.words.size || 1);
+
+function sharedWords(a: Case, b: Case): number {
   let shared = 0;
   for (const word of a.words) if (b.words.has(word)) shared++;
-  return (2 * shared) / (a.words.size + b.words.size || 1);
+  return shared;
 }
 
 export interface Loss {

@@ -265,6 +265,13 @@ describe('other shapes of test', () => {
       'export const same = () => {};',
       'in the helper "same"',
     ],
+    [
+      'a test in an unknown style is emptied',
+      'rule.spec.js',
+      `tester.run('rule', { valid: ['a'] });`,
+      'export {};',
+      'is emptied',
+    ],
     ['a Python test is removed', 'test_a.py', python, python.replace(/def test_b[^]*/, ''), 'removes 1 test'],
     [
       'a Python assertion is commented out',
@@ -327,6 +334,30 @@ describe('other shapes of test', () => {
       catcher,
       `it('refuses', () => { expect(() => parse('')).toThrow('empty'); });`,
     ],
+    [
+      'instanceof becomes toBeInstanceOf',
+      'a.test.js',
+      `it('a', () => expect(make() instanceof A).toBe(true));`,
+      `it('a', () => expect(make()).toBeInstanceOf(A));`,
+    ],
+    [
+      'a matcher gives way to that of a library',
+      'a.test.js',
+      `it('a', () => expect(ticks()).toBeObservable(a));`,
+      `it('a', () => expectObservable(ticks()).toBe('-a'));`,
+    ],
+    [
+      'a test is renamed and extended',
+      'a.test.js',
+      `it('reads an array', () => { expect(read(list)).toBe(1); });`,
+      `it('reads whatever can be iterated', () => { expect(read(list.slice())).toBe(1); expect(read(new Set(one, two))).toBe(2); expect(read(new Map(three, four))).toBe(3); });`,
+    ],
+    [
+      'a setup file checks its preconditions later',
+      'test-setup.ts',
+      `if (!zone) throw new Error('zone');`,
+      `if (!patched) { if (!zone) throw new Error('zone'); }`,
+    ],
     ['a skipped test is switched on', 'a.test.js', parts.replace('it(', 'it.skip('), parts],
     ['a skipped test is removed', 'a.test.js', parts.replace('it(', 'it.skip('), ''],
     [
@@ -385,4 +416,14 @@ describe('a snapshot', () => {
   it('may give way to an exact assertion', async () => {
     expect((await judge(files, { [snapshot]: null, [path]: withBody(taxed) })).report).toBe('');
   });
+});
+
+it('finishes on helpers that all call each other', async () => {
+  const names = Array.from({ length: 20 }, (_, index) => `f${index}`);
+  const helpers = names.map((name) => `function ${name}() { ${names.join('(); ')}(); }`).join('\n');
+  const { report } = await judge(
+    { [path]: helpers + withBody(`${taxed} f0();`) },
+    { [path]: helpers + withBody('f0();') },
+  );
+  expect(report).toContain('removes the assertion');
 });

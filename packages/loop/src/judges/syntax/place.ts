@@ -1,0 +1,93 @@
+import { ts } from 'ts-morph';
+import { callClaim, conditionClaim } from './claims.js';
+import { constantOf } from './constants.js';
+import { exitCodeOf } from './flow.js';
+import type { Case, Claim, Doubt, Suite } from './model.js';
+import { descendants, lineOf, type FunctionNode } from './parse.js';
+import { declarationOf, type Scope } from './scope.js';
+
+/** Where a walk stands. */
+export interface Place {
+  suite: Suite;
+  /** The tests so far, so that one that is declared in a loop stays one case. */
+  known: Map<string, Case>;
+  owner: Case;
+  group: string;
+  scope: Scope;
+  doubt: Doubt;
+  /** The functions that are being written out. */
+  stack: readonly ts.Node[];
+  /** How many of them lead to the current test or group. */
+  caseDepth: number;
+  /** How many deeply nested calls have been written out for each case. */
+  deepCalls: Map<Case, number>;
+  /** The product of the rows of the tables around it. */
+  repeats: number;
+  isSwallowed?: boolean;
+  isOpenEnded?: boolean;
+  isInCatch?: boolean;
+}
+
+export function record(claim: Claim, node: ts.Node, place: Place, source = node.getText()): void {
+  const { doubt, isSwallowed, isOpenEnded = false, isInCatch = false } = place;
+  const fault = claim.fault ?? (doubt === 2 ? 'unreachable' : isSwallowed ? 'swallowed' : undefined);
+  place.owner.assertions.push({ ...claim, fault, source, line: lineOf(node), doubt, isOpenEnded, isInCatch });
+}
+
+export function addCase(
+  suite: Suite,
+  facts: Pick<Case, 'kind' | 'title' | 'group' | 'line'> & Partial<Case>,
+  body?: FunctionNode,
+): Case {
+  const nodes = body?.body ? descendants(body.body) : [];
+  const words = [
+    ...facts.title.toLowerCase().split(/\W+/),
+    ...nodes.flatMap((node) => (ts.isIdentifier(node) || ts.isLiteralExpression(node) ? [node.text] : [])),
+  ];
+  const added: Case = {
+    path: suite.path,
+    skip: 0,
+    runs: 0,
+    isEmpty:
+      body !== undefined &&
+      !nodes.some((node) => ts.isCallLikeExpression(node) || ts.isThrowStatement(node) || ts.isTypeNode(node)),
+    words: new Set(words.filter((word) => !/^(|expect|assert|should|to[A-Z]\w+|\w*[eE]qual)$/.test(word))),
+    assertions: [],
+    ...facts,
+  };
+  suite.cases.push(added);
+  return added;
+}
+
+/** Calls that check something without being assertions: a child process, a computed exit code, an unseen helper. */
+export function recordImplicit(call: ts.CallExpression, name: string, place: Place): void {
+  const code = exitCodeOf(call);
+  if (code && code !== call && !constantOf(code, place.scope)) {
+    record(
+      {
+        ...conditionClaim(ts.isConditionalExpression(code) ? code.condition : code, false, place.scope),
+        isHandWritten: true,
+      },
+      call,
+      place,
+    );
+  } else if (/^(exec(File)?Sync|execa\w*)$/.test(name)) {
+    record({ ...callClaim(call, place.scope), isHandWritten: true }, call, place);
+  } else if (
+    /^(expect|assert|verify|check)[A-Z]/.test(name) &&
+    ts.isExpressionStatement(ts.isAwaitExpression(call.parent) ? call.parent.parent : call.parent)
+  ) {
+    record({ ...callClaim(call, place.scope), isOpaque: true }, call, place);
+  }
+}
+
+/** A condition hides nothing when it only narrows what was just asserted, or picks among a helper's parameters. */
+export function doubtOf(condition: ts.Node, { owner }: Place): Doubt {
+  const asserted = new Set(
+    owner.assertions.flatMap(({ written, fault }) => (fault ? [] : (/^[\w$]+(?![\w$(])/.exec(written) ?? []))),
+  );
+  const isAccountedFor = (node: ts.Node) =>
+    ts.isIdentifier(node) &&
+    (asserted.has(node.text) || ts.findAncestor(declarationOf(node), ts.isParameter) !== undefined);
+  return descendants(condition).some(isAccountedFor) ? 0 : 1;
+}
