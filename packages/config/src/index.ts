@@ -1,6 +1,6 @@
 export type * from './config.generated.js';
 export { errorCode, RalphError } from './error.js';
-export { findConfigFile, loadConfig } from './load.js';
+export { configFileNames, findConfigFile, loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';
 export { type Agent, type Layer, type Settings, settingsFor, toLayer, withAgent } from './settings.js';

@@ -9,10 +9,10 @@ import { formatPath, type Problem } from './problems.js';
 import { decodeText } from './text.js';
 import { findConfigProblems } from './validate.js';
 
-const fileNames = ['ts', 'mts', 'js', 'mjs', 'cjs'].map((ending) => `ralph.config.${ending}`);
+export const configFileNames = ['ts', 'mts', 'js', 'mjs', 'cjs'].map((ending) => `ralph.config.${ending}`);
 
 export function findConfigFile(workspaceRoot: string): string | undefined {
-  return fileNames.find((name) => existsSync(join(workspaceRoot, name)));
+  return configFileNames.find((name) => existsSync(join(workspaceRoot, name)));
 }
 
 /** Reads the workspace's config afresh, since Nx's daemon outlives edits to it. No file is an empty config. */

@@ -1,0 +1,4 @@
+export type { Backlog, Task } from './backlog.js';
+export { checkDependencies } from './dependencies.js';
+export { nextTask, orderOfWork, type Setback, type TaskState, taskStates } from './order.js';
+export { backlogFileNames, maxBacklogBytes, readBacklog } from './read.js';

@@ -1,0 +1,79 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { lineAndColumn, RalphError } from '#config';
+
+const causes: Record<string, string> = {
+  CommaExpected: 'a comma is missing before this point',
+  ColonExpected: 'a colon is missing',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  PropertyNameExpected: 'a key in double quotes is expected',
+  ValueExpected: 'a value is missing',
+  EndOfFileExpected: 'more text follows the end of the document',
+  UnexpectedEndOfString: 'a text has no closing quote on its line',
+  InvalidCharacter: 'a text holds a raw tab or control character, which must be escaped',
+  InvalidEscapeCharacter: 'a backslash must be written as \\\\',
+  InvalidSymbol: 'this is no JSON value or key; texts and keys need straight double quotes',
+};
+
+/** Parses JSON as people write it, with comments and trailing commas, and keeps every position. */
+export function parseJson(file: string, text: string): Node {
+  if (text.trim() === '') throw new RalphError(`${file} is empty. It should hold { "userStories": [ … ] }.`);
+  const errors: ParseError[] = [];
+  const root = parseNested(file, text, errors);
+  const [error] = errors;
+  if (root && !error) return root;
+  const conflict = /^<{7} /m.exec(text);
+  const code = error ? printParseErrorCode(error.error) : 'ValueExpected';
+  const cause = conflict
+    ? 'it holds a merge conflict'
+    : (causes[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase());
+  const place = lineAndColumn(text, conflict?.index ?? error?.offset ?? 0);
+  throw new RalphError(`${file}:${place} is not valid JSON: ${cause}. Fix the file and run again.`);
+}
+
+/** The value of a key, whatever its case and separators: `dependsOn`, `depends_on`. The last one counts, as in JSON. */
+export function member(object: Node | undefined, key: string): Node | undefined {
+  if (object?.type !== 'object') return undefined;
+  const wanted = plainKey(key);
+  return object.children?.findLast(({ children }) => plainKey(children?.[0]?.value as string) === wanted)
+    ?.children?.[1];
+}
+
+export function plainKey(key: string): string {
+  return key.toLowerCase().replace(/[\s_-]/g, '');
+}
+
+export interface Edit {
+  offset: number;
+  length: number;
+  content: string;
+}
+
+/** Replaces a key's value, or adds the key after the last one, spaced like it. */
+export function setMember(text: string, object: Node, key: string, json: string): Edit {
+  const existing = member(object, key);
+  if (existing) return { offset: existing.offset, length: existing.length, content: json };
+  const last = object.children?.at(-1);
+  const [name, value] = last?.children ?? [];
+  if (!last || !name || !value) return { offset: object.offset + 1, length: 0, content: `"${key}": ${json}` };
+  const before = /(\r\n|\r|\n)?[ \t]*$/.exec(text.slice(Math.max(0, last.offset - 200), last.offset))?.[0] ?? '';
+  const colon = /^\s*:[ \t]*/.exec(text.slice(name.offset + name.length, value.offset))?.[0] ?? ': ';
+  return { offset: last.offset + last.length, length: 0, content: `,${before}"${key}"${colon}${json}` };
+}
+
+export function applyEdits(text: string, edits: Edit[]): string {
+  return edits
+    .toSorted((a, b) => b.offset - a.offset)
+    .reduce(
+      (edited, { offset, length, content }) => edited.slice(0, offset) + content + edited.slice(offset + length),
+      text,
+    );
+}
+
+function parseNested(file: string, text: string, errors: ParseError[]): Node | undefined {
+  try {
+    return parseTree(text, errors, { allowTrailingComma: true });
+  } catch {
+    throw new RalphError(`${file} is nested too deeply to be a backlog.`);
+  }
+}

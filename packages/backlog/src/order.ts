@@ -1,0 +1,66 @@
+import type { Task } from './backlog.js';
+
+/** Why the loop has put an open task aside. */
+export interface Setback {
+  state: 'failed' | 'blocked';
+  reason: string;
+}
+
+export interface TaskState {
+  task: Task;
+  state: Task['status'] | Setback['state'];
+  reason?: string;
+}
+
+/** Every task's state, in file order. A task that needs a failed or blocked one is blocked. */
+export function taskStates(tasks: Task[], setbackOf: (task: Task) => Setback | undefined): TaskState[] {
+  const states = tasks.map((task): TaskState => ({
+    task,
+    state: task.status,
+    ...(task.status === 'open' && setbackOf(task)),
+  }));
+  const dependents = dependentsById(states);
+  const stuck = states.filter(({ state }) => state === 'failed' || state === 'blocked');
+  for (const { task, state } of stuck) {
+    for (const dependent of dependents.get(task.id) ?? []) {
+      if (dependent.state !== 'open') continue;
+      stuck.push(Object.assign(dependent, { state: 'blocked', reason: `It needs ${task.id}, which is ${state}.` }));
+    }
+  }
+  return states;
+}
+
+/** The open task to do now: one whose dependencies are finished, then by priority, then in file order. */
+export function nextTask(states: TaskState[]): Task | undefined {
+  const finished = new Set(
+    states.filter(({ state }) => state === 'done' || state === 'skipped').map(({ task }) => task.id),
+  );
+  let best: Task | undefined;
+  for (const { task, state } of states) {
+    const goesFirst = state === 'open' && (!best || task.priority < best.priority);
+    if (goesFirst && task.dependsOn.every((id) => finished.has(id))) best = task;
+  }
+  return best;
+}
+
+/** The first tasks in the order that they run in if each one lands. */
+export function orderOfWork(states: TaskState[], limit: number): Task[] {
+  const order: Task[] = [];
+  for (let task = nextTask(states); task && order.length < limit; task = nextTask(states)) {
+    order.push(task);
+    states = states.map((entry) => (entry.task === task ? { task, state: 'done' } : entry));
+  }
+  return order;
+}
+
+function dependentsById(states: TaskState[]): Map<string, TaskState[]> {
+  const dependents = new Map<string, TaskState[]>();
+  for (const entry of states) {
+    for (const id of entry.task.dependsOn) {
+      const list = dependents.get(id) ?? [];
+      dependents.set(id, list);
+      list.push(entry);
+    }
+  }
+  return dependents;
+}

@@ -1,0 +1,82 @@
+// Made from schemas/prd.schema.json by `npm run generate`.
+
+/**
+ * A backlog in the prd.json format. Other keys are kept and ignored.
+ */
+export interface Prd {
+  /**
+   * The project's name. init uses it to attach a backlog at the workspace root.
+   */
+  project?: string;
+  /**
+   * The branch that a run from the default branch creates.
+   */
+  branchName?: string;
+  /**
+   * What the whole backlog is for. Every prompt holds it.
+   */
+  description?: string;
+  userStories: Story[];
+}
+export interface Story {
+  /**
+   * Unique in this file.
+   */
+  id: string | number;
+  /**
+   * One line, used in the commit message. Default: the description's first line.
+   */
+  title?: string;
+  /**
+   * What to build.
+   */
+  description?: string;
+  /**
+   * What must hold when the task is done.
+   */
+  acceptanceCriteria?: (string | {})[] | string;
+  /**
+   * Lower goes first; critical, high, medium and low count as 0 to 3. Tasks without one go last.
+   */
+  priority?: number;
+  /**
+   * True when the task is done. The loop writes it.
+   */
+  passes?: boolean;
+  /**
+   * With true the loop leaves the task alone, and it holds up nothing.
+   */
+  skip?: boolean;
+  /**
+   * Free text for the agent, such as the answer to its question.
+   */
+  notes?: string | string[];
+  /**
+   * Ids of the tasks that must be done first.
+   */
+  dependsOn?: (string | number)[] | string | number;
+  /**
+   * Globs of the tests and gate definitions that this task may change or remove, relative to the workspace or the project.
+   */
+  mayChange?: string[] | string;
+  /**
+   * True for a task that gives a project without verify layers its test target.
+   */
+  bootstrap?: boolean;
+  /**
+   * The task's own check, as an object with a command. Text or a list is shown to the agent and never run.
+   */
+  verification?:
+    | {
+        /**
+         * A shell command that must exit 0. It runs in the workspace root after the verify layers.
+         */
+        command?: string;
+        /**
+         * Words that the command's output must hold.
+         */
+        expected_fields?: string[];
+      }
+    | string
+    | unknown[];
+}
