@@ -1,0 +1,212 @@
+import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { Git, nulSeparated } from './git.js';
+import { saveRef } from './refs.js';
+import type { Repository } from './repository.js';
+import { commitTree } from './trees.js';
+import { readIfThere, Worktree, worktreeSettings } from './worktree.js';
+
+/** What an agent did to its repository, beside changing files. */
+export interface AgentConduct {
+  /** Undefined when HEAD is on no branch, or the repository is gone. */
+  branch: string | undefined;
+  keptHistory: boolean;
+  /** Settings that it added or changed, as `key=value`. */
+  settings: string[];
+  /** The hooks that it installed, with their text. */
+  hooks: { name: string; text: string }[];
+}
+
+export interface SavedWork {
+  commit: string;
+  /** Submodules with edits, and repositories inside the worktree. A commit cannot hold their files. */
+  nested: string[];
+}
+
+// What the agent's own git commands need to see the files as the controller's do.
+const sharedSettings =
+  /^(user\.(name|email)|core\.(autocrlf|eol|filemode|ignorecase|symlinks|precomposeunicode|longpaths))$/;
+
+/**
+ * The agent's folder. It has a small repository of its own that borrows the user's objects, so whatever the agent does
+ * with branches, the stash, config or hooks stays there. The controller reads the files through the user's repository
+ * and an index that the agent does not know.
+ */
+export class AgentWorktree extends Worktree {
+  readonly #own: string;
+  #config = '';
+
+  private constructor(
+    repository: Repository,
+    root: string,
+    private readonly template: { branch: string; otherRefs: string; config: string; ignoreRules: string },
+  ) {
+    const settings = [...worktreeSettings, `core.excludesFile=${root}.exclude`];
+    super(
+      repository,
+      root,
+      new Git(root, settings, {
+        GIT_DIR: repository.gitDirectory,
+        GIT_WORK_TREE: root,
+        GIT_INDEX_FILE: `${root}.index`,
+      }),
+    );
+    this.#own = join(root, '.git');
+  }
+
+  static async open(repository: Repository, root: string, branch: string): Promise<AgentWorktree> {
+    const { git, commonDirectory, objectFormat } = repository;
+    if (!existsSync(root)) rmSync(`${root}.index`, { force: true });
+    mkdirSync(root, { recursive: true });
+    rmSync(`${root}.index.lock`, { force: true });
+    const settings = (await git.list(['config', '-z', '--list']))
+      .map((entry) => entry.split('\n') as [string, string?])
+      .filter(([key]) => sharedSettings.test(key));
+    if (objectFormat !== 'sha1')
+      settings.push(['core.repositoryformatversion', '1'], ['extensions.objectformat', objectFormat]);
+    const globalIgnore =
+      (await git.ask(['config', '--type=path', 'core.excludesFile'])) ??
+      join(process.env.XDG_CONFIG_HOME ?? join(homedir(), '.config'), 'git', 'ignore');
+    return new AgentWorktree(repository, root, {
+      branch,
+      // `nx affected` compares with the default branch.
+      otherRefs: await git.text([
+        'for-each-ref',
+        '--format=%(objectname) %(refname)',
+        ...['main', 'master', 'develop'].flatMap((name) => [`refs/heads/${name}`, `refs/remotes/origin/${name}`]),
+      ]),
+      config: [['core.repositoryformatversion', '0'], ['commit.gpgsign', 'false'], ['gc.auto', '0'], ...settings]
+        .map(([key = '', value = 'true']) => `[${key.replace('.', ']\n\t')} = ${JSON.stringify(value)}\n`)
+        .join(''),
+      ignoreRules: `${readIfThere(globalIgnore)}\n${readIfThere(join(commonDirectory, 'info', 'exclude'))}\n`,
+    });
+  }
+
+  async show(head: string, tree: string, keep: string[]): Promise<void> {
+    rmSync(this.#own, { recursive: true, force: true });
+    mkdirSync(this.root, { recursive: true });
+    await this.checkOut(tree, keep);
+    const { branch, otherRefs, config } = this.template;
+    const files = {
+      HEAD: `ref: refs/heads/${branch}\n`,
+      [`refs/heads/${branch}`]: `${head}\n`,
+      'packed-refs': otherRefs && `${otherRefs}\n`,
+      'objects/info/alternates': `${join(this.repository.commonDirectory, 'objects')}\n`,
+      config,
+    };
+    for (const [name, text] of Object.entries(files)) this.#write(name, text);
+    const shallow = readIfThere(join(this.repository.commonDirectory, 'shallow'));
+    if (shallow) this.#write('shallow', shallow);
+    mkdirSync(join(this.#own, 'hooks'));
+    if (tree === head) copyFileSync(`${this.root}.index`, join(this.#own, 'index'));
+    else await this.#ownGit().text(['read-tree', head]);
+  }
+
+  /** Call this last before the agent starts. These paths, which the controller put here, stay out of the agent's work. */
+  async handOver(leaveOut: string[]): Promise<void> {
+    const rules = `${this.template.ignoreRules}${this.ignoreRules(leaveOut).join('\n')}\n`;
+    writeFileSync(`${this.root}.exclude`, rules);
+    const unignored = await this.git.list(['ls-files', '-z', '--others', '--exclude-standard']);
+    const allRules = `${rules}${this.ignoreRules(unignored.map((path) => this.repository.toWorkspacePath(path))).join('\n')}\n`;
+    writeFileSync(`${this.root}.exclude`, allRules);
+    this.#write('info/exclude', allRules);
+    this.#config = readIfThere(join(this.#own, 'config'));
+  }
+
+  /** Saves the files as one commit on `base` under `ref`. What the agent committed elsewhere or stashed goes beside it. */
+  async save(base: string, ref: string, message: string): Promise<SavedWork> {
+    mkdirSync(this.root, { recursive: true });
+    const { stderr } = await this.git.try(['add', '--all', '--ignore-errors']);
+    if (/^fatal:|No space left|unable to write|failed to insert/m.test(stderr)) await this.git.text(['add', '--all']);
+    const embedded = [
+      ...stderr.matchAll(/(?:embedded git repository: (.*)|'(.*)\/' does not have a commit checked out)$/gm),
+    ];
+    await this.#addForcedFiles();
+    const commit = await commitTree(this.git, await this.git.text(['write-tree']), base, message);
+    await saveRef(this.repository, ref, commit);
+    await this.#saveOtherRefs(ref);
+    const nested = embedded.map(([, withCommit, without]) =>
+      this.repository.toWorkspacePath(withCommit ?? without ?? ''),
+    );
+    return { commit, nested: [...nested, ...(await this.submodules.saveEdits(ref))] };
+  }
+
+  async conduct(base: string): Promise<AgentConduct> {
+    const git = this.#ownGit();
+    const branch = /^ref: refs\/heads\/(.*)/.exec(readIfThere(join(this.#own, 'HEAD')))?.[1];
+    const isUnmoved = readIfThere(join(this.#own, 'refs', 'heads', branch ?? '')).trim() === base;
+    const hooks = join(this.#own, 'hooks');
+    return {
+      branch,
+      keptHistory: isUnmoved || (await git.try(['merge-base', '--is-ancestor', base, 'HEAD'])).ok,
+      settings: await this.#changedSettings(),
+      hooks: (existsSync(hooks) ? readdirSync(hooks) : [])
+        .filter((name) => !name.endsWith('.sample'))
+        .map((name) => ({ name, text: readIfThere(join(hooks, name)) })),
+    };
+  }
+
+  /** The git-ignored files and folders that lie here, beside those in `known`. */
+  async ignoredFiles(known: string[]): Promise<string[]> {
+    return (await this.untracked()).filter(
+      (path) => !known.some((other) => `${path}/`.startsWith(`${other}/`) || other.startsWith(`${path}/`)),
+    );
+  }
+
+  /** `git add --force` is how one says that an ignored file belongs in the commit. */
+  async #addForcedFiles(): Promise<void> {
+    const listed = await this.#ownGit().ask([
+      'ls-files',
+      '-z',
+      '--cached',
+      '--ignored',
+      '--exclude-per-directory=.gitignore',
+    ]);
+    const forced = (listed ?? '')
+      .split('\0')
+      .filter(
+        (path) => path !== '' && !/(^|\/)(node_modules|\.nx-ralph)\//.test(path) && existsSync(join(this.root, path)),
+      );
+    if (forced.length > 0)
+      await this.git.try(['update-index', '--add', '-z', '--stdin'], { input: nulSeparated(forced) });
+  }
+
+  async #saveOtherRefs(ref: string): Promise<void> {
+    const heads = join(this.#own, 'refs', 'heads');
+    const branches = existsSync(heads)
+      ? readdirSync(heads, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile())
+      : [];
+    if (branches.length < 2 && !existsSync(join(this.#own, 'refs', 'stash'))) return;
+    const refspecs = [`+refs/heads/*:${ref}-branches/*`, `+refs/stash*:${ref}-stash*`];
+    await this.repository.git.try([
+      '-c',
+      'protocol.file.allow=always',
+      'fetch',
+      '--quiet',
+      '--no-tags',
+      '--no-write-fetch-head',
+      '--no-recurse-submodules',
+      this.#own,
+      ...refspecs,
+    ]);
+  }
+
+  async #changedSettings(): Promise<string[]> {
+    const config = readIfThere(join(this.#own, 'config'));
+    if (config === this.#config) return [];
+    const entries = async (input: string): Promise<string[]> =>
+      ((await this.repository.git.ask(['config', '--file', '-', '--list'], { input })) ?? '').split('\n');
+    const [before, after] = await Promise.all([entries(this.#config), entries(config)]);
+    return after.filter((entry) => entry !== '' && !before.includes(entry));
+  }
+
+  #ownGit(): Git {
+    return new Git(this.root, worktreeSettings, { GIT_DIR: this.#own, GIT_WORK_TREE: this.root });
+  }
+
+  #write(name: string, text: string): void {
+    mkdirSync(dirname(join(this.#own, name)), { recursive: true });
+    writeFileSync(join(this.#own, name), text);
+  }
+}

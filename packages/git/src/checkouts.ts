@@ -1,0 +1,43 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { Git } from './git.js';
+import type { Repository } from './repository.js';
+import { readIfThere } from './worktree.js';
+
+export interface Checkout {
+  root: string;
+  gitDirectory: string;
+  git: Git;
+}
+
+/** The user's checkout that has this branch, or is rebasing or bisecting it. It may be another than the run's. */
+export async function checkoutOf(repository: Repository, branch: string): Promise<Checkout | undefined> {
+  if (
+    usesBranch(repository.gitDirectory, branch) ||
+    (await repository.git.ask(['symbolic-ref', '--quiet', 'HEAD'])) === `refs/heads/${branch}`
+  ) {
+    return repository;
+  }
+  const { commonDirectory } = repository;
+  const registry = join(commonDirectory, 'worktrees');
+  const linked = (existsSync(registry) ? readdirSync(registry) : []).map((name) => {
+    const gitDirectory = join(registry, name);
+    return { gitDirectory, root: dirname(resolve(gitDirectory, readIfThere(join(gitDirectory, 'gitdir')).trim())) };
+  });
+  const found = [{ gitDirectory: commonDirectory, root: dirname(commonDirectory) }, ...linked].find(
+    ({ gitDirectory, root }) => usesBranch(gitDirectory, branch) && existsSync(join(root, '.git')),
+  );
+  const git = found && new Git(found.root);
+  return found && git && (await git.ask(['rev-parse', '--is-inside-work-tree'])) === 'true'
+    ? { ...found, git }
+    : undefined;
+}
+
+function usesBranch(gitDirectory: string, branch: string): boolean {
+  return ['HEAD', 'rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START'].some(
+    (file) =>
+      readIfThere(join(gitDirectory, file))
+        .trim()
+        .replace(/^(ref: )?refs\/heads\//, '') === branch,
+  );
+}

@@ -1,0 +1,85 @@
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import { type Finished, succeeded } from '#process';
+import type { HookOptions } from './commit.js';
+import { Git, withoutGitLocation } from './git.js';
+import type { Repository } from './repository.js';
+import { readIfThere, Worktree, worktreeSettings } from './worktree.js';
+
+/** A linked worktree of the user's repository that no agent enters. Commits are made and checked here. */
+export class GateWorktree extends Worktree {
+  static async open(repository: Repository, root: string): Promise<GateWorktree> {
+    let gitDirectory = registration(repository, root);
+    if (!gitDirectory) {
+      rmSync(root, { recursive: true, force: true });
+      forget(repository, root);
+      mkdirSync(dirname(root), { recursive: true });
+      await repository.git.text(['worktree', 'add', '--quiet', '--detach', '--no-checkout', root, 'HEAD']);
+      gitDirectory = registration(repository, root) ?? '';
+      // Git copies the user's sparse-checkout patterns, which hooks and gates must not see.
+      if (existsSync(join(gitDirectory, 'info', 'sparse-checkout')))
+        writeFileSync(join(gitDirectory, 'info', 'sparse-checkout'), '/*\n');
+    }
+    for (const name of readdirSync(gitDirectory)) if (name.endsWith('.lock')) rmSync(join(gitDirectory, name));
+    return new GateWorktree(
+      repository,
+      root,
+      new Git(root, worktreeSettings, { GIT_DIR: gitDirectory, GIT_WORK_TREE: root }),
+    );
+  }
+
+  async show(head: string, tree: string, keep: string[]): Promise<void> {
+    await this.git.text(['update-ref', '--no-deref', 'HEAD', head]);
+    await this.checkOut(tree, keep);
+  }
+
+  /** Commits what is shown, with the user's hooks and signing. */
+  async commit(
+    message: string,
+    hooks: string,
+    { supervisor, ...options }: HookOptions,
+  ): Promise<{ commit: string; parent: string } | { refusal: Finished }> {
+    const settings = [...worktreeSettings, `core.hooksPath=${hooks}`, 'gc.auto=0', 'maintenance.auto=false'].flatMap(
+      (setting) => ['-c', setting],
+    );
+    const finished = await supervisor.run(
+      { file: 'git', args: [...settings, 'commit', '--quiet', '--allow-empty', '--cleanup=whitespace', '--file=-'] },
+      { ...options, cwd: this.root, env: withoutGitLocation(options.env), input: message },
+    );
+    if (!succeeded(finished)) return { refusal: finished };
+    const [commit = '', parent = ''] = (await this.git.text(['rev-parse', 'HEAD', 'HEAD^'])).split('\n');
+    return { commit, parent };
+  }
+
+  /** The tree that results from applying one commit's change to another commit, or the files that conflict. */
+  async transplant(commit: string, onto: string, keep: string[]): Promise<{ tree: string } | { conflicts: string[] }> {
+    await this.show(onto, onto, keep);
+    const { ok } = await this.git.try(['-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', commit]);
+    const unmerged = ok ? [] : await this.git.list(['diff-files', '-z', '--name-only', '--diff-filter=U']);
+    const tree = ok ? await this.git.text(['write-tree']) : undefined;
+    await this.git.text(['reset', '--quiet', '--hard']);
+    return tree ? { tree } : { conflicts: [...new Set(unmerged)].map((path) => this.repository.toWorkspacePath(path)) };
+  }
+}
+
+/** The worktree's folder in git's directory, if the two still point at each other. */
+function registration(repository: Repository, root: string): string | undefined {
+  const pointer = /^gitdir: (.*)$/m.exec(readIfThere(join(root, '.git')))?.[1];
+  const gitDirectory = pointer && join(repository.commonDirectory, 'worktrees', basename(pointer));
+  const isWhole = gitDirectory && ['HEAD', 'commondir'].every((file) => readIfThere(join(gitDirectory, file)) !== '');
+  return isWhole && pointsAt(gitDirectory, root) && !existsSync(join(gitDirectory, 'locked'))
+    ? gitDirectory
+    : undefined;
+}
+
+/** `git worktree prune` would also drop the user's own worktrees that are out of reach for now. */
+function forget(repository: Repository, root: string): void {
+  const registry = join(repository.commonDirectory, 'worktrees');
+  for (const name of existsSync(registry) ? readdirSync(registry) : []) {
+    if (pointsAt(join(registry, name), root)) rmSync(join(registry, name), { recursive: true });
+  }
+}
+
+function pointsAt(gitDirectory: string, root: string): boolean {
+  return resolve(gitDirectory, readIfThere(join(gitDirectory, 'gitdir')).trim()) === join(root, '.git');
+}

@@ -1,0 +1,30 @@
+export { AgentWorktree, type AgentConduct } from './agent-worktree.js';
+export {
+  branchTip,
+  createBranch,
+  currentBranch,
+  isDefaultBranch,
+  isValidBranchName,
+  switchTo,
+  unfinishedOperation,
+} from './branches.js';
+export { checkCanCommit, commitMessageRefusal, hooksDirectory } from './commit.js';
+export { GateWorktree } from './gate-worktree.js';
+export { finishHalfLanding, land, type Landing, type LandingResult } from './land.js';
+export { acquireLock, type Lock } from './lock.js';
+export { deleteRefs, refName, saveRef } from './refs.js';
+export { openRepository, Repository } from './repository.js';
+export {
+  type Change,
+  changesBetween,
+  commitTree,
+  editTree,
+  isAncestor,
+  listPaths,
+  mentions,
+  readFiles,
+  trailersBetween,
+  type TreeEdit,
+} from './trees.js';
+export { hiddenFiles, isIgnored, snapshotFiles, uncommittedFiles, untrackedFiles } from './working-files.js';
+export type { Worktree } from './worktree.js';

@@ -1,0 +1,31 @@
+import { createHash } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from './repository.js';
+
+/** A name under `refs/ralph/` that is valid whatever the parts hold. A part that had to change gets a hash, to stay unique. */
+export function refName(...parts: string[]): string {
+  const safe = parts.map((part) => {
+    const plain = part
+      .replace(/[^A-Za-z0-9_-]+/g, '-')
+      .replace(/^-+|-+$/g, '')
+      .slice(0, 50);
+    return plain === part ? part : `${plain || 'x'}-${createHash('sha256').update(part).digest('hex').slice(0, 6)}`;
+  });
+  return ['refs/ralph', ...safe].join('/');
+}
+
+export async function saveRef(repository: Repository, ref: string, object: string): Promise<void> {
+  unlock(repository, ref);
+  await repository.git.text(['update-ref', ref, object]);
+}
+
+/** A ref that stays is only clutter, so a failure is none. */
+export async function deleteRefs(repository: Repository, refs: string[]): Promise<void> {
+  await repository.git.try(['update-ref', '--stdin'], { input: refs.map((ref) => `delete ${ref}\n`).join('') });
+}
+
+/** Only the run that holds the lock writes these refs, so a lock file on one is a killed run's. */
+function unlock(repository: Repository, ref: string): void {
+  rmSync(join(repository.commonDirectory, `${ref}.lock`), { force: true });
+}
