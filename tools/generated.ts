@@ -7,6 +7,11 @@ export const root = join(import.meta.dirname, '..');
 
 const typesBySchema = {
   'schemas/config.schema.json': 'packages/config/src/config.generated.ts',
+  'schemas/prd.schema.json': 'packages/backlog/src/prd.generated.ts',
+  'schemas/journal.schema.json': 'packages/loop/src/journal.generated.ts',
+  'schemas/result.schema.json': 'packages/loop/src/result.generated.ts',
+  'schemas/status.schema.json': 'packages/report/src/status.generated.ts',
+  'schemas/qa-report.schema.json': 'packages/report/src/qa-report.generated.ts',
 };
 
 /** Every file that is made from a schema, with the text that it should have. */

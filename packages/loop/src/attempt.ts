@@ -1,0 +1,148 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type AgentOutcome, runAgent } from '#agents';
+import { RalphError } from '#config';
+import { refName } from '#git';
+import { checkDiskSpace, writeWhole } from './files.js';
+import { conductFindings } from './guards/conduct.js';
+import { refusal } from './guards/index.js';
+import { lendIgnoredLearnings } from './ignored-learnings.js';
+import type { Progress, Work } from './journal.generated.js';
+import { budgetLeft, costLimitReached } from './limits.js';
+import { advance, progressOf } from './progress.js';
+import { buildPrompt } from './prompt/prompt.js';
+import { waitForProvider } from './provider.js';
+import { carryOver } from './rebase.js';
+import { reject } from './reject.js';
+import { readResult, resultPath } from './result.js';
+import { type Job, logPath, type Run } from './run.js';
+import type { Outcome } from './task.js';
+import { oneLine } from './text.js';
+import { checkTip } from './gates/baseline.js';
+
+/** Runs one fresh agent and saves what it leaves. Returns an outcome only when the task can go no further. */
+export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome | undefined> {
+  const { agentSite: site, project, repository, tally, emit } = run;
+  await checkTip(run, tip);
+  checkDiskSpace([site.worktree.root, repository.commonDirectory]);
+  await carryOver(run, job, tip);
+  const before = progressOf(run, job);
+  const number = before.spent + 1;
+  const prompt = await buildPrompt(
+    { ...run, graph: run.baseline.survey.graph, red: run.baseline.red() },
+    job,
+    before,
+    tip,
+  );
+  const takeBackLearnings = lendIgnoredLearnings(run);
+  await site.worktree.handOver([
+    ...site.copies,
+    'node_modules',
+    '.nx/cache',
+    '.nx/workspace-data',
+    dirname(resultPath),
+  ]);
+  mkdirSync(join(site.place.cwd, dirname(resultPath)), { recursive: true });
+  const logs = join(run.workspace.root, logPath(run, `${job.id}-${number}`));
+  writeWhole(`${logs}-prompt.md`, run.supervisor.mask(prompt));
+
+  const ref = refName(project.name, job.id, `${run.stamp}-${++tally.iterations}`);
+  advance(run, job, 'attempt', {
+    stage: 'working',
+    spent: number,
+    worktree: { root: site.worktree.root, branch: run.branch, base: tip, ref },
+  });
+  emit({ type: 'attempt-started', task: job, attempt: number, of: project.settings.attempts });
+  const outcome = await runAgent({
+    agent: project.settings.agent,
+    role: 'coder',
+    project: project.name,
+    taskId: job.id,
+    attempt: number,
+    prompt,
+    ...site.place,
+    worktreeRoot: site.worktree.root,
+    checkout: run.workspace.root,
+    resultFile: join(site.place.cwd, resultPath),
+    limits: project.settings.limits,
+    budgetUsd: budgetLeft(run),
+    log: `${logs}-agent.log`,
+    signal: run.signal,
+    supervisor: run.supervisor,
+    onActivity: (line) => emit({ type: 'activity', line }),
+  });
+  if (outcome.costUsd !== undefined) tally.costUsd = (tally.costUsd ?? 0) + outcome.costUsd;
+  // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.
+  if (outcome.ending.kind === 'cut-off') await sleep(500);
+
+  const { commit, nested } = await site.worktree.save(
+    tip,
+    ref,
+    `Attempt ${number} at ${oneLine(`${project.name}/${job.id}: ${job.title}`).slice(0, 200)}`,
+  );
+  takeBackLearnings();
+  return sortOut(run, job, { outcome, before, nested, work: { commit, base: tip, ref } });
+}
+
+interface Attempted {
+  outcome: AgentOutcome;
+  before: Progress;
+  work: Work;
+  nested: string[];
+}
+
+async function sortOut(run: Run, job: Job, { outcome, before, work, nested }: Attempted): Promise<Outcome | undefined> {
+  const { ending, toolCalls, finalText } = outcome;
+  const saved = { work, savedAs: work.ref };
+  const giveAttemptBack = (): void =>
+    advance(run, job, 'attempt given back', { ...saved, stage: 'open', spent: before.spent });
+  try {
+    run.signal.throwIfAborted();
+    checkDiskSpace([run.agentSite.worktree.root]);
+  } catch (error) {
+    giveAttemptBack();
+    throw error;
+  }
+  if (ending.kind !== 'unavailable') run.tally.outages = 0;
+  switch (ending.kind) {
+    case 'stopped':
+    case 'unusable':
+      giveAttemptBack();
+      throw new RalphError(ending.kind === 'unusable' ? ending.message : 'The agent was stopped.');
+    case 'out-of-budget':
+      giveAttemptBack();
+      return { kind: 'stopped', why: costLimitReached(run.project.settings.limits.costUsd) };
+    case 'unavailable':
+      giveAttemptBack();
+      return waitForProvider(run, ending);
+    case 'cut-off':
+    case 'finished':
+  }
+
+  const broken = refusal(conductFindings(await run.agentSite.worktree.conduct(work.base), nested, run.branch));
+  const result = readResult(run);
+  if (broken) return void (await reject(run, job, broken, [], saved));
+  if (result?.status === 'blocked') {
+    const question = result.question?.trim() || finalText || 'The agent is blocked, and gave no reason.';
+    return void (await reject(run, job, { kind: 'question', summary: oneLine(question), detail: question }, [], saved));
+  }
+  if (ending.kind === 'cut-off') {
+    // Half of a task can pass the gates as well as all of it, so this work is only carried on.
+    return void (await reject(run, job, { kind: 'cut-off', summary: ending.why, detail: ending.why }, [], saved));
+  }
+  if (toolCalls === 0) {
+    const summary = 'The agent called no tool.';
+    return void (await reject(run, job, { kind: 'no-change', summary, detail: summary }, [], {
+      ...saved,
+      said: finalText,
+    }));
+  }
+  run.lastAgent = { job, endedAt: Date.now(), said: finalText };
+  advance(run, job, 'judge', {
+    ...saved,
+    stage: 'judging',
+    work: { ...work, alreadyDone: result?.status === 'already-done' || undefined },
+  });
+  return undefined;
+}

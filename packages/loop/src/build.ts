@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { acquireLock, openRepository, type Repository } from '#git';
+import { startWatchdog } from '#process';
+import { dryRun } from './dry-run.js';
+import { backlogInCheckout } from './inputs.js';
+import { Journal } from './journal.js';
+import { runLoop } from './loop.js';
+import type { BuildOptions, Session } from './run.js';
+import { openRun } from './start/open.js';
+import { planRun } from './start/plan.js';
+import { preflight } from './start/preflight.js';
+import { recover, rememberProcesses } from './start/recover.js';
+import { idleSummary, summarize } from './summary.js';
+
+/** `ralph-build`. Returns whether it succeeded. */
+export async function build(session: Session, options: BuildOptions): Promise<boolean> {
+  const { workspace, project, signal, emit } = session;
+  const hasBacklog = existsSync(join(workspace.root, project.backlog));
+  const repository = await openRepository(workspace.root).catch((error: unknown) => {
+    if (hasBacklog) throw error;
+  });
+  if (!repository || options.dryRun) {
+    const backlog = backlogInCheckout(workspace.root, project);
+    if (!repository || !backlog) return explainBacklog(session);
+    await dryRun(session, await planRun(session, options, repository, new Journal(repository.stateDirectory), backlog));
+    return true;
+  }
+  const lock = await acquireLock(repository.stateDirectory, project.name, signal, (other) => {
+    emit({ type: 'notice', text: `Waiting for the run of ${other} to end` });
+  });
+  try {
+    return await buildAlone(session, options, repository);
+  } finally {
+    lock.release();
+  }
+}
+
+async function buildAlone(session: Session, options: BuildOptions, repository: Repository): Promise<boolean> {
+  const { workspace, project, supervisor, emit } = session;
+  const journal = new Journal(repository.stateDirectory);
+  await recover(session, repository, journal);
+  const backlog = backlogInCheckout(workspace.root, project);
+  if (!backlog) return explainBacklog(session);
+  const plan = await planRun(session, options, repository, journal, backlog);
+  if (plan.isIdle) {
+    const summary = idleSummary(plan);
+    emit({ type: 'run-ended', summary });
+    return summary.ok;
+  }
+  journal.write('start', { run: supervisor.id });
+  const watchdog = startWatchdog(supervisor.id);
+  supervisor.onProcesses = (living) => {
+    watchdog.tell(living);
+    rememberProcesses(repository, living);
+  };
+  try {
+    await preflight(session, plan);
+    const run = await openRun(session, plan);
+    const summary = await summarize(run, () => runLoop(run));
+    emit({ type: 'run-ended', summary });
+    return summary.ok;
+  } finally {
+    watchdog.dismiss();
+  }
+}
+
+function explainBacklog({ project, emit }: Session): true {
+  const example = {
+    userStories: [{ id: 'US-001', title: 'Add …', acceptanceCriteria: ['…'], priority: 1, passes: false }],
+  };
+  emit({
+    type: 'notice',
+    text: `${project.name} has no backlog, so there is nothing to build. Create ${project.backlog}:\n\n${JSON.stringify(example, null, 2)}\n`,
+  });
+  return true;
+}

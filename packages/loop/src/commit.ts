@@ -1,0 +1,97 @@
+import { decodeText, RalphError } from '#config';
+import { changesBetween, checkCanCommit, editTree, type TreeEdit } from '#git';
+import { whyItEnded } from '#process';
+import { jobMessage } from './commit-message.js';
+import { checkDiskSpace } from './files.js';
+import { editedBacklog } from './guards/backlog.js';
+import { type Diff, pathsOf } from './guards/diff.js';
+import type { Rejection, Work } from './journal.generated.js';
+import { withoutKnownIssue } from './known-issues.js';
+import { limitsFor, type Run } from './run.js';
+import { listed } from './text.js';
+
+type Committed = { commit: string } | { rejection: Rejection };
+
+/** Makes the commit that would land: the work, the task's status, and whatever the user's hooks make of them. */
+export async function commitWork(asWritten: Diff, { base: tip, commit }: Work): Promise<Committed> {
+  const { run, job } = asWritten;
+  const edits = job.repairsSince ? [] : await bookkeeping(asWritten, tip);
+  const committed = await commitOn(
+    run,
+    tip,
+    await editTree(run.repository, commit, edits),
+    jobMessage(run.project, job),
+  );
+  if ('rejection' in committed || !edits.some(({ path }) => path === run.project.backlog)) return committed;
+  const { tasks } = await run.inputs.backlog(committed.commit);
+  if (tasks.find(({ id }) => id === job.id)?.status === 'done') return committed;
+  throw new RalphError(
+    `A git hook took the status of ${job.id} out of its commit, so the task would run for ever. Let the hooks leave ${run.project.backlog} in.`,
+  );
+}
+
+/** Commits a tree in the gate worktree, which then shows that commit. */
+export async function commitOn(run: Run, tip: string, tree: string, message: string): Promise<Committed> {
+  const { gateSite: site, repository } = run;
+  const prepared = await site.prepare({ head: tip, tree, tip });
+  if ('failure' in prepared) {
+    checkDiskSpace([site.worktree.root]);
+    return {
+      rejection: {
+        kind: 'gate',
+        summary: `Set-up failed: ${prepared.failure.command}`,
+        detail: prepared.failure.output,
+      },
+    };
+  }
+  const options = { ...limitsFor(run, 'commit'), env: site.place.env };
+  const made = await site.worktree.commit(message, run.hooks, options);
+  run.signal.throwIfAborted();
+  if ('refusal' in made) {
+    // Another agent cannot mend a locked key or a full disk.
+    checkDiskSpace([site.worktree.root, repository.commonDirectory]);
+    await checkCanCommit(repository, options);
+    const summary = 'A git hook refused the commit.';
+    return {
+      rejection: {
+        kind: 'gate',
+        summary,
+        detail: `${summary} \`git commit\` ${whyItEnded(made.refusal)}.\n${made.refusal.output}`,
+      },
+    };
+  }
+  if (made.parent !== tip)
+    throw new RalphError('A git hook made commits of its own, and the loop lands one commit for each task.');
+  const swept = pathsOf(await changesBetween(repository, prepared.tree, made.commit)).filter((path) =>
+    site.copies.includes(path),
+  );
+  if (swept.length > 0)
+    throw new RalphError(
+      `A git hook added files from worktree.copy to the commit. Add them to .gitignore:\n${listed(swept)}`,
+    );
+  const shown = await site.prepare({ head: made.commit, tree: made.commit, tip });
+  return 'failure' in shown
+    ? { rejection: { kind: 'gate', summary: `Set-up failed: ${shown.failure.command}`, detail: shown.failure.output } }
+    : made;
+}
+
+/** Marks the task done in the tip's own bytes, however the agent saved the file, and drops its known issue. */
+async function bookkeeping(diff: Diff, tip: string): Promise<TreeEdit[]> {
+  const { inputs, project } = diff.run;
+  const { job } = diff;
+  const edits: TreeEdit[] = [];
+  if (!inputs.isIgnored(project.backlog)) {
+    const edited = await editedBacklog(diff);
+    const notes = typeof edited === 'object' ? edited.tasks.find(({ id }) => id === job.id)?.notes : undefined;
+    edits.push({ path: project.backlog, content: (await inputs.backlog(tip)).markDone(job, notes) });
+  }
+  const listing = inputs.isIgnored(project.knownIssues)
+    ? undefined
+    : (await inputs.bytes(tip, [project.knownIssues])).get(project.knownIssues);
+  if (!listing) return edits;
+  const { text, encode } = decodeText(listing);
+  const rest = withoutKnownIssue(text, job.id);
+  return rest === text
+    ? edits
+    : [...edits, { path: project.knownIssues, content: rest === undefined ? undefined : encode(rest) }];
+}

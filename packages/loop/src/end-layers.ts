@@ -1,0 +1,77 @@
+import { checkTip, redBefore, runOnTip } from './gates/baseline.js';
+import { gateRejection } from './gates/candidate.js';
+import { mustPassAtEnd, planEndChecks } from './gates/end.js';
+import { gateName } from './gates/layer.js';
+import { allLayers, commandOf, planChecks } from './gates/plan.js';
+import type { GateResult } from './events.js';
+import { tipOf } from './land.js';
+import { advance, freshProgress, progressOf } from './progress.js';
+import { repairJob } from './prompt/repair.js';
+import type { Run } from './run.js';
+import { workOn } from './task.js';
+
+/** Runs the `end` layers on a finished backlog, and has a failure repaired. Returns why the run fails, if it does. */
+export async function runEndLayers(run: Run): Promise<string | undefined> {
+  const { journal, project, baseline, emit } = run;
+  const since = journal.endOwedSince(project.name);
+  if (!since) return undefined;
+  const tip = await tipOf(run);
+  const graph = baseline.tip === tip ? baseline.survey.graph : run.workspace.graph;
+  const hasAny =
+    allLayers(run).some(({ when }) => when === 'end') && planChecks(run, graph, [...graph.keys()], ['end']).length > 0;
+  const failures = hasAny ? await check(run, since, tip) : [];
+  if (failures.length > 0) {
+    const job = repairJob(failures, since, tip);
+    const { stage } = progressOf(run, job);
+    const isNew = journal.progress(project.name, job.id)?.fingerprint !== freshProgress(job).fingerprint;
+    if (isNew || (run.options.retryFailed && (stage === 'failed' || stage === 'blocked'))) {
+      advance(run, job, 'repair', {
+        ...freshProgress(job),
+        work: undefined,
+        rejections: [gateRejection(failures.map(({ result }) => result))],
+      });
+    }
+    emit({ type: 'task-started', task: job, states: [] });
+    const outcome = await workOn(run, job);
+    const names = failures.map(({ result }) => gateName(result)).join(', ');
+    if (outcome.kind === 'stopped') return `${names} fails. ${outcome.why}`;
+    if (outcome.kind !== 'landed')
+      return `Every task is done, but ${names} fails, and no repair landed. Fix it, or try again with --retryFailed.`;
+    emit({
+      type: 'checked',
+      purpose: 'end',
+      results: [...baseline.results.values()].filter((result) =>
+        failures.some((failure) => failure.result.layer === result.layer),
+      ),
+    });
+  }
+  journal.write('end layers passed', { end: { project: project.name, since: null } });
+  return undefined;
+}
+
+async function check(run: Run, since: string, tip: string): Promise<{ result: GateResult; command: string }[]> {
+  await checkTip(run, tip);
+  const { graph } = run.baseline.survey;
+  const checks = await planEndChecks(run, graph, since, tip);
+  if (checks.length > 0) run.emit({ type: 'notice', text: 'The backlog is finished. Running the end layers' });
+  const results = await runOnTip(run, tip, checks, 'end');
+  const failures = results.filter(({ status }) => status === 'failed');
+  const excused = await redBefore(
+    run,
+    since,
+    failures.filter((failure) => !mustPassAtEnd(run, graph, failure)),
+    checks,
+  );
+  const final = results.map((result): GateResult =>
+    excused.includes(result) ? { ...result, status: 'red-before' } : result,
+  );
+  for (const result of final) if (result.status === 'red-before') run.baseline.results.set(gateName(result), result);
+  run.emit({ type: 'checked', purpose: 'end', results: final });
+  return checks.flatMap(({ layer, projects }) =>
+    final
+      .filter(
+        (result) => result.status === 'failed' && result.layer === layer.name && projects.includes(result.project),
+      )
+      .map((result) => ({ result, command: commandOf({ layer, projects: [result.project] }) })),
+  );
+}

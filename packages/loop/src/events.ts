@@ -1,0 +1,45 @@
+import type { Task, TaskState } from '#backlog';
+import type { Settings } from '#config';
+import type { Rejection } from './journal.generated.js';
+
+export interface GateResult {
+  project: string;
+  layer: string;
+  status: 'passed' | 'flaky' | 'failed' | 'red-before';
+  required: boolean;
+  cached: boolean;
+  durationMs: number;
+  /** Relative to the workspace root. */
+  log: string;
+  /** Of a failure: how the command ended, and the two ends of what it printed. */
+  output?: string;
+}
+
+export interface Summary {
+  ok: boolean;
+  /** Why the run ended before its work did. */
+  stopped?: string;
+  /** Undefined when there was nothing to do, and the branch does not exist. */
+  branch?: string;
+  states: TaskState[];
+  landed: { id: string; title: string; commit: string }[];
+  iterations: number;
+  /** Undefined when the agent reports none. */
+  costUsd?: number;
+  flaky: string[];
+  redThroughout: string[];
+}
+
+export type LoopEvent =
+  | { type: 'notice' | 'warning'; text: string }
+  | { type: 'dry-run'; order: Task[]; open: number; prompt?: string }
+  | { type: 'run-started'; branch: string; settings: Settings; iterations: number; states: TaskState[] }
+  | { type: 'task-started'; task: Task; states: TaskState[] }
+  | { type: 'attempt-started'; task: Task; attempt: number; of: number }
+  | { type: 'activity'; line: string }
+  | { type: 'gate-ran'; results: GateResult[] }
+  | { type: 'checked'; purpose: 'regression' | 'end'; results: GateResult[] }
+  | { type: 'attempt-ended'; task: Task; attempt: number; gates: GateResult[]; rejection?: Rejection; savedAs?: string }
+  | { type: 'task-ended'; task: Task; state: 'done' | 'failed' | 'blocked'; commit?: string; reason?: string }
+  | { type: 'run-ended'; summary: Summary }
+  | { type: 'verify-ended'; ok: boolean; results: GateResult[] };

@@ -1,0 +1,50 @@
+import {
+  chmodSync,
+  closeSync,
+  existsSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname } from 'node:path';
+import { RalphError } from '#config';
+
+/** Replaces a file in one step, so that a crash or a full disk leaves the old one. */
+export function writeWhole(path: string, content: string | Buffer): void {
+  const file = existsSync(path) ? realpathSync(path) : path;
+  const draft = `${file}.${process.pid}.tmp`;
+  mkdirSync(dirname(file), { recursive: true });
+  try {
+    const descriptor = openSync(draft, 'w');
+    try {
+      writeFileSync(descriptor, content);
+      fsyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    if (existsSync(file)) chmodSync(draft, statSync(file).mode);
+    renameSync(draft, file);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+const leastFreeBytes = 16 * 1024 * 1024;
+
+/** On a full disk every agent and gate fails, and none of it is the task's fault. */
+export function checkDiskSpace(folders: string[]): void {
+  for (const folder of folders.filter((path) => existsSync(path))) {
+    const { bavail, bsize, blocks } = statfsSync(folder);
+    if (blocks > 0 && bavail * bsize < leastFreeBytes) {
+      throw new RalphError(
+        `The disk that holds ${folder} is full. Free some space and run again; the run goes on where it stopped.`,
+      );
+    }
+  }
+}

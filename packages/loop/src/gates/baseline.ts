@@ -1,0 +1,123 @@
+import { RalphError } from '#config';
+import { hiddenFiles } from '#git';
+import { whyItEnded } from '#process';
+import type { GateResult } from '../events.js';
+import { limitsFor, type Run } from '../run.js';
+import type { Graph } from '../workspace.js';
+import { prepareTip } from '../worktrees/open.js';
+import { gateName } from './layer.js';
+import { type Check, needsGraph, planChecks } from './plan.js';
+import { runRound } from './round.js';
+
+/** How Nx sees one commit. */
+export interface Survey {
+  graph: Graph;
+  /** Tracked files that Nx's hashes leave out. */
+  hidden: string[];
+}
+
+/** What is known about the branch's tip: the state that an attempt is compared with. */
+export class Baseline {
+  tip: string | undefined;
+  survey: Survey = { graph: new Map(), hidden: [] };
+  readonly results = new Map<string, GateResult>();
+
+  #expected: { commit: string; results: GateResult[]; survey: Survey } | undefined;
+
+  /** Notes what the gates found for a commit that is about to land. */
+  expect(commit: string, results: GateResult[], survey: Survey): void {
+    this.#expected = { commit, results, survey };
+  }
+
+  /** Carries the knowledge over a commit of the run's own. */
+  advance(from: string, to: string): void {
+    if (this.tip !== from) return;
+    this.tip = to;
+    if (this.#expected?.commit !== to) return;
+    this.survey = this.#expected.survey;
+    for (const result of this.#expected.results) this.results.set(gateName(result), result);
+  }
+
+  red(): GateResult[] {
+    return [...this.results.values()].filter(({ status }) => status === 'failed' || status === 'red-before');
+  }
+}
+
+/** The regression check. It runs before the first task, and again when someone else has moved the branch. */
+export async function checkTip(run: Run, tip: string): Promise<void> {
+  const { baseline, emit, project } = run;
+  if (baseline.tip === tip) return;
+  baseline.tip = undefined;
+  baseline.results.clear();
+  await prepareTip(run.gateSite, tip);
+  const survey = await surveyGate(run, tip, tip);
+  if ('failure' in survey)
+    throw new RalphError(
+      `Nx cannot read the workspace as it is committed in ${tip.slice(0, 7)}. ${survey.failure}\n\nIf it needs files that you have not committed, commit them.`,
+    );
+  if (!survey.graph.has(project.name))
+    throw new RalphError(
+      `Nx finds no project ${project.name} in commit ${tip.slice(0, 7)}. Commit the files that define it.`,
+    );
+  baseline.survey = survey;
+  emit({ type: 'notice', text: `Checking ${project.name} as it is before the next task` });
+  const results = await runOnTip(run, tip, planChecks(run, survey.graph, [], ['task']), 'regression');
+  for (const result of results) baseline.results.set(gateName(result), result);
+  baseline.tip = tip;
+  emit({ type: 'checked', purpose: 'regression', results });
+}
+
+/** Those of the failures that also happen on an earlier commit. Only what is not yet known is run there. */
+export async function redBefore(
+  run: Run,
+  commit: string,
+  failures: GateResult[],
+  checks: Check[],
+): Promise<GateResult[]> {
+  const { baseline } = run;
+  const known = commit === baseline.tip ? baseline.results : new Map<string, GateResult>();
+  const unknown = checks
+    .map((check) => ({
+      ...check,
+      projects: failures
+        .filter(
+          (failure) =>
+            failure.layer === check.layer.name &&
+            check.projects.includes(failure.project) &&
+            !known.has(gateName(failure)),
+        )
+        .map(({ project }) => project)
+        // What is new cannot have been red.
+        .filter((project) => !check.layer.target || baseline.survey.graph.get(project)?.targets[check.layer.target]),
+    }))
+    .filter(({ projects }) => projects.length > 0);
+  if (unknown.length > 0) run.emit({ type: 'notice', text: 'Checking whether that was red before' });
+  for (const result of await runOnTip(run, commit, unknown, 'before')) known.set(gateName(result), result);
+  return failures.filter((failure) => ['failed', 'red-before'].includes(known.get(gateName(failure))?.status ?? ''));
+}
+
+/** Surveys what the gate worktree shows. */
+export async function surveyGate(
+  run: Run,
+  base: string,
+  head: string,
+): Promise<(Survey & { affected: string[] }) | { failure: string }> {
+  const { workspace, gateSite, repository, signal } = run;
+  if (!needsGraph(run)) return { graph: workspace.graph, affected: [], hidden: [] };
+  const surveyed = await workspace.survey(gateSite.place, { base, head }, limitsFor(run, 'graph'));
+  signal.throwIfAborted();
+  if ('failure' in surveyed)
+    return { failure: `\`nx show projects\` ${whyItEnded(surveyed.failure)}.\n${surveyed.failure.output}` };
+  return { ...surveyed, hidden: await hiddenFiles(repository, gateSite.worktree) };
+}
+
+/** Runs all the layers on a commit that has landed. */
+export async function runOnTip(run: Run, commit: string, checks: Check[], label: string): Promise<GateResult[]> {
+  const contents = { head: commit, tree: commit, tip: commit };
+  const results = await runRound(run, { contents, checks, label, useCache: true, endsRound: () => false });
+  if ('failure' in results)
+    throw new RalphError(
+      `The gates cannot run on ${commit.slice(0, 7)}, which no agent has touched. ${results.failure}`,
+    );
+  return results;
+}

@@ -1,0 +1,175 @@
+import { posix } from 'node:path';
+import { editTree, type TreeEdit } from '#git';
+import type { GateResult } from '../events.js';
+import { contested } from '../guards/contested.js';
+import type { Rejection } from '../journal.generated.js';
+import { isTestFile } from '../judges/index.js';
+import type { Job, Run } from '../run.js';
+import { redBefore, type Survey } from './baseline.js';
+import { mustPassAtEnd, planEndChecks } from './end.js';
+import { gateName } from './layer.js';
+import { type Check, ownCheck, ownerOf, planChecks, projectsTouchedBy } from './plan.js';
+import { runRound } from './round.js';
+import { toLayer } from '#config';
+
+export interface Candidate {
+  commit: string;
+  tip: string;
+  /** The paths that the agent changed, without the loop's own files. */
+  paths: string[];
+  survey: Survey & { affected: string[] };
+  /** The edits that put the judges back as they were. */
+  originals: TreeEdit[];
+  label: string;
+}
+
+export interface GateVerdict {
+  gates: GateResult[];
+  rejection?: Rejection;
+}
+
+/** Runs the gates on a candidate, and with its judges as they were if it changed any. */
+export async function runGates(run: Run, job: Job, candidate: Candidate): Promise<GateVerdict> {
+  const { commit, originals, label } = candidate;
+  const checks = await checksFor(run, job, candidate);
+  const lack = lackOfGates(run, job, checks);
+  if (lack) return { gates: [], rejection: lack };
+  // The old judges go first. Were the new ones to pass first, Nx could serve that pass for the old ones, or to a later attempt.
+  const before = originals.length > 0 ? await withOriginalJudges(run, job, candidate, checks) : undefined;
+  const useCache = !before?.rejection && isCacheSafe(run, candidate);
+  const verdict = await judgeRound(run, job, candidate, { tree: commit, checks, label, useCache });
+  if (verdict.rejection || !before?.rejection) return verdict;
+  const paths = originals.map(({ path }) => path);
+  const reason = 'was changed, and the gates pass only with that change';
+  const rejection = contested(
+    job,
+    paths.map((path) => ({ path, reason })),
+  );
+  return {
+    gates: verdict.gates,
+    rejection: {
+      ...rejection,
+      detail: `${rejection.detail}\n\nWith those files as they were: ${before.rejection.detail}`,
+    },
+  };
+}
+
+async function checksFor(run: Run, job: Job, { commit, paths, survey }: Candidate): Promise<Check[]> {
+  const { project, baseline } = run;
+  // The old graph counts too, so that dropping an edge hides no dependent from this very change.
+  const affected = [...survey.affected, ...projectsTouchedBy(paths, [baseline.survey.graph, survey.graph])];
+  const checks = planChecks(run, survey.graph, affected, ['task']);
+  const runsTest = checks.some(
+    ({ layer, projects }) => layer.target === 'test' && layer.required && projects.includes(project.name),
+  );
+  if (job.bootstrap && !runsTest && survey.graph.get(project.name)?.targets.test) {
+    checks.push({ layer: toLayer('test', project.settings.limits.gateSeconds), projects: [project.name] });
+  }
+  const endChecks = job.repairsSince ? await planEndChecks(run, survey.graph, job.repairsSince, commit) : [];
+  return [...checks, ...ownCheck(run, job), ...endChecks];
+}
+
+/** Verifying nothing is not passing. */
+function lackOfGates({ project }: Run, job: Job, checks: Check[]): Rejection | undefined {
+  const own = checks.filter(({ projects }) => projects.includes(project.name));
+  if (job.bootstrap ? own.some(({ layer }) => layer.target === 'test') : own.length > 0) return undefined;
+  const summary = job.bootstrap
+    ? `${project.name} still has no test target.`
+    : `${project.name} is left with no verify layer.`;
+  return {
+    kind: 'gate',
+    summary,
+    detail: `${summary} Give it an Nx target named "test" that runs real tests, so that \`npx nx run ${project.name}:test\` passes.`,
+  };
+}
+
+/** Nx's hashes cover a project's own files. A change to anything else that a gate reads would be served an old result. */
+function isCacheSafe({ baseline }: Run, { paths, survey, originals }: Candidate): boolean {
+  const isHashedAnyway =
+    /\.mdx?$|^(package(-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?|nx\.json|tsconfig\.base\.json)$/;
+  const unseen = paths.filter(
+    (path) =>
+      survey.hidden.includes(path) ||
+      (!ownerOf(survey.graph, path) && !ownerOf(baseline.survey.graph, path) && !isHashedAnyway.test(path)),
+  );
+  return unseen.length === 0 && originals.every(({ path }) => isTestFile(path));
+}
+
+async function withOriginalJudges(run: Run, job: Job, candidate: Candidate, checks: Check[]): Promise<GateVerdict> {
+  const { commit, originals, label } = candidate;
+  const restored = originals.filter(({ content }) => content).map(({ path }) => posix.basename(path));
+  const existed = checks
+    // The task's own check may well run the very test that the task adds.
+    .filter(({ layer, expected }) => !expected || restored.some((name) => layer.command?.includes(name)))
+    .map(({ layer, projects, ...rest }) => ({
+      ...rest,
+      layer,
+      projects: projects.filter((name) => !layer.target || run.baseline.survey.graph.get(name)?.targets[layer.target]),
+    }))
+    .filter(({ projects }) => projects.length > 0);
+  run.emit({
+    type: 'notice',
+    text: 'The attempt changes what judges it, so the gates first run with those files as they were',
+  });
+  const tree = await editTree(run.repository, commit, originals);
+  return judgeRound(run, job, candidate, {
+    tree,
+    checks: existed,
+    label: `${label}-old-judges`,
+    useCache: isCacheSafe(run, candidate),
+  });
+}
+
+async function judgeRound(
+  run: Run,
+  job: Job,
+  { commit, tip, survey }: Candidate,
+  round: { tree: string; checks: Check[]; label: string; useCache: boolean },
+): Promise<GateVerdict> {
+  const { checks } = round;
+  const isEnd = (result: GateResult): boolean =>
+    checks.some(({ layer }) => layer.name === result.layer && layer.when === 'end');
+  const mustPass = (result: GateResult): boolean =>
+    isEnd(result) ? mustPassAtEnd(run, survey.graph, result) : result.required && result.project === run.project.name;
+  const results = await runRound(run, {
+    ...round,
+    contents: { head: commit, tree: round.tree, tip },
+    endsRound: mustPass,
+  });
+  if ('failure' in results)
+    return {
+      gates: [],
+      rejection: { kind: 'gate', summary: 'The gates could not be started.', detail: results.failure },
+    };
+  const failures = results.filter(({ status }) => status === 'failed');
+  const excused = failures.some(mustPass)
+    ? failures.filter(
+        (failure) => !mustPass(failure) && run.baseline.red().some((red) => gateName(red) === gateName(failure)),
+      )
+    : [
+        ...(await redBefore(
+          run,
+          tip,
+          failures.filter((failure) => !isEnd(failure)),
+          checks,
+        )),
+        ...(await redBefore(run, job.repairsSince ?? tip, failures.filter(isEnd), checks)),
+      ];
+  const gates = results.map((result): GateResult =>
+    excused.includes(result) ? { ...result, status: 'red-before' } : result,
+  );
+  const blamed = failures.some(mustPass)
+    ? failures.filter(mustPass)
+    : failures.filter((failure) => !excused.includes(failure));
+  if (blamed.length > 0) return { gates, rejection: gateRejection(blamed) };
+  if (gates.length === 0 || gates.some(({ status }) => status !== 'red-before')) return { gates };
+  return {
+    gates,
+    rejection: { ...gateRejection(failures), summary: 'No layer passed, so nothing shows that the work is right.' },
+  };
+}
+
+export function gateRejection(failures: GateResult[]): Rejection {
+  const summary = `${failures.map(gateName).join(', ')} failed.`;
+  return { kind: 'gate', summary, detail: [summary, ...new Set(failures.map(({ output }) => output))].join('\n\n') };
+}

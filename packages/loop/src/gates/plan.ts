@@ -1,0 +1,89 @@
+import { type Layer, type Settings, settingsFor, toLayer } from '#config';
+import type { Job, Session } from '../run.js';
+import type { Graph } from '../workspace.js';
+
+/** One layer, with the projects that it runs for. A command runs once, and counts for one project. */
+export interface Check {
+  layer: Layer;
+  projects: string[];
+  /** Words that the output must hold. */
+  expected?: string[];
+}
+
+export const defaultTargets = ['build', 'typecheck', 'lint', 'test', 'e2e'];
+
+type Scope = Pick<Session, 'project' | 'config'>;
+
+export function layersOf({ verify, limits }: Settings): Layer[] {
+  return verify ?? defaultTargets.map((target) => toLayer(target, limits.gateSeconds));
+}
+
+/** The task's project's layers, in order, for it and the others. A project with a `verify` of its own is held to that instead. */
+export function planChecks({ project, config }: Scope, graph: Graph, others: string[], when: Layer['when'][]): Check[] {
+  const checks = new Map<string, Check>();
+  const keyOf = (layer: Layer): string => JSON.stringify(layer);
+  for (const layer of layersOf(project.settings)) checks.set(keyOf(layer), { layer, projects: [] });
+  for (const name of new Set([project.name, ...others])) {
+    const hasOwn = name !== project.name && config.projects?.[name]?.verify;
+    for (const layer of layersOf(hasOwn ? settingsFor(config, name) : project.settings)) {
+      const check = checks.get(keyOf(layer)) ?? { layer, projects: [] };
+      checks.set(keyOf(layer), check);
+      const applies = layer.target === undefined ? check.projects.length === 0 : graph.get(name)?.targets[layer.target];
+      if (applies && !check.projects.includes(name)) check.projects.push(name);
+    }
+  }
+  return [...checks.values()].filter(({ layer, projects }) => projects.length > 0 && when.includes(layer.when));
+}
+
+/** The task's own `verification`. */
+export function ownCheck({ project }: Scope, { id, verification }: Job): Check[] {
+  if (!verification) return [];
+  const layer = toLayer(
+    { command: verification.command, name: `verification of ${id}` },
+    project.settings.limits.gateSeconds,
+  );
+  return [{ layer, projects: [project.name], expected: verification.expectedFields }];
+}
+
+/** Every layer that any project may be held to. */
+export function allLayers({ project, config }: Scope): Layer[] {
+  const withOwn = Object.keys(config.projects ?? {}).filter((name) => config.projects?.[name]?.verify);
+  return [project.settings, ...withOwn.map((name) => settingsFor(config, name))].flatMap(layersOf);
+}
+
+/** Shell commands alone need no project graph, which saves a start of Nx for each attempt. */
+export function needsGraph(scope: Scope): boolean {
+  return allLayers(scope).some(({ target, command }) => target !== undefined || /\bnx\b/.test(command));
+}
+
+/** The projects that own these files, and all that depend on them in any of the graphs. */
+export function projectsTouchedBy(paths: string[], graphs: Graph[], start: string[] = []): string[] {
+  const touched = new Set([
+    ...start,
+    ...graphs.flatMap((graph) => paths.flatMap((path) => ownerOf(graph, path) ?? [])),
+  ]);
+  const dependents = new Map<string, string[]>();
+  for (const [name, { dependencies }] of graphs.flatMap((graph) => [...graph])) {
+    for (const { project } of dependencies) dependents.set(project, [...(dependents.get(project) ?? []), name]);
+  }
+  for (const name of touched) for (const dependent of dependents.get(name) ?? []) touched.add(dependent);
+  return [...touched].sort();
+}
+
+export function ownerOf(graph: Graph, path: string): string | undefined {
+  let owner: { name: string; depth: number } | undefined;
+  for (const [name, { root }] of graph) {
+    const depth = root === '.' ? (path.startsWith('../') ? -1 : 0) : path.startsWith(`${root}/`) ? root.length : -1;
+    if (depth > (owner?.depth ?? -1)) owner = { name, depth };
+  }
+  return owner?.name;
+}
+
+export function commandOf({ layer, projects }: Check): string {
+  return (
+    layer.command ??
+    (projects.length === 1
+      ? `npx nx run ${projects[0]}:${layer.target}`
+      : `npx nx run-many -t ${layer.target} -p ${projects.join(',')}`)
+  );
+}

@@ -1,0 +1,45 @@
+import type { GateResult } from '../events.js';
+import { checkDiskSpace } from '../files.js';
+import type { Run } from '../run.js';
+import type { Contents } from '../worktrees/site.js';
+import { gateName, runLayer } from './layer.js';
+import type { Check } from './plan.js';
+import { withServices } from './services.js';
+
+export interface Round {
+  contents: Contents;
+  checks: Check[];
+  label: string;
+  useCache: boolean;
+  /** A failure that makes the later layers pointless. */
+  endsRound: (failure: GateResult) => boolean;
+}
+
+/** Runs layers in order in the gate worktree, on these contents and nothing else. `failure` is set-up's or the services'. */
+export async function runRound(
+  run: Run,
+  { contents, checks, label, useCache, endsRound }: Round,
+): Promise<GateResult[] | { failure: string }> {
+  if (checks.length === 0) return [];
+  const { gateSite: site, repository, tally } = run;
+  const prepared = await site.prepare(contents);
+  const outcome =
+    'failure' in prepared
+      ? { failure: prepared.failure.output }
+      : await withServices(run, site.place, async () => {
+          const results: GateResult[] = [];
+          for (const check of checks) {
+            const before =
+              results.length > 0 || run.project.settings.services.up ? await site.worktree.untracked() : site.kept;
+            const beforeRerun = (): Promise<void> => site.show(contents.head, prepared.tree, before);
+            results.push(...(await runLayer(run, check, { place: site.place, label, useCache, beforeRerun })));
+            if (results.some((result) => result.status === 'failed' && endsRound(result))) break;
+          }
+          return results;
+        });
+  if ('failure' in outcome || outcome.some(({ status }) => status === 'failed'))
+    checkDiskSpace([site.worktree.root, repository.commonDirectory]);
+  if ('failure' in outcome) return outcome;
+  for (const result of outcome) if (result.status === 'flaky') tally.flaky.add(gateName(result));
+  return outcome;
+}

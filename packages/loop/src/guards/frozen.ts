@@ -1,0 +1,41 @@
+import { posix } from 'node:path';
+import { isConfigFile, isPromptTemplate, isSpec, locateProject, type Project } from '../project.js';
+import type { Run } from '../run.js';
+import { mayChange } from './contested.js';
+import { type Diff, pathsOf } from './diff.js';
+
+const projectsByRun = new WeakMap<Run, Project[]>();
+
+/** Specs, config and prompts, and the backlogs and known issues of every project. */
+export function frozenGuard({ run, job, changes }: Diff): string[] {
+  const projects = allProjects(run);
+  const isAllowed = mayChange(run, job);
+  const added = new Set(changes.filter(({ before }) => !before).map(({ after }) => after?.path));
+  return pathsOf(changes).flatMap((path) => {
+    const what = frozenAs(run.project, projects, path);
+    // A task may be to write a spec, or a new project with one. That changes no spec that judges anything.
+    const isNewSpec = what === 'a spec' && added.has(path) && isAllowed(path);
+    return what && !isNewSpec ? [`${path} is ${what}, which no attempt may add, change, move or delete.`] : [];
+  });
+}
+
+export function allProjects(run: Run): Project[] {
+  const { workspace, config } = run;
+  const projects =
+    projectsByRun.get(run) ??
+    [...workspace.graph].map(([name, { root }]) => locateProject(workspace.root, config, name, root));
+  projectsByRun.set(run, projects);
+  return projects;
+}
+
+function frozenAs(own: Project, projects: Project[], path: string): string | undefined {
+  if (isConfigFile(path)) return "the loop's config";
+  if (path === own.backlog || !/\.(md|markdown|json|ya?ml)$/i.test(posix.basename(path))) return undefined;
+  for (const project of projects) {
+    if (isSpec(project, path) || project.contextFiles.includes(path)) return 'a spec';
+    if (isPromptTemplate(project, path)) return 'a prompt template';
+    if (path === project.backlog) return `the backlog of ${project.name}`;
+    if (path === project.knownIssues) return "the loop's record of known issues";
+  }
+  return undefined;
+}

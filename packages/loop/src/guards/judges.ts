@@ -1,0 +1,72 @@
+import { relative } from 'node:path';
+import { decodeText } from '#config';
+import { listPaths, readFiles, type Repository, type TreeEdit } from '#git';
+import { defineGates } from '../gates/definition.js';
+import { compareJudges, isTestFile, type Original, type Snapshot, type Weakening } from '../judges/index.js';
+import { mayChange } from './contested.js';
+import type { Diff } from './diff.js';
+
+const largestCompared = 2 * 1024 * 1024;
+
+/** What the attempt did to tests and to the gates' definitions, beyond what its task allows. */
+export async function checkJudges(diff: Diff): Promise<{ weakenings: Weakening[]; originals: TreeEdit[] }> {
+  const { run, job, work, changes } = diff;
+  const isAllowed = mayChange(run, job);
+  const findings = await compareJudges({
+    changes: changes.map(({ before, after }) => ({ before: before?.path, after: after?.path })),
+    before: snapshot(run.repository, work.base),
+    after: snapshot(run.repository, work.commit),
+    gates: defineGates(run, job, run.baseline.survey.graph),
+  });
+  const weakenings = [...findings.weakenings, ...changedHooks(diff)].filter(({ path }) => !isAllowed(path));
+  const movedFrom = new Map(changes.map(({ before, after }) => [after?.path, before?.path]));
+  const allowed = findings.originals.filter(({ path }) => isAllowed(path) || isAllowed(movedFrom.get(path) ?? path));
+  // A test that may change may need the new fixtures beside it.
+  const isNeeded = (original: Original): boolean =>
+    allowed.length > 0 && original.restore === 'absence' && isTestFile(original.path);
+  const entries = new Map(changes.map(({ before }) => [before?.path, before]));
+  const originals = findings.originals
+    .filter((original) => !allowed.includes(original) && !isNeeded(original))
+    .map((original) => ({
+      path: original.path,
+      content:
+        original.restore === 'text'
+          ? Buffer.from(original.text)
+          : original.restore === 'file'
+            ? entries.get(original.path)
+            : undefined,
+    }));
+  return { weakenings, originals };
+}
+
+/** Hooks that are kept in the repository judge every later commit. */
+function changedHooks({ run, changes }: Diff): Weakening[] {
+  const folder = relative(run.repository.workspaceRoot, run.hooks).replaceAll('\\', '/').replace(/\/_$/, '');
+  const isHook = (path: string): boolean => path.startsWith(`${folder}/`) || /(^|\/)\.husky\/[\w-]+$/.test(path);
+  return changes.flatMap(({ before }) =>
+    before && isHook(before.path) ? [{ path: before.path, reason: 'is a git hook, and was changed or removed' }] : [],
+  );
+}
+
+function snapshot(repository: Repository, commit: string): Snapshot {
+  let paths: Promise<string[]> | undefined;
+  let batch: { paths: string[]; files: Promise<Map<string, Buffer>> } | undefined;
+  return {
+    paths: () => (paths ??= listPaths(repository, commit)),
+    async read(path) {
+      // Reads that are asked for together share one git process.
+      if (!batch) {
+        const wanted: string[] = [];
+        const files = new Promise(setImmediate).then(() => {
+          batch = undefined;
+          return readFiles(repository, commit, wanted);
+        });
+        batch = { paths: wanted, files };
+      }
+      if (!repository.toRepositoryPath(path).startsWith('../')) batch.paths.push(path);
+      const bytes = (await batch.files).get(path);
+      const text = bytes && bytes.length <= largestCompared ? decodeText(bytes).text : undefined;
+      return text?.includes('\0') ? undefined : text;
+    },
+  };
+}

@@ -1,0 +1,18 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeWhole } from './files.js';
+import type { Run } from './run.js';
+
+/** No commit carries a git-ignored learnings file, so the agent gets a copy. The result takes back what it appended. */
+export function lendIgnoredLearnings({ inputs, project, workspace, agentSite }: Run): () => void {
+  if (!inputs.isIgnored(project.learnings)) return () => {};
+  const [original, copy] = [join(workspace.root, project.learnings), join(agentSite.place.cwd, project.learnings)];
+  const read = (file: string): Buffer => (existsSync(file) ? readFileSync(file) : Buffer.alloc(0));
+  const lent = read(original);
+  writeWhole(copy, lent);
+  return () => {
+    const returned = read(copy);
+    const isAppended = returned.length > lent.length && returned.subarray(0, lent.length).equals(lent);
+    if (isAppended) writeWhole(original, Buffer.concat([read(original), returned.subarray(lent.length)]));
+  };
+}

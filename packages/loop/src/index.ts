@@ -1,0 +1,10 @@
+export { build } from './build.js';
+export type { GateResult, LoopEvent, Summary } from './events.js';
+export { writeWhole } from './files.js';
+export { oneLine, printable } from './text.js';
+export { locateProject, type Project } from './project.js';
+export type { BuildOptions, Session } from './run.js';
+export { readStatus, type Status } from './status.js';
+export { describeStop } from './summary.js';
+export { verify } from './verify.js';
+export type * from './workspace.js';

@@ -1,0 +1,104 @@
+// Made from schemas/journal.schema.json by `npm run generate`.
+
+/**
+ * One line of the journal. Each part that is present replaces the last one of its kind, and null clears it.
+ */
+export interface JournalEntry {
+  version: 1;
+  at: string;
+  /**
+   * What is about to happen, or has just happened. Only people read it.
+   */
+  step: string;
+  /**
+   * The id of the run whose processes may be alive.
+   */
+  run?: string | null;
+  /**
+   * A fast-forward that may be half done.
+   */
+  landing?: {
+    branch: string;
+    from: string;
+    to: string;
+    absorbs?: string;
+  } | null;
+  /**
+   * How to stop services that may be up.
+   */
+  services?: {
+    down: string;
+    cwd: string;
+  } | null;
+  /**
+   * The commit after which a project's tasks landed that its end layers have not yet passed on.
+   */
+  end?: {
+    project: string;
+    since: string | null;
+  };
+  task?: {
+    project: string;
+    id: string;
+    progress: Progress | null;
+  };
+}
+export interface Progress {
+  /**
+   * A hash of the task's text. Progress counts only while it matches.
+   */
+  fingerprint: string;
+  stage: 'open' | 'working' | 'judging' | 'passed' | 'asking' | 'failed' | 'blocked';
+  /**
+   * Attempts begun.
+   */
+  spent: number;
+  /**
+   * The last ones, for the next prompt.
+   */
+  rejections: Rejection[];
+  /**
+   * An agent's files as one commit on the commit that it started from.
+   */
+  work?: Work;
+  /**
+   * The ref of the last work that was saved, kept or not.
+   */
+  savedAs?: string;
+  /**
+   * While working: where, and what to save the files as.
+   */
+  worktree?: {
+    root: string;
+    branch: string;
+    base: string;
+    ref: string;
+  };
+  /**
+   * Once passed: the commit to land, and its parent.
+   */
+  candidate?: {
+    commit: string;
+    parent: string;
+  };
+}
+export interface Rejection {
+  kind: 'no-change' | 'guard' | 'gate' | 'cut-off' | 'conflict' | 'question';
+  /**
+   * One line.
+   */
+  summary: string;
+  detail: string;
+}
+/**
+ * An agent's files as one commit on the commit that it started from.
+ */
+export interface Work {
+  commit: string;
+  base: string;
+  ref: string;
+  /**
+   * The agent says that nothing was left to do.
+   */
+  alreadyDone?: boolean;
+}

@@ -1,0 +1,94 @@
+import { appendFileSync, closeSync, existsSync, fdatasyncSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { RalphError } from '#config';
+import { writeWhole } from './files.js';
+import type { JournalEntry, Progress } from './journal.generated.js';
+
+type Change = Omit<JournalEntry, 'version' | 'at' | 'step'>;
+
+const compactAboveBytes = 1024 * 1024;
+
+/** What a run is about to do, on disk before it does it. Nx may kill an executor without any signal. */
+export class Journal {
+  run: JournalEntry['run'];
+  landing: JournalEntry['landing'];
+  services: JournalEntry['services'];
+  readonly #tasks = new Map<string, { project: string; id: string; progress: Progress }>();
+  readonly #ends = new Map<string, string>();
+  readonly #file: string;
+  #needsRewrite: boolean;
+
+  constructor(stateDirectory: string) {
+    this.#file = join(stateDirectory, 'journal.jsonl');
+    const text = existsSync(this.#file) ? readFileSync(this.#file, 'utf8') : '';
+    const lines = text.split('\n');
+    // A last line without its end was cut short, so the step that it announced never began.
+    this.#needsRewrite = lines.pop() !== '' || text.length > compactAboveBytes;
+    for (const [index, line] of lines.entries()) this.#apply(this.#parse(line, index + 1));
+  }
+
+  write(step: string, change: Change): void {
+    if (this.#needsRewrite) this.#rewrite();
+    this.#needsRewrite = true;
+    mkdirSync(dirname(this.#file), { recursive: true });
+    const descriptor = openSync(this.#file, 'a');
+    try {
+      appendFileSync(descriptor, toLine(step, change));
+      fdatasyncSync(descriptor);
+    } finally {
+      closeSync(descriptor);
+    }
+    this.#needsRewrite = false;
+    this.#apply(change);
+  }
+
+  progress(project: string, id: string): Progress | undefined {
+    return this.#tasks.get(`${project}\0${id}`)?.progress;
+  }
+
+  tasks(): { project: string; id: string; progress: Progress }[] {
+    return [...this.#tasks.values()];
+  }
+
+  endOwedSince(project: string): string | undefined {
+    return this.#ends.get(project);
+  }
+
+  #apply({ task, end, run, landing, services }: Change): void {
+    if (run !== undefined) this.run = run;
+    if (landing !== undefined) this.landing = landing;
+    if (services !== undefined) this.services = services;
+    if (task?.progress) this.#tasks.set(`${task.project}\0${task.id}`, { ...task, progress: task.progress });
+    else if (task) this.#tasks.delete(`${task.project}\0${task.id}`);
+    if (end?.since) this.#ends.set(end.project, end.since);
+    else if (end) this.#ends.delete(end.project);
+  }
+
+  #rewrite(): void {
+    const changes: Change[] = [
+      { run: this.run, landing: this.landing, services: this.services },
+      ...this.tasks().map((task) => ({ task })),
+      ...[...this.#ends].map(([project, since]) => ({ end: { project, since } })),
+    ];
+    writeWhole(this.#file, changes.map((change) => toLine('carried over', change)).join(''));
+  }
+
+  #parse(line: string, number: number): Change {
+    let entry: { version?: unknown } | null;
+    try {
+      entry = JSON.parse(line) as typeof entry;
+    } catch {
+      entry = null;
+    }
+    if (entry?.version === 1) return entry as Change;
+    const cause =
+      typeof entry?.version === 'number'
+        ? 'was written by a newer nx-ralph. Update the package'
+        : 'is damaged. Delete that line; saved work stays under refs/ralph/';
+    throw new RalphError(`${this.#file}:${number} ${cause}.`);
+  }
+}
+
+function toLine(step: string, change: Change): string {
+  return `${JSON.stringify({ version: 1, at: new Date().toISOString(), step, ...change })}\n`;
+}

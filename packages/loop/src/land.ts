@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { RalphError } from '#config';
+import { branchTip, deleteRefs, land, type Landing, type LandingResult, saveRef } from '#git';
+import { writeWhole } from './files.js';
+import type { Progress } from './journal.generated.js';
+import { fingerprint, progressOf } from './progress.js';
+import type { Job, Run } from './run.js';
+import type { Outcome } from './task.js';
+import { listed } from './text.js';
+
+export async function tipOf({ repository, branch }: Run): Promise<string> {
+  const tip = await branchTip(repository, branch);
+  if (!tip) throw new RalphError(`The branch ${branch} was deleted or renamed during the run. Run again to go on.`);
+  return tip;
+}
+
+/** Lands a commit that passed. Returns nothing when the branch has moved, and the work must be judged anew. */
+export async function landJob(
+  run: Run,
+  job: Job,
+  { commit, parent }: NonNullable<Progress['candidate']>,
+): Promise<Outcome | undefined> {
+  const waiting = `${progressOf(run, job).work?.ref}-passed`;
+  const result = await landCommit(run, { from: parent, to: commit });
+  if (result.kind === 'moved') return undefined;
+  if (result.kind !== 'landed') {
+    await saveRef(run.repository, waiting, commit);
+    return {
+      kind: 'stopped',
+      why: `${job.id} passed, but cannot land yet. ${explainObstacle(result)}\nThe commit waits on ${waiting}, and the next run lands it without calling the agent.`,
+    };
+  }
+  await closeJob(run, job.id);
+  run.tally.landed.push({ id: job.id, title: job.title, commit });
+  run.emit({ type: 'task-ended', task: job, state: 'done', commit });
+  return { kind: 'landed' };
+}
+
+export async function landCommit(run: Run, move: Omit<Landing, 'branch'>): Promise<LandingResult> {
+  const landing = { ...move, branch: run.branch };
+  run.journal.write('land', { landing });
+  const result = await land(run.repository, landing);
+  run.journal.write(result.kind === 'landed' ? 'landed' : 'not landed', { landing: null });
+  if (result.kind !== 'landed') return result;
+  run.baseline.advance(move.from, move.to);
+  for (const ref of result.savedStaged)
+    run.emit({ type: 'warning', text: `A staged version that differed from the file is kept: git show ${ref}` });
+  return result;
+}
+
+/** What is left to do once a job's commit is on the branch. It may be done twice. */
+export async function closeJob(
+  run: Pick<Run, 'journal' | 'inputs' | 'project' | 'repository'>,
+  id: string,
+): Promise<void> {
+  const { journal, inputs, project, repository } = run;
+  const progress = journal.progress(project.name, id);
+  if (inputs.isIgnored(project.backlog)) {
+    const backlog = await inputs.backlog('HEAD');
+    const task = backlog.tasks.find(
+      (candidate) => candidate.id === id && fingerprint(candidate) === progress?.fingerprint,
+    );
+    if (task) writeWhole(join(repository.workspaceRoot, project.backlog), backlog.markDone(task));
+  }
+  journal.write('done', { task: { project: project.name, id, progress: null } });
+  if (progress?.work) await deleteRefs(repository, [progress.work.ref, `${progress.work.ref}-passed`]);
+}
+
+export function explainObstacle(result: Exclude<LandingResult, { kind: 'landed' | 'moved' }>): string {
+  return result.kind === 'busy'
+    ? result.why
+    : `Your own uncommitted or ignored files are in the way:\n${listed(result.files)}\nCommit, stash or move them.`;
+}

@@ -1,0 +1,64 @@
+import { nextTask } from '#backlog';
+import { checkTip } from './gates/baseline.js';
+import { gateName } from './gates/layer.js';
+import { runEndLayers } from './end-layers.js';
+import { tipOf } from './land.js';
+import { limitReached } from './limits.js';
+import { currentStates, progressOf } from './progress.js';
+import type { Run } from './run.js';
+import { workOn } from './task.js';
+
+/** How a run ended, apart from the state of its tasks. */
+export interface LoopEnd {
+  stopped?: string;
+  /** Whether something that was attempted did not land. */
+  fellShort: boolean;
+}
+
+const mostFailuresInARow = 3;
+
+/** Takes task after task until none is left or something stops the run. */
+export async function runLoop(run: Run): Promise<LoopEnd> {
+  const { options, baseline, project, emit } = run;
+  let fellShort = false;
+  let failuresInARow = 0;
+  for (let taken = 0; ; taken++) {
+    run.signal.throwIfAborted();
+    const tip = await tipOf(run);
+    const states = await currentStates(run, tip);
+    const task =
+      options.task === undefined
+        ? nextTask(states)
+        : states.find((entry) => entry.task.id === options.task && entry.state === 'open')?.task;
+    if (states.every(({ state }) => state === 'done' || state === 'skipped')) {
+      const stopped = await runEndLayers(run);
+      return { stopped, fellShort: fellShort || stopped !== undefined };
+    }
+    if (!task || (options.once && taken > 0)) return { fellShort };
+    if (failuresInARow === mostFailuresInARow) {
+      return {
+        stopped: `${failuresInARow} tasks in a row failed, so something may be wrong with all of them.`,
+        fellShort,
+      };
+    }
+    const { stage } = progressOf(run, task);
+    const limit = stage === 'open' ? limitReached(run) : undefined;
+    if (limit) return { stopped: limit.why, fellShort: fellShort || !limit.wasAskedFor };
+
+    if (stage !== 'passed') await checkTip(run, tip);
+    const red = baseline.red().filter((result) => result.required && result.project === project.name);
+    emit({ type: 'task-started', task, states });
+    const outcome = await workOn(run, task);
+    if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };
+    fellShort ||= outcome.kind === 'failed' || outcome.kind === 'blocked';
+    if (outcome.kind === 'landed') failuresInARow = 0;
+    if (outcome.kind === 'failed') failuresInARow++;
+    if (outcome.kind === 'failed' && red.length > 0) {
+      const layers = red.map(gateName).join(', ');
+      return {
+        stopped: `${layers} was red before ${task.id}, which did not turn it green, and no task can land until it is.\nFix it, or give that layer \`required: false\` in ralph.config.ts.`,
+        fellShort,
+      };
+    }
+  }
+}

@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto';
+import { type Backlog, type Setback, type TaskState, taskStates } from '#backlog';
+import type { JournalEntry, Progress } from './journal.generated.js';
+import type { Journal } from './journal.js';
+import { readKnownIssues } from './known-issues.js';
+import type { Job, Run } from './run.js';
+
+/** Changes when the task's text does, which gives a failed or blocked task a new start. */
+export function fingerprint({ title, description, criteria, notes, mayChange, bootstrap, verification }: Job): string {
+  const text = JSON.stringify([
+    title,
+    description,
+    criteria,
+    notes,
+    mayChange,
+    bootstrap,
+    verification?.command,
+    verification?.expectedFields,
+  ]);
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+export function freshProgress(job: Job): Progress {
+  return { fingerprint: fingerprint(job), stage: 'open', spent: 0, rejections: [] };
+}
+
+export function progressOf({ journal, project }: Pick<Run, 'journal' | 'project'>, job: Job): Progress {
+  const progress = journal.progress(project.name, job.id);
+  if (progress?.fingerprint === fingerprint(job)) return progress;
+  // The answer to a question comes as new text, and the agent should see what it answers.
+  return progress?.stage === 'blocked' ? { ...reopen(progress), fingerprint: fingerprint(job) } : freshProgress(job);
+}
+
+/** A new start that knows how the last one ended. A blocked task keeps its work, since nothing was wrong with it. */
+export function reopen({ fingerprint, stage, rejections, work }: Progress): Progress {
+  return {
+    fingerprint,
+    stage: 'open',
+    spent: 0,
+    rejections: rejections.slice(-1),
+    work: stage === 'blocked' ? work : undefined,
+  };
+}
+
+/** Whether the backlog at the tip still asks for this job, in these words. */
+export async function isCurrent({ inputs }: Run, job: Job, tip: string): Promise<boolean> {
+  const task = job.repairsSince ? job : (await inputs.backlog(tip)).tasks.find(({ id }) => id === job.id);
+  return task?.status === 'open' && fingerprint(task) === fingerprint(job);
+}
+
+export async function currentStates({ inputs, project, journal }: Run, tip: string): Promise<TaskState[]> {
+  const knownIssues = (await inputs.texts(tip, [project.knownIssues])).get(project.knownIssues);
+  return statesOf(await inputs.backlog(tip), project.name, journal, knownIssues);
+}
+
+/** Journals a step of a job. */
+export function advance(
+  run: Run,
+  job: Job,
+  step: string,
+  change: Partial<Progress>,
+  more: Pick<JournalEntry, 'end'> = {},
+): void {
+  const progress = { ...progressOf(run, job), worktree: undefined, candidate: undefined, ...change };
+  run.journal.write(step, { ...more, task: { project: run.project.name, id: job.id, progress } });
+}
+
+/** The journal knows this clone's setbacks. known-issues.md carries them to other clones. */
+export function statesOf(
+  backlog: Backlog,
+  project: string,
+  journal: Journal | undefined,
+  knownIssues = '',
+  isReopened?: (task: Job) => boolean,
+): TaskState[] {
+  const listed = readKnownIssues(knownIssues);
+  return taskStates(backlog.tasks, (task): Setback | undefined => {
+    if (isReopened?.(task)) return undefined;
+    const progress = journal?.progress(project, task.id);
+    if (progress && progress.fingerprint === fingerprint(task)) {
+      const { stage, rejections } = progress;
+      return stage === 'failed' || stage === 'blocked'
+        ? { state: stage, reason: rejections.at(-1)?.summary ?? '' }
+        : undefined;
+    }
+    const issue = listed.get(task.id);
+    return issue && issue.fingerprint === fingerprint(task)
+      ? { state: issue.state, reason: 'See known-issues.md.' }
+      : undefined;
+  });
+}

@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { GateResult } from './events.js';
+import type { Progress, Rejection } from './journal.generated.js';
+import { advance, progressOf } from './progress.js';
+import type { Job, Run } from './run.js';
+import { listed } from './text.js';
+
+/** Records why an attempt does not land. A broken guard or a conflict starts the next one afresh; all else keeps the work. */
+export async function reject(
+  run: Run,
+  job: Job,
+  cause: Rejection,
+  gates: GateResult[],
+  { said, ...saved }: Pick<Progress, 'work' | 'savedAs'> & { said?: string } = {},
+): Promise<void> {
+  // Nx ends a gate's processes a moment before it signals the executor, and that is no failure of the gate.
+  if (cause.kind === 'gate') await sleep(250);
+  run.signal.throwIfAborted();
+  const before = { ...progressOf(run, job), ...saved };
+  const lastWords = said ?? (run.lastAgent?.job.id === job.id ? run.lastAgent.said : '');
+  const notes = [
+    ...(await leftBehind(run, cause)),
+    ...(cause.kind === 'no-change' && lastWords ? [`The agent said: ${lastWords}`] : []),
+  ];
+  const rejection = { ...cause, detail: [cause.detail, ...notes].join('\n\n') };
+  const keepsWork = cause.kind !== 'guard' && cause.kind !== 'conflict';
+  // After an attempt that added nothing, the failure before it is still the one to fix.
+  const earlier = keepsWork && cause.kind !== 'gate' ? before.rejections.filter(({ kind }) => kind === 'gate') : [];
+  advance(run, job, 'rejected', {
+    stage: cause.kind === 'question' ? 'asking' : 'open',
+    spent: cause.kind === 'conflict' ? before.spent - 1 : before.spent,
+    work: keepsWork ? before.work : undefined,
+    savedAs: before.savedAs,
+    rejections: [...earlier, rejection],
+  });
+  run.emit({ type: 'attempt-ended', task: job, attempt: before.spent, gates, rejection, savedAs: before.savedAs });
+}
+
+/** What the agent relied on that no commit holds. Both worktrees lose whatever a rejected attempt did to their dependencies. */
+async function leftBehind({ agentSite, gateSite }: Run, { kind }: Rejection): Promise<string[]> {
+  const ignored =
+    kind === 'gate' || kind === 'no-change'
+      ? await agentSite.worktree.ignoredFiles([...agentSite.kept, ...agentSite.copies, '.nx', '.nx-ralph'])
+      : [];
+  const touched = agentSite.distrustIfTouched();
+  if (kind === 'gate' || kind === 'guard') gateSite.distrustIfTouched();
+  const suspects = ignored.filter(
+    (path) => !/(^|\/)(node_modules|dist|out-tsc|coverage|tmp)$|\.tsbuildinfo$/.test(path),
+  );
+  return [
+    ...(suspects.length > 0
+      ? [`The gates never see git-ignored files, so these did not count, and are gone:\n${listed(suspects, 10)}`]
+      : []),
+    ...(touched && kind !== 'cut-off'
+      ? [
+          `The gates use their own installed and generated files, so the change to ${touched} did not count, and is undone.`,
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,79 @@
+import { join, posix } from 'node:path';
+import type { Task } from '#backlog';
+import type { RalphConfig } from '#config';
+import type { AgentWorktree, GateWorktree, Repository } from '#git';
+import type { Supervisor } from '#process';
+import type { LoopEvent, Summary } from './events.js';
+import type { Baseline } from './gates/baseline.js';
+import type { Inputs } from './inputs.js';
+import type { Journal } from './journal.js';
+import type { Project } from './project.js';
+import type { Limits, Workspace } from './workspace.js';
+import type { Site } from './worktrees/site.js';
+
+/** What every target is handed. */
+export interface Session {
+  project: Project;
+  config: RalphConfig;
+  workspace: Workspace;
+  supervisor: Supervisor;
+  signal: AbortSignal;
+  emit: (event: LoopEvent) => void;
+  /** This session's folder among the project's logs. */
+  stamp: string;
+}
+
+export interface BuildOptions {
+  once?: boolean;
+  task?: string;
+  maxIterations?: number;
+  branch?: string;
+  retryFailed?: boolean;
+  commitSetup?: boolean;
+  dryRun?: boolean;
+}
+
+/** A `ralph-build` that has its lock, its branch and its worktrees. */
+export interface Run extends Session {
+  options: BuildOptions;
+  repository: Repository;
+  journal: Journal;
+  inputs: Inputs;
+  branch: string;
+  hooks: string;
+  agentSite: Site<AgentWorktree>;
+  gateSite: Site<GateWorktree>;
+  baseline: Baseline;
+  tally: Tally;
+  /** The last agent that came to its own end. */
+  lastAgent?: { job: Job; endedAt: number; said: string };
+}
+
+export interface Tally extends Pick<Summary, 'landed' | 'iterations' | 'costUsd'> {
+  waitedMs: number;
+  /** How often in a row the provider was unavailable. */
+  outages: number;
+  flaky: Set<string>;
+}
+
+/** What an agent is asked to do: a task of the backlog, or the repair of an end layer. */
+export interface Job extends Task {
+  /** For a repair: the commit after which the backlog's tasks landed. */
+  repairsSince?: string;
+}
+
+/** A log's path, relative to the workspace root. */
+export function logPath({ project, stamp }: Session, name: string): string {
+  return posix.join(project.reports, 'logs', stamp, name.replace(/[^\w.-]+/g, '_').slice(-120));
+}
+
+/** The limits of a command that is no agent and no layer. */
+export function limitsFor(session: Session, logName: string): Limits {
+  const { project, supervisor, signal, workspace } = session;
+  return {
+    supervisor,
+    signal,
+    timeoutSeconds: project.settings.limits.gateSeconds,
+    log: join(workspace.root, logPath(session, `${logName}.log`)),
+  };
+}

@@ -1,0 +1,96 @@
+import { reportsCost } from '#agents';
+import { RalphError } from '#config';
+import { changesBetween, createBranch, hooksDirectory, isAncestor, snapshotFiles, switchTo } from '#git';
+import { inputsMessage, setupMessage } from '../commit-message.js';
+import { commitOn } from '../commit.js';
+import { Baseline } from '../gates/baseline.js';
+import { pathsOf } from '../guards/diff.js';
+import { explainObstacle, landCommit, tipOf } from '../land.js';
+import { iterationLimit } from '../limits.js';
+import { advance, progressOf, reopen } from '../progress.js';
+import type { Run, Session } from '../run.js';
+import { listed } from '../text.js';
+import { openSites } from '../worktrees/open.js';
+import type { Plan } from './plan.js';
+
+/** Carries out the plan's first steps: the branch, the worktrees, and the commits that the loop needs. */
+export async function openRun(session: Session, plan: Plan): Promise<Run> {
+  const { project, emit } = session;
+  const { options, repository, journal, inputs, branch, uncommitted, states } = plan;
+  emit({
+    type: 'run-started',
+    branch: branch.name,
+    settings: project.settings,
+    iterations: iterationLimit({ options, project }),
+    states,
+  });
+  for (const text of await caveats(session, plan)) emit({ type: 'warning', text });
+  if (!branch.tip) await createBranch(repository, branch.name, branch.start);
+  if (branch.switches) await switchTo(repository, branch.name);
+  if (branch.switches)
+    emit({ type: 'notice', text: `${branch.tip ? 'Resumed' : 'Created'} ${branch.name}, and switched to it` });
+  const run: Run = {
+    ...session,
+    ...(await openSites(session, repository, branch.name)),
+    options,
+    repository,
+    journal,
+    inputs,
+    branch: branch.name,
+    hooks: await hooksDirectory(repository),
+    baseline: new Baseline(),
+    tally: { landed: [], iterations: 0, waitedMs: 0, outages: 0, flaky: new Set() },
+  };
+  // An input such as the config may need the set-up, so the two are committed in this order.
+  await commitFromCheckout(run, uncommitted.setup, setupMessage(project), 'the set-up');
+  await commitFromCheckout(run, uncommitted.inputs, inputsMessage(project), "the loop's own inputs");
+  await forgetWhatIsStale(run, plan);
+  for (const task of plan.reopened) advance(run, task, 'reopened', reopen(progressOf(run, task)));
+  return run;
+}
+
+async function commitFromCheckout(run: Run, paths: string[], message: string, what: string): Promise<void> {
+  while (paths.length > 0) {
+    const tip = await tipOf(run);
+    const tree = await snapshotFiles(run.repository, tip, paths);
+    if ((await changesBetween(run.repository, tip, tree)).length === 0) return;
+    const committed = await commitOn(run, tip, tree, message);
+    if ('rejection' in committed)
+      throw new RalphError(`These files could not be committed:\n${listed(paths)}\n${committed.rejection.detail}`);
+    const result = await landCommit(run, { from: tip, to: committed.commit, absorbs: tree });
+    if (result.kind === 'landed') return run.emit({ type: 'notice', text: `Committed ${what}:\n${listed(paths)}` });
+    if (result.kind !== 'moved') throw new RalphError(`The commit of ${what} cannot land. ${explainObstacle(result)}`);
+  }
+}
+
+/** The user may have finished a task by hand, or reset the branch. */
+async function forgetWhatIsStale({ journal, project, repository }: Run, { states, branch }: Plan): Promise<void> {
+  for (const { task } of states) {
+    if (task.status === 'done' && journal.progress(project.name, task.id))
+      journal.write('done', { task: { project: project.name, id: task.id, progress: null } });
+  }
+  const since = journal.endOwedSince(project.name);
+  if (since && !(await isAncestor(repository, since, branch.start)))
+    journal.write('branch changed', { end: { project: project.name, since: branch.start } });
+}
+
+async function caveats({ project }: Session, { uncommitted, branch, repository }: Plan): Promise<string[]> {
+  const { review, tdd, parallel, limits, agent } = project.settings;
+  const since =
+    branch.switches && branch.tip ? await repository.git.ask(['merge-base', branch.head, branch.tip]) : undefined;
+  const hasNewerBacklog =
+    since !== undefined && pathsOf(await changesBetween(repository, since, branch.head)).includes(project.backlog);
+  return [
+    review !== false &&
+      'This version has no reviewer: guards and gates alone decide. Set review: false to hide this line.',
+    tdd && 'tdd is set, but this version does not check it.',
+    parallel > 1 && 'parallel is set, but this version runs one task at a time.',
+    limits.costUsd !== undefined &&
+      !reportsCost(agent) &&
+      `The ${agent.name} agent reports no cost, so limits.costUsd cannot hold.`,
+    uncommitted.overtaken.length > 0 &&
+      `${branch.name} has its own version of these uncommitted files, and that one counts:\n${listed(uncommitted.overtaken)}`,
+    hasNewerBacklog &&
+      `${project.backlog} has changed here since ${branch.name} began. Merge that into ${branch.name} for it to count.`,
+  ].filter((text) => text !== false);
+}

@@ -1,0 +1,99 @@
+import { type Backlog, checkDependencies, orderOfWork, type Task, type TaskState } from '#backlog';
+import { didYouMean, RalphError } from '#config';
+import { isAncestor, type Repository, snapshotFiles } from '#git';
+import { Inputs } from '../inputs.js';
+import type { Journal } from '../journal.js';
+import { closeJob } from '../land.js';
+import { iterationLimit } from '../limits.js';
+import { statesOf } from '../progress.js';
+import type { BuildOptions, Session } from '../run.js';
+import { type BranchPlan, planBranch } from './branch.js';
+import { findUncommitted, type Uncommitted } from './uncommitted.js';
+
+/** What a run would do, found out without changing the user's checkout or branches. */
+export interface Plan {
+  options: BuildOptions;
+  repository: Repository;
+  journal: Journal;
+  inputs: Inputs;
+  branch: BranchPlan;
+  uncommitted: Uncommitted;
+  /** The tree that the branch will have once the uncommitted inputs are on it. */
+  view: string;
+  states: TaskState[];
+  /** Failed and blocked tasks that `--task` or `--retryFailed` gives a new start. */
+  reopened: Task[];
+  /** The tasks that this run may reach. */
+  order: Task[];
+  isIdle: boolean;
+}
+
+export async function planRun(
+  session: Session,
+  options: BuildOptions,
+  repository: Repository,
+  journal: Journal,
+  inCheckout: Backlog,
+): Promise<Plan> {
+  const { project } = session;
+  checkDependencies(inCheckout);
+  const inputs = await Inputs.open(repository, project);
+  const branch = await planBranch(session, repository, options.branch, inCheckout);
+  if (!options.dryRun) await closeLandedJobs({ journal, inputs, project, repository }, branch.start);
+  const uncommitted = await findUncommitted(session, repository, branch);
+  const view =
+    uncommitted.inputs.length > 0 ? await snapshotFiles(repository, branch.start, uncommitted.inputs) : branch.start;
+  const backlog = await inputs.backlog(view);
+  const knownIssues = (await inputs.texts(view, [project.knownIssues])).get(project.knownIssues);
+  const isReopened = (task: Task): boolean => options.retryFailed === true || task.id === options.task;
+  const reopened = statesOf(backlog, project.name, journal, knownIssues)
+    .filter(({ task, state }) => state !== task.status && isReopened(task))
+    .map(({ task }) => task);
+  const states = statesOf(backlog, project.name, journal, knownIssues, isReopened);
+  const order =
+    options.task === undefined
+      ? orderOfWork(states, options.once ? 1 : iterationLimit({ options, project }))
+      : chosenTask(backlog, states, options.task);
+  const since = journal.endOwedSince(project.name);
+  const owesEnd =
+    since !== undefined &&
+    states.every(({ task }) => task.status !== 'open') &&
+    (await isAncestor(repository, since, branch.start));
+  return {
+    options,
+    repository,
+    journal,
+    inputs,
+    branch,
+    uncommitted,
+    view,
+    states,
+    reopened,
+    order,
+    isIdle: order.length === 0 && !owesEnd,
+  };
+}
+
+/** A crash may have come between a landing and its record, or the user may have merged the waiting commit. */
+async function closeLandedJobs(run: Parameters<typeof closeJob>[0], tip: string): Promise<void> {
+  for (const { project, id, progress } of run.journal.tasks()) {
+    const commit = project === run.project.name ? progress.candidate?.commit : undefined;
+    if (commit && (await isAncestor(run.repository, commit, tip))) await closeJob(run, id);
+  }
+}
+
+function chosenTask(backlog: Backlog, states: TaskState[], id: string): Task[] {
+  const byId = new Map(states.map((entry) => [entry.task.id, entry]));
+  const { task } = byId.get(id) ?? {};
+  if (!task)
+    throw new RalphError(
+      `--task names ${JSON.stringify(id)}, which is not in ${backlog.file}.${didYouMean(id, byId.keys())}`,
+    );
+  const unfinished = task.dependsOn.find((other) => byId.get(other)?.task.status === 'open');
+  if (task.status === 'open' && unfinished) {
+    throw new RalphError(
+      `${backlog.locate(task)} ${id} depends on ${unfinished}, which is not done. Run --task=${unfinished} first.`,
+    );
+  }
+  return task.status === 'open' ? [task] : [];
+}

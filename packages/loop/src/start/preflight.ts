@@ -1,0 +1,84 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkAgent } from '#agents';
+import type { Task } from '#backlog';
+import { didYouMean, RalphError } from '#config';
+import { checkCanCommit, commitMessageRefusal, hooksDirectory } from '#git';
+import { inputsMessage, jobMessage, knownIssueMessage, setupMessage } from '../commit-message.js';
+import { defaultTargets, planChecks } from '../gates/plan.js';
+import type { Session } from '../run.js';
+import { listed } from '../text.js';
+import { worktreesFolder } from '../worktrees/layout.js';
+import type { Plan } from './plan.js';
+
+/** Everything that can be found wrong before an agent starts. Nothing is changed. */
+export async function preflight(session: Session, plan: Plan): Promise<void> {
+  const { project, workspace, supervisor, signal } = session;
+  const { repository, order, uncommitted, options } = plan;
+  if (order[0]) checkLayers(session, order[0]);
+  checkAgent(project.settings.agent, workspace.root, workspace.here().env);
+  worktreesFolder(repository, project.settings.worktree);
+  if (lstatSync(join(workspace.root, project.backlog)).isSymbolicLink()) {
+    throw new RalphError(
+      `${project.backlog} is a symbolic link, and the loop must write to it. Name the real file as projects.${project.name}.backlog in ralph.config.ts.`,
+    );
+  }
+  if (uncommitted.setup.length > 0 && !options.commitSetup) {
+    throw new RalphError(
+      `Agents and gates see only what is committed, and the run needs these files:\n${listed(uncommitted.setup)}\nCommit them, or run again with --commitSetup to have that done.`,
+    );
+  }
+  const hookOptions = {
+    supervisor,
+    signal,
+    env: workspace.here().env,
+    timeoutSeconds: project.settings.limits.gateSeconds,
+  };
+  await checkCanCommit(repository, hookOptions);
+  const hooks = await hooksDirectory(repository);
+  const messages = [
+    ...order.map((task) => jobMessage(project, task)),
+    ...(uncommitted.setup.length > 0 ? [setupMessage(project)] : []),
+    ...(uncommitted.inputs.length > 0 ? [inputsMessage(project)] : []),
+    ...order.slice(0, 1).map(({ id }) => knownIssueMessage(project, id)),
+  ];
+  for (let start = 0; start < messages.length; start += 4) {
+    const batch = messages.slice(start, start + 4);
+    const refusals = await Promise.all(
+      batch.map((message) => commitMessageRefusal(repository, hooks, message, hookOptions)),
+    );
+    const index = refusals.findIndex(Boolean);
+    if (index < 0) continue;
+    throw new RalphError(
+      `The repository's commit-msg hook refuses this message:\n\n${batch[index]}\nIt says:\n${refusals[index]}\n\nSet commit.message in ralph.config.ts to a template that it accepts, such as 'feat: <title>'.`,
+    );
+  }
+}
+
+/** Verifying nothing is not passing. Without a task, any layer will do. */
+export function checkLayers(session: Session, next: Task | undefined): void {
+  const { project, workspace } = session;
+  if (next?.bootstrap) return;
+  const known = new Set([...workspace.graph.values()].flatMap(({ targets }) => Object.keys(targets)));
+  for (const { target } of project.settings.verify ?? []) {
+    if (target === undefined) continue;
+    if (!known.has(target)) {
+      throw new RalphError(
+        `ralph.config.ts: verify names the target "${target}", which no project has.${didYouMean(target, known) || " For a shell command, write { command: '…' }."}`,
+      );
+    }
+    if (workspace.graph.get(project.name)?.targets[target]?.executor?.startsWith('nx-ralph:')) {
+      throw new RalphError(
+        `ralph.config.ts: verify names "${target}", which would run the loop inside itself. Remove it.`,
+      );
+    }
+  }
+  if (planChecks(session, workspace.graph, [], next ? ['task'] : ['task', 'end']).length > 0) return;
+  const targets = project.settings.verify
+    ? 'a target that verify names'
+    : `one of the targets ${defaultTargets.slice(0, -1).join(', ')}`;
+  const bootstrap = next ? `, or mark ${next.id} with "bootstrap": true so that it adds a test target` : '';
+  throw new RalphError(
+    `${project.name} has no verify layer${next ? ' that runs after a task' : ''}, so nothing could prove a task done.\nGive it ${targets}, or set verify: [{ command: '…' }] in ralph.config.ts${bootstrap}.`,
+  );
+}

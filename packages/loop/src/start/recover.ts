@@ -1,0 +1,70 @@
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { RalphError } from '#config';
+import { AgentWorktree, finishHalfLanding, type Repository } from '#git';
+import { endLeftovers, type Identity } from '#process';
+import { stopServices } from '../gates/services.js';
+import type { Progress } from '../journal.generated.js';
+import type { Journal } from '../journal.js';
+import { explainObstacle } from '../land.js';
+import type { Session } from '../run.js';
+
+/** Clears up after a run that was killed, whichever project it was for. The caller holds the lock. */
+export async function recover(session: Session, repository: Repository, journal: Journal): Promise<void> {
+  const { emit, workspace } = session;
+  if (journal.services) {
+    const { down, cwd } = journal.services;
+    emit({ type: 'notice', text: 'Stopping the services of an interrupted run' });
+    if (existsSync(cwd)) await stopServices(session, down, { cwd, env: workspace.here().env });
+    journal.write('services down', { services: null });
+  }
+  const ended = journal.run ? await endLeftovers(journal.run, rememberedProcesses(repository)) : 0;
+  if (ended > 0) emit({ type: 'notice', text: `Ended ${ended} processes of an interrupted run` });
+  for (const name of readdirSync(repository.stateDirectory))
+    if (name.startsWith('scratch-')) rmSync(join(repository.stateDirectory, name));
+  if (journal.landing) {
+    const result = await finishHalfLanding(repository, journal.landing);
+    if (result && result.kind !== 'landed' && result.kind !== 'moved') {
+      throw new RalphError(
+        `The last run was interrupted while it landed ${journal.landing.to.slice(0, 7)}, and that cannot be completed. ${explainObstacle(result)}`,
+      );
+    }
+    journal.write('landing recovered', { landing: null });
+  }
+  for (const { project, id, progress } of journal.tasks()) {
+    if (progress.stage !== 'working') continue;
+    journal.write('work recovered', { task: { project, id, progress: await saveLeftoverWork(repository, progress) } });
+    emit({ type: 'notice', text: `Attempt ${progress.spent} at ${id} was interrupted. Its work is kept` });
+  }
+}
+
+/** The attempt stays spent, so that a task which crashes the machine cannot do so for ever. */
+async function saveLeftoverWork(repository: Repository, { worktree, ...progress }: Progress): Promise<Progress> {
+  const summary = 'The run was killed during the attempt.';
+  const rejections = [
+    ...progress.rejections.filter(({ kind }) => kind === 'gate'),
+    { kind: 'cut-off' as const, summary, detail: summary },
+  ];
+  if (!worktree || !existsSync(`${worktree.root}.index`) || !existsSync(worktree.root))
+    return { ...progress, stage: 'open', rejections };
+  const { root, branch, base, ref } = worktree;
+  const { commit } = await (
+    await AgentWorktree.open(repository, root, branch)
+  ).save(base, ref, 'Work of an interrupted attempt');
+  return { ...progress, stage: 'open', rejections, work: { commit, base, ref }, savedAs: ref };
+}
+
+/** For the processes that cleared their environment, which the run's marker cannot find. */
+export function rememberProcesses({ stateDirectory }: Repository, living: Identity[]): void {
+  try {
+    writeFileSync(join(stateDirectory, 'processes'), living.map(({ pid, started }) => `${pid} ${started}\n`).join(''));
+  } catch {
+    // On a full disk the watchdog and the marker still find them.
+  }
+}
+
+function rememberedProcesses({ stateDirectory }: Repository): Identity[] {
+  const file = join(stateDirectory, 'processes');
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  return [...text.matchAll(/^(\d+) (.+)\n/gm)].map(([, pid, started = '']) => ({ pid: Number(pid), started }));
+}

@@ -1,0 +1,25 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Without escape codes, control characters or the marks that reorder text. Line breaks and tabs stay. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
+}
+
+export function oneLine(text: string): string {
+  return printable(text).replace(/\s+/g, ' ').trim();
+}
+
+/** A Markdown code block that nothing in the text can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}text\n${printable(text).trim()}\n${fence}`;
+}
+
+/** Lines of a list, cut off where nobody would read on. */
+export function listed(items: string[], most = 20): string {
+  const more = items.length > most ? [`… and ${items.length - most} more`] : [];
+  return [...items.slice(0, most), ...more].map((item) => `- ${item}`).join('\n');
+}

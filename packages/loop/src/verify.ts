@@ -1,0 +1,36 @@
+import { checkDependencies } from '#backlog';
+import { RalphError } from '#config';
+import type { GateResult } from './events.js';
+import { runLayer } from './gates/layer.js';
+import { ownCheck, planChecks } from './gates/plan.js';
+import { withServices } from './gates/services.js';
+import { backlogInCheckout } from './inputs.js';
+import type { Session } from './run.js';
+import { checkLayers } from './start/preflight.js';
+
+/** `ralph-verify`: the project's layers in order, then the checks of its finished tasks, on the user's own files. */
+export async function verify(session: Session): Promise<boolean> {
+  const { workspace, project, emit } = session;
+  const backlog = backlogInCheckout(workspace.root, project);
+  if (backlog) checkDependencies(backlog);
+  checkLayers(session, undefined);
+  const finished = (backlog?.tasks ?? []).filter(({ status }) => status === 'done');
+  const checks = [
+    ...planChecks(session, workspace.graph, [], ['task', 'end']),
+    ...finished.flatMap((task) => ownCheck(session, task)),
+  ];
+  const place = workspace.here();
+  const blocks = ({ status, required }: GateResult): boolean => status === 'failed' && required;
+  const results = await withServices(session, place, async () => {
+    const soFar: GateResult[] = [];
+    for (const check of checks) {
+      if (!soFar.some(blocks))
+        soFar.push(...(await runLayer(session, check, { place, label: 'verify', useCache: true })));
+    }
+    return soFar;
+  });
+  if ('failure' in results) throw new RalphError(results.failure);
+  const ok = !results.some(blocks) && results.some(({ status }) => status !== 'failed');
+  emit({ type: 'verify-ended', ok, results });
+  return ok;
+}

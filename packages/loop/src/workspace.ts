@@ -1,0 +1,78 @@
+import type { Finished, RunOptions, Supervisor } from '#process';
+
+export interface Target {
+  executor?: string;
+  /** The shell commands that it runs, each with its folder. */
+  commands: { command: string; cwd: string }[];
+  configFiles: string[];
+  /** The names of the targets that run before it, in any project. */
+  dependsOn: string[];
+}
+
+export interface ProjectNode {
+  root: string;
+  packageName?: string;
+  targets: Record<string, Target>;
+  dependencies: { project: string; implicit: boolean }[];
+}
+
+export type Graph = Map<string, ProjectNode>;
+
+export type Environment = Record<string, string | undefined>;
+
+/** A copy of the workspace, and how to run things in it. */
+export interface Place {
+  cwd: string;
+  env: Environment;
+}
+
+export type Limits = Pick<RunOptions, 'timeoutSeconds' | 'signal' | 'log'> & { supervisor: Supervisor };
+
+export type Role = 'agent' | 'gates';
+
+/** What the loop needs of Nx and the package manager. */
+export interface Workspace {
+  /** The user's own workspace root. */
+  root: string;
+  /** The graph of the user's checkout, uncommitted changes included. */
+  graph: Graph;
+  defaultBase?: string;
+  /** Every set of variables whose secrets must be masked. */
+  variables: Environment[];
+  /** The user's checkout, for running targets as the user would. */
+  here(): Place;
+  /** A worktree. `shared` lists the ignored files that it is given; the variables of other `.env` files are withheld. */
+  place(role: Role, cwd: string, options: { cacheDirectory: string; shared: string[] }): Place;
+  /** The graph of the files in a place, and the projects that Nx finds affected between two commits. */
+  survey(
+    place: Place,
+    range: { base: string; head: string },
+    limits: Limits,
+  ): Promise<{ graph: Graph; affected: string[] } | { failure: Finished }>;
+  runTarget(
+    place: Place,
+    request: { target: string; projects: string[]; useCache: boolean },
+    limits: Limits,
+  ): Promise<TargetRun>;
+  dependencies: Dependencies;
+}
+
+export interface TargetRun {
+  finished: Finished;
+  passed: Set<string>;
+  cached: Set<string>;
+}
+
+export interface Dependencies {
+  /** Globs of the manifests, lockfiles and settings that decide what gets installed. */
+  inputs: string[];
+  lockfiles: string[];
+  /** Relative paths out of the workspace that dependencies are installed from, such as `../tool.tgz`. */
+  outsidePaths(): string[];
+  /** Returns the command that failed, if one did. `rebuild` asks for the packages' own install scripts to run anew. */
+  install(
+    place: Place,
+    request: { manifests: string[]; rebuild: boolean },
+    limits: Limits,
+  ): Promise<{ command: string; failure: Finished } | undefined>;
+}

@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { RalphError, type Settings } from '#config';
+import type { Repository } from '#git';
+import type { Role } from '../workspace.js';
+
+/** The folder that holds one workspace's worktrees, with their records and the gates' Nx cache. */
+export function worktreesFolder(repository: Repository, { directory }: Settings['worktree']): string {
+  const parent = resolve(
+    repository.workspaceRoot,
+    (directory ?? '~/.nx-ralph/worktrees').replace(/^~(?=$|[\\/])/, homedir()),
+  );
+  if (isInside(repository.root, parent)) {
+    throw new RalphError(
+      `The worktrees would lie in ${parent}, inside the repository, where code finds your own node_modules.\nSet worktree.directory in ralph.config.ts to a folder outside ${repository.root}.`,
+    );
+  }
+  const id = createHash('sha256').update(repository.stateDirectory).digest('hex').slice(0, 8);
+  return join(parent, `${nameOf(repository)}-${id}`);
+}
+
+/**
+ * Chooses a worktree's root. A dependency such as `file:../tool.tgz` is found relative to it, so the root lies deep
+ * enough for a link to the real thing to stand at that same relative path.
+ */
+export function makeRoom(repository: Repository, folder: string, role: Role, outsidePaths: string[]): string {
+  const targets = outsidePaths
+    .map((path) => resolve(repository.workspaceRoot, path))
+    .filter((path) => !isInside(repository.root, path) && existsSync(path));
+  const ways = targets.map((target) => relative(repository.root, target));
+  const depth = Math.max(1, ...ways.map((way) => way.split(sep).filter((step) => step === '..').length));
+  const parent = join(folder, role, ...Array<string>(depth - 1).fill('_'));
+  mkdirSync(parent, { recursive: true, mode: 0o700 });
+  // Tools such as Docker Compose name things after this folder, and must not take the user's own for theirs.
+  const root = join(realpathSync(parent), `${nameOf(repository)}-${role}`);
+  for (const [index, way] of ways.entries()) {
+    const link = resolve(root, way);
+    const isBelowALink = ways.some((other) => way.startsWith(other + sep));
+    if (isBelowALink || isInside(link, root)) continue;
+    mkdirSync(dirname(link), { recursive: true });
+    rmSync(link, { force: true });
+    symlinkSync(targets[index] ?? '', link);
+  }
+  return root;
+}
+
+function nameOf({ commonDirectory }: Repository): string {
+  return (
+    basename(basename(commonDirectory) === '.git' ? dirname(commonDirectory) : commonDirectory)
+      .replace(/[^\w-]+/g, '-')
+      .replace(/^-|-$/g, '') || 'repository'
+  );
+}
+
+function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}

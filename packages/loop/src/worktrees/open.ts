@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { localFiles } from '#agents';
+import { RalphError } from '#config';
+import { AgentWorktree, GateWorktree, type Repository, untrackedFiles, type Worktree } from '#git';
+import type { Run, Session } from '../run.js';
+import type { Role } from '../workspace.js';
+import { makeRoom, worktreesFolder } from './layout.js';
+import { Site } from './site.js';
+
+export async function openSites(
+  session: Session,
+  repository: Repository,
+  branch: string,
+): Promise<Pick<Run, 'agentSite' | 'gateSite'>> {
+  const { workspace, project, emit } = session;
+  const { copy } = project.settings.worktree;
+  const folder = worktreesFolder(repository, project.settings.worktree);
+  const rootOf = (role: Role): string => makeRoom(repository, folder, role, workspace.dependencies.outsidePaths());
+  const siteOf = <W extends Worktree>(role: Role, worktree: W, shared: string[]): Site<W> => {
+    // An agent CLI's sandbox lets it write only inside its worktree.
+    const cacheDirectory = role === 'agent' ? join(worktree.workspaceRoot, '.nx') : join(folder, 'nx');
+    return new Site(
+      session,
+      repository,
+      worktree,
+      workspace.place(role, worktree.workspaceRoot, { cacheDirectory, shared }),
+      shared,
+    );
+  };
+  const copies = await Promise.all(
+    copy.map(async (entry) => ({ ...entry, files: await untrackedFiles(repository, [entry.path]) })),
+  );
+  for (const { path } of copies.filter(({ files }) => files.length === 0)) {
+    emit({ type: 'warning', text: `worktree.copy names ${path}, which matches no untracked or ignored file.` });
+  }
+  const forAgent = [
+    ...copies.filter(({ agent }) => agent).flatMap(({ files }) => files),
+    ...(await untrackedFiles(repository, localFiles(project.settings.agent))),
+  ];
+  return {
+    agentSite: siteOf('agent', await AgentWorktree.open(repository, rootOf('agent'), branch), forAgent),
+    gateSite: siteOf(
+      'gates',
+      await GateWorktree.open(repository, rootOf('gates')),
+      copies.flatMap(({ files }) => files),
+    ),
+  };
+}
+
+/** Shows a commit that has landed. That it cannot be set up is no agent's fault. */
+export async function prepareTip(site: Site<Worktree>, tip: string, tree = tip): Promise<void> {
+  const prepared = await site.prepare({ head: tip, tree, tip });
+  if ('tree' in prepared) return;
+  throw new RalphError(
+    `A fresh worktree of ${tip.slice(0, 7)} cannot be set up. ${prepared.failure.output}\n\nIf it needs a git-ignored file such as .npmrc, list that in ralph.config.ts: worktree: { copy: [{ path: '.npmrc', agent: true }] }.`,
+  );
+}

@@ -1,0 +1,166 @@
+import { cpSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join, posix, relative, resolve } from 'node:path';
+import picomatch from 'picomatch';
+import { changesBetween, editTree, listPaths, type Repository, type Worktree } from '#git';
+import { type Finished, shell, succeeded, whyItEnded } from '#process';
+import { writeWhole } from '../files.js';
+import { limitsFor, type Session } from '../run.js';
+import type { Place } from '../workspace.js';
+import { firstTouched } from './touched.js';
+
+/** What set-up left in a worktree, and what it ran on. */
+interface Stamp {
+  tree: string;
+  recipe: string;
+  kept: string[];
+}
+
+export interface Contents {
+  /** The commit that HEAD is at. */
+  head: string;
+  tree: string;
+  /** The branch's tip. Only what was installed for a commit that landed may be built upon. */
+  tip: string;
+}
+
+export interface SetupFailure {
+  command: string;
+  output: string;
+}
+
+/** A worktree with its dependencies, its copied files and whatever `worktree.setup` makes. */
+export class Site<W extends Worktree> {
+  readonly #stampFile: string;
+  readonly #isInstallInput: (path: string) => boolean;
+  readonly #isSetupInput: (path: string) => boolean;
+
+  constructor(
+    private readonly session: Session,
+    private readonly repository: Repository,
+    readonly worktree: W,
+    readonly place: Place,
+    /** The user's untracked files that it gets. */
+    readonly copies: string[],
+  ) {
+    this.#stampFile = `${worktree.root}.setup`;
+    this.#isInstallInput = picomatch(session.workspace.dependencies.inputs, { dot: true });
+    this.#isSetupInput = picomatch([...session.project.settings.worktree.setupInputs, 'patches/*'], { dot: true });
+  }
+
+  get kept(): string[] {
+    return this.#stamp()?.kept ?? [];
+  }
+
+  /** Shows these contents and nothing else. The tree that comes back has the lockfile that a changed manifest calls for. */
+  async prepare({ head, tree, tip }: Contents): Promise<{ tree: string } | { failure: SetupFailure }> {
+    const stamp = this.#stamp();
+    const changed = stamp && (await this.#changedInputs(stamp.tree, tree));
+    if (stamp && changed?.length === 0) {
+      await this.show(head, tree, stamp.kept);
+      return { tree };
+    }
+    const canBuildOn =
+      stamp &&
+      changed &&
+      !changed.some(this.#isSetupInput) &&
+      (await this.#changedInputs(stamp.tree, tip))?.length === 0;
+    rmSync(this.#stampFile, { force: true });
+    await this.show(head, tree, canBuildOn ? stamp.kept : []);
+    const failure = await this.#setUp(tree, !canBuildOn);
+    this.session.signal.throwIfAborted();
+    if (failure) return { failure };
+    const settled = await this.#withLockfiles(tree, tip);
+    const kept = (await this.worktree.untracked()).filter(
+      (path) => !this.copies.includes(path) && !/^\.nx(\/(cache|workspace-data))?$/.test(path),
+    );
+    await this.show(head, settled, kept);
+    writeWhole(this.#stampFile, JSON.stringify({ tree: settled, recipe: this.#recipe(), kept } satisfies Stamp));
+    return { tree: settled };
+  }
+
+  async show(head: string, tree: string, keep: string[]): Promise<void> {
+    await this.worktree.show(head, tree, keep);
+    for (const path of this.copies) {
+      const source = join(this.session.workspace.root, path);
+      if (existsSync(source)) cpSync(source, join(this.place.cwd, path), { recursive: true, dereference: true });
+    }
+  }
+
+  /** Names a file of set-up's that has been changed since, and has set-up start afresh next time. */
+  distrustIfTouched(): string | undefined {
+    const stamp = this.#stamp();
+    const touched = stamp && firstTouched(this.place.cwd, stamp.kept, statSync(this.#stampFile).mtimeMs);
+    const isOwn = touched !== undefined && this.copies.includes(touched);
+    if (touched && !isOwn) rmSync(this.#stampFile);
+    return isOwn ? undefined : touched;
+  }
+
+  async #setUp(tree: string, isFresh: boolean): Promise<SetupFailure | undefined> {
+    const { workspace, project, supervisor, emit } = this.session;
+    const { setup } = project.settings.worktree;
+    emit({ type: 'notice', text: `Setting up ${this.worktree.root}` });
+    const paths = await listPaths(this.repository, tree);
+    const limits = limitsFor(this.session, 'setup');
+    const request = {
+      manifests: paths.filter(this.#isInstallInput),
+      rebuild: isFresh && paths.some(this.#isSetupInput),
+    };
+    const failed = await workspace.dependencies.install(this.place, request, limits);
+    if (failed) return describe(failed.command, failed.failure);
+    const finished = setup === undefined ? undefined : await supervisor.run(shell(setup), { ...this.place, ...limits });
+    return setup && finished && !succeeded(finished) ? describe(setup, finished) : undefined;
+  }
+
+  /** An agent without a network can edit a manifest but not resolve it, so the install's own lockfile joins its work. */
+  async #withLockfiles(tree: string, tip: string): Promise<string> {
+    if (!(await this.#changedInputs(tip, tree))?.some((path) => posix.basename(path) === 'package.json')) return tree;
+    const { root, dependencies } = this.session.workspace;
+    const tracked = await listPaths(this.repository, tree, dependencies.lockfiles);
+    const edits = tracked
+      .filter((path) => existsSync(join(this.place.cwd, path)))
+      .map((path) => {
+        // A path that the package manager made relative to the worktree must be relative to the checkout.
+        const text = dependencies
+          .outsidePaths()
+          .reduce(
+            (lockfile, outside) =>
+              lockfile.replaceAll(`file:${relative(this.place.cwd, resolve(root, outside))}`, `file:${outside}`),
+            readFileSync(join(this.place.cwd, path), 'latin1'),
+          );
+        return { path, content: Buffer.from(text, 'latin1') };
+      });
+    return edits.length > 0 ? editTree(this.repository, tree, edits) : tree;
+  }
+
+  /** Undefined when git no longer has the older tree. */
+  async #changedInputs(from: string, to: string): Promise<string[] | undefined> {
+    if (from === to) return [];
+    const changes = await changesBetween(this.repository, from, to).catch(() => undefined);
+    return changes
+      ?.map(({ before, after }) => (after ?? before)?.path ?? '')
+      .filter((path) => this.#isInstallInput(path) || this.#isSetupInput(path));
+  }
+
+  #recipe(): string {
+    const { setup, setupInputs } = this.session.project.settings.worktree;
+    return JSON.stringify([
+      setup,
+      setupInputs,
+      process.versions.modules,
+      this.copies.filter((path) => !/^\.(claude|codex|agents|mcp)/.test(path)),
+    ]);
+  }
+
+  #stamp(): Stamp | undefined {
+    const stamp = existsSync(this.#stampFile)
+      ? (JSON.parse(readFileSync(this.#stampFile, 'utf8')) as Stamp)
+      : undefined;
+    return stamp?.recipe === this.#recipe() && stamp.kept.every((path) => existsSync(join(this.place.cwd, path)))
+      ? stamp
+      : undefined;
+  }
+}
+
+function describe(command: string, finished: Finished): SetupFailure {
+  return { command, output: `\`${command}\` ${whyItEnded(finished)}.\n${finished.output}` };
+}
