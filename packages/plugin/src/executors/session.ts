@@ -1,0 +1,82 @@
+import { realpathSync } from 'node:fs';
+import type { ExecutorContext } from '@nx/devkit';
+import { didYouMean, findConfigFile, loadConfig, RalphError, type RalphConfig, settingsFor, withAgent } from '#config';
+import { describeStop, locateProject, type LoopEvent, printable, type Session } from '#loop';
+import { createMask, type Mask, Supervisor } from '#process';
+import { qaReporter, ReportFolder, terminalReporter } from '#report';
+import { openWorkspace } from '#workspace';
+import { watchForStop } from './stop.js';
+
+export interface Outputs {
+  folder: ReportFolder;
+  print: (text: string) => void;
+}
+
+/** What the executors share: config, workspace, reports, signals, and errors as messages instead of stacks. */
+export async function inSession(
+  context: ExecutorContext,
+  agent: string | undefined,
+  work: (session: Session, outputs: Outputs) => Promise<boolean>,
+): Promise<{ success: boolean }> {
+  const stop = watchForStop();
+  let mask = createMask(process.env);
+  const print = (text: string): void => void process.stdout.write(`${printable(mask(text))}\n`);
+  try {
+    const root = realpathSync(context.root);
+    const name = context.projectName ?? '';
+    const config = await loadConfig(root);
+    const projectRoot = context.projectGraph.nodes[name]?.data.root || '.';
+    const workspace = openWorkspace({
+      root,
+      projectRoot,
+      projectGraph: context.projectGraph,
+      defaultBase: context.nxJsonConfiguration.defaultBase,
+    });
+    checkProjectNames(config, [...workspace.graph.keys()], root);
+    const located = locateProject(root, config, name, projectRoot);
+    const project = { ...located, settings: withAgent(located.settings, agent) };
+    mask = maskFor(config, name, workspace.variables);
+    const folder = new ReportFolder(root, project.reports, mask);
+    const reporters = [
+      terminalReporter({
+        project: name,
+        command: `nx run ${name}:${context.targetName}`,
+        reports: project.reports,
+        print,
+      }),
+      qaReporter(folder, name),
+    ];
+    const emit = (event: LoopEvent): void => reporters.forEach((report) => report(event));
+    const stamp = new Date()
+      .toISOString()
+      .replace(/[-:.Z]/g, '')
+      .replace('T', '-');
+    return {
+      success: await work(
+        { project, config, workspace, supervisor: new Supervisor(mask), signal: stop.signal, emit, stamp },
+        { folder, print },
+      ),
+    };
+  } catch (error) {
+    process.stderr.write(`${printable(mask(await describeStop(stop.signal, error)))}\n`);
+    return { success: false };
+  } finally {
+    stop.dispose();
+  }
+}
+
+function checkProjectNames(config: RalphConfig, known: string[], root: string): void {
+  const unknown = Object.keys(config.projects ?? {}).find((name) => !known.includes(name));
+  if (unknown === undefined) return;
+  throw new RalphError(
+    `${findConfigFile(root)}: projects names "${unknown}", which is no project of this workspace.${didYouMean(unknown, known) || ' `nx show projects` lists them.'}`,
+  );
+}
+
+function maskFor(config: RalphConfig, project: string, variables: Record<string, string | undefined>[]): Mask {
+  const all = [project, ...Object.keys(config.projects ?? {})].map((name) => settingsFor(config, name));
+  return createMask(
+    ...variables,
+    ...all.flatMap(({ agent, verify = [] }) => [agent.env, ...verify.map(({ env }) => env)]),
+  );
+}

@@ -1,0 +1,15 @@
+import type { ExecutorContext } from '@nx/devkit';
+import { RalphError } from '#config';
+import { readStatus } from '#loop';
+import { statusLines, writeStatus } from '#report';
+import { inSession } from '../session.js';
+
+export default function statusExecutor(_options: object, context: ExecutorContext): Promise<{ success: boolean }> {
+  return inSession(context, undefined, async ({ workspace, project }, { folder, print }) => {
+    const status = await readStatus(workspace.root, project);
+    writeStatus(folder, project.name, status);
+    print(statusLines(project.name, status).join('\n'));
+    if (status.problem) throw new RalphError(status.problem);
+    return true;
+  });
+}

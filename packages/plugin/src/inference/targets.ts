@@ -1,0 +1,36 @@
+import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
+
+/** The options of the plugin's entry in nx.json. */
+export interface RalphPluginOptions {
+  /** Default: `ralph-build`. */
+  buildTargetName?: string;
+  /** Default: `ralph-verify`. */
+  verifyTargetName?: string;
+  /** Default: `ralph-status`. */
+  statusTargetName?: string;
+}
+
+export const defaultTargetNames = {
+  buildTargetName: 'ralph-build',
+  verifyTargetName: 'ralph-verify',
+  statusTargetName: 'ralph-status',
+};
+
+export function ralphTargets(
+  options: RalphPluginOptions | undefined,
+): Pick<ProjectConfiguration, 'targets' | 'metadata'> {
+  const names = { ...defaultTargetNames, ...options };
+  // A cache hit replays output, never commits, so it would call an open backlog done.
+  const target = (executor: string, description: string): TargetConfiguration => ({
+    executor: `nx-ralph:${executor}`,
+    cache: false,
+    metadata: { description },
+  });
+  const targets = {
+    // Runs of several projects share one branch and one pair of worktrees, so they take turns.
+    [names.buildTargetName]: { ...target('build', 'Work through the backlog with a coding agent'), parallelism: false },
+    [names.verifyTargetName]: target('verify', 'Run the verify layers and the checks of finished tasks'),
+    [names.statusTargetName]: target('status', 'Show the state of the backlog'),
+  };
+  return { targets, metadata: { targetGroups: { Ralph: Object.keys(targets) } } };
+}

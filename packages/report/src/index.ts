@@ -1,0 +1,4 @@
+export { qaReporter } from './qa-report.js';
+export { statusLines, writeStatus } from './status.js';
+export { terminalReporter } from './terminal.js';
+export { ReportFolder } from './folder.js';

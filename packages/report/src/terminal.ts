@@ -1,0 +1,146 @@
+import { type GateResult, type LoopEvent, oneLine, printable, type Summary } from '#loop';
+import { excerpt } from '#process';
+import { countStates, stateLine, taskName } from './status.js';
+
+export interface TerminalOptions {
+  project: string;
+  /** The command that started this run, without its flags. */
+  command: string;
+  reports: string;
+  print: (text: string) => void;
+}
+
+/** Plain lines, which read the same in a terminal, in Nx's TUI and in a CI log. */
+export function terminalReporter(options: TerminalOptions): (event: LoopEvent) => void {
+  return (event) => {
+    for (const text of linesOf(event, options)) options.print(printable(text));
+  };
+}
+
+function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
+  switch (event.type) {
+    case 'notice':
+      return [event.text];
+    case 'warning':
+      return [`Warning: ${event.text}`];
+    case 'dry-run': {
+      const { order, open, prompt } = event;
+      if (!prompt) return ['No task is ready to run.'];
+      const rest = open > order.length ? [`  … and ${open - order.length} more, which this run would not reach`] : [];
+      return [
+        'Dry run: nothing is started or changed. The order:',
+        ...order.map((task, index) => `  ${index + 1}. ${taskName(task)}`),
+        ...rest,
+        '',
+        'The first prompt:',
+        '',
+        prompt,
+      ];
+    }
+    case 'run-started': {
+      const { agent, attempts, limits } = event.settings;
+      const cost = limits.costUsd === undefined ? 'no cost limit' : `$${limits.costUsd}`;
+      return [
+        `${options.project}: ${countStates(event.states)}. Agent: ${[agent.name, agent.model].filter(Boolean).join(' ')}. Branch: ${event.branch}`,
+        `Limits: ${event.iterations} iterations, ${attempts} attempts per task, ${limits.attemptSeconds} s per attempt, ${limits.idleSeconds} s idle, ${limits.gateSeconds} s per gate, ${cost}`,
+      ];
+    }
+    case 'task-started': {
+      const finished = event.states.filter(({ state }) => state !== 'open').length;
+      return [
+        '',
+        `${event.states.length > 0 ? `[${finished + 1}/${event.states.length}] ` : ''}${taskName(event.task)}`,
+      ];
+    }
+    case 'attempt-started':
+      return [`  Attempt ${event.attempt} of ${event.of}`];
+    case 'activity':
+      return [`    ${oneLine(event.line)}`];
+    case 'gate-ran':
+      return gateLines(event.results);
+    case 'checked':
+      return event.results
+        .filter(({ status }) => status === 'failed')
+        .map(
+          (result) => `  ${nameOf(result)} is ${event.purpose === 'end' ? 'red' : 'already red'}. Log: ${result.log}`,
+        );
+    case 'attempt-ended': {
+      const { rejection, gates, savedAs } = event;
+      const excused = gates
+        .filter(({ status }) => status === 'red-before')
+        .map((result) => `  ${nameOf(result)} was red before this task, which is not blamed`);
+      if (!rejection) return excused;
+      const heading = {
+        'no-change': 'No work',
+        guard: 'Refused',
+        gate: 'Rejected',
+        'cut-off': 'Cut off',
+        conflict: 'Conflict',
+        question: 'The agent asks',
+      }[rejection.kind];
+      const logs = gates.filter(({ status }) => status === 'failed').map(({ log }) => `    Log: ${log}`);
+      const saved = savedAs && rejection.kind !== 'no-change' ? [`    Saved as ${savedAs}`] : [];
+      return [...excused, `  ${heading}:`, indent(excerpt(rejection.detail, 1600)), ...new Set(logs), ...saved];
+    }
+    case 'task-ended':
+      return [
+        event.commit
+          ? `  Landed as ${event.commit.slice(0, 7)}`
+          : `  ${oneLine(event.task.id)} ${event.state === 'failed' ? 'failed' : 'is blocked'}`,
+      ];
+    case 'run-ended':
+      return ['', ...summaryLines(event.summary, options)];
+    case 'verify-ended': {
+      const failures = event.results.filter(({ status }) => status === 'failed');
+      const verdict = `${options.project} ${event.ok ? 'is verified' : 'failed verification'}. Report: ${options.reports}/qa_report.json`;
+      return [
+        ...failures.flatMap((result) => [
+          '',
+          `${nameOf(result)} failed${result.required ? '' : ', but is not required'}:`,
+          indent(result.output ?? ''),
+        ]),
+        '',
+        verdict,
+      ];
+    }
+  }
+}
+
+function gateLines(results: GateResult[]): string[] {
+  const wordFor = ({ status, cached }: GateResult): string =>
+    status === 'flaky' ? 'flaky: passed on its second run' : cached ? 'passed (cached)' : status;
+  return [...new Set(results.map(wordFor))].map((word) => {
+    const group = results.filter((result) => wordFor(result) === word);
+    const projects = group.length > 5 ? `${group.length} projects` : group.map(({ project }) => project).join(', ');
+    return `  ${group[0]?.status === 'failed' ? '✖' : '✔'} ${oneLine(group[0]?.layer ?? '')} (${projects}) ${word}, ${((group[0]?.durationMs ?? 0) / 1000).toFixed(1)} s`;
+  });
+}
+
+function summaryLines(summary: Summary, { project, command, reports }: TerminalOptions): string[] {
+  const { states, landed, iterations, costUsd, branch, stopped, flaky, redThroughout } = summary;
+  const setbacks = states.filter(({ state }) => state === 'failed' || state === 'blocked');
+  const cost = costUsd === undefined ? '' : `, $${costUsd.toFixed(2)}`;
+  const isOpen = states.some(({ state }) => state === 'open');
+  return [
+    `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}${cost}`,
+    ...landed.map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}`),
+    ...setbacks.map(stateLine),
+    ...(flaky.length > 0 ? [`Flaky: ${flaky.join(', ')}`] : []),
+    ...(redThroughout.length > 0 ? [`Red throughout: ${redThroughout.join(', ')}`] : []),
+    ...(stopped ? [`Stopped: ${stopped}`] : []),
+    ...(iterations > 0 ? [`Report and logs: ${reports}/`] : []),
+    ...(setbacks.length > 0
+      ? [`Next: change the text of those tasks, or run ${command} --retryFailed`]
+      : isOpen
+        ? [`Next: ${command}`]
+        : []),
+  ];
+}
+
+function nameOf({ project, layer }: GateResult): string {
+  return oneLine(`${project}:${layer}`);
+}
+
+function indent(text: string): string {
+  return text.replace(/\n\s*\n/g, '\n').replace(/^/gm, '    ');
+}

@@ -1,0 +1,87 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { delimiter, join, posix, sep } from 'node:path';
+import { parse } from 'dotenv';
+import { decodeText } from '#config';
+import type { Environment, Place, Role } from '#loop';
+
+// What Nx and the package manager set for the running task. NX_INVOCATION_ANCESTOR_PIDS stays: Nx needs it to stop a recursion.
+const taskVariable =
+  /^(NX_(TASK_|TERMINAL_|WORKSPACE_ROOT|WORKSPACE_REPO_KEY|READY_)\w*|NX_(FORKED_TASK_EXECUTOR|CLI_SET|STREAM_OUTPUT|PREFIX_OUTPUT|BASE|HEAD|CACHE_FAILURES|DRY_RUN|GRAPH_CREATION)|(NX_ORIGINAL_)?FORCE_COLOR|LERNA_PACKAGE_NAME)$/;
+const launcherVariable =
+  /^(npm_(package|lifecycle)_\w+|npm_command|npm_config_(local_prefix|call|package|workspaces?|argv|frozen_lockfile)|INIT_CWD|PROJECT_CWD|BERRY_BIN_FOLDER|OLDPWD|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|NX_(PROJECT_GRAPH_CACHE_DIRECTORY|SOCKET_DIR|DAEMON_SOCKET_DIR))$/i;
+const remoteCacheVariable = /^NX_(SELF_HOSTED_REMOTE_CACHE_\w+|CLOUD_\w+|KEY|POWERPACK_\w+)$/;
+// Nx never overrides a variable that is set, so these came from the shell whatever a .env file says.
+const shellVariable = /^(PATH|HOME|USER|SHELL|TMPDIR|LANG|TERM|SYSTEMROOT)$/i;
+
+/** The environments of everything that a run starts, derived from the executor's own. */
+export class Environments {
+  readonly #dotEnvFiles = new Map<string, Record<string, string>>();
+
+  constructor(
+    private readonly root: string,
+    projectRoot: string,
+    private readonly env: Environment,
+  ) {
+    for (const folder of new Set(['.', projectRoot])) {
+      const names = existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : [];
+      for (const path of names.filter(isDotEnvFile).map((name) => posix.join(folder, name))) {
+        const file = join(root, path);
+        if (statSync(file, { throwIfNoEntry: false })?.isFile())
+          this.#dotEnvFiles.set(path, parse(decodeText(readFileSync(file)).text));
+      }
+    }
+  }
+
+  variables(): Environment[] {
+    return [this.env, ...this.#dotEnvFiles.values()];
+  }
+
+  here(): Place {
+    return { cwd: this.root, env: { ...without(this.env, (name) => taskVariable.test(name)), NX_TUI: 'false' } };
+  }
+
+  place(role: Role, cwd: string, { cacheDirectory, shared }: { cacheDirectory: string; shared: string[] }): Place {
+    const withheld = [...this.#dotEnvFiles]
+      .filter(([path]) => !shared.includes(path))
+      .map(([, variables]) => variables);
+    const isFromDotEnv = (name: string): boolean =>
+      !shellVariable.test(name) &&
+      withheld.some(({ [name]: value }) => value !== undefined && (value === this.env[name] || value.includes('$')));
+    const env = without(
+      this.here().env,
+      (name) =>
+        launcherVariable.test(name) || isFromDotEnv(name) || (role === 'agent' && remoteCacheVariable.test(name)),
+    );
+    const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+    return {
+      cwd,
+      env: {
+        ...env,
+        [pathName]: [join(cwd, 'node_modules', '.bin'), env[pathName]].join(delimiter),
+        // pnpm's and Yarn's launchers point these at the user's own dependencies.
+        NODE_PATH:
+          env.NODE_PATH?.split(delimiter)
+            .filter((path) => !path.startsWith(this.root + sep))
+            .join(delimiter) || undefined,
+        NODE_OPTIONS:
+          env.NODE_OPTIONS?.replace(
+            /--(require|experimental-loader)[ =]("[^"]*|\S*)\.pnp\.(cjs|loader\.mjs)"?/g,
+            '',
+          ).trim() || undefined,
+        NX_CACHE_DIRECTORY: join(cacheDirectory, 'cache'),
+        NX_WORKSPACE_DATA_DIRECTORY: join(cacheDirectory, 'workspace-data'),
+        NX_DAEMON: 'false',
+        ...(role === 'agent' ? { NX_NO_CLOUD: 'true', NX_SKIP_REMOTE_CACHE: 'true' } : { CI: 'true' }),
+      },
+    };
+  }
+}
+
+/** The names that Nx loads: `.env`, `.env.local`, `.local.env`, `.env.<target>` and the like. */
+function isDotEnvFile(name: string): boolean {
+  return /^\.env(\.|$)|^\..+\.env$/.test(name) && !/\.(example|sample|template|dist)$/.test(name);
+}
+
+function without(env: Environment, isLeftOut: (name: string) => boolean): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !isLeftOut(name)));
+}

@@ -1,0 +1,59 @@
+import { posix } from 'node:path';
+import type { ProjectGraph, TargetConfiguration } from '@nx/devkit';
+import type { Graph, Target } from '#loop';
+
+export type NxGraph = Pick<ProjectGraph, 'nodes' | 'dependencies'>;
+
+export function toGraph({ nodes, dependencies }: NxGraph): Graph {
+  return new Map(
+    Object.entries(nodes).map(([name, { data }]) => [
+      name,
+      {
+        root: data.root || '.',
+        packageName: (data.metadata as { js?: { packageName?: string } } | undefined)?.js?.packageName,
+        targets: Object.fromEntries(
+          Object.entries(data.targets ?? {}).map(([target, configuration]) => [
+            target,
+            toTarget(data.root, configuration),
+          ]),
+        ),
+        dependencies: (dependencies[name] ?? [])
+          .filter(({ target }) => target in nodes)
+          .map(({ target, type }) => ({ project: target, implicit: type === 'implicit' })),
+      },
+    ]),
+  );
+}
+
+interface Options {
+  [name: string]: unknown;
+  command?: string | string[];
+  commands?: (string | { command: string })[];
+  args?: string | string[];
+  cwd?: string;
+}
+
+function toTarget(root: string, target: TargetConfiguration<Options>): Target {
+  const options: Options = { ...target.options, ...target.configurations?.[target.defaultConfiguration ?? ''] };
+  const script =
+    target.executor === 'nx:run-script' ? (target.metadata?.scriptContent as string | undefined) : undefined;
+  const listed = options.command
+    ? [[options.command].flat().join(' ')]
+    : Array.isArray(options.commands)
+      ? options.commands
+      : [];
+  const commands = listed.map((entry) => ({
+    command: [typeof entry === 'string' ? entry : entry.command, options.args ?? []].flat().join(' '),
+    cwd: posix.normalize(options.cwd ?? '.'),
+  }));
+  return {
+    executor: target.executor,
+    commands: script ? [{ command: script, cwd: root }] : commands,
+    configFiles: Object.entries(options).flatMap(([name, value]) =>
+      /config(file)?$|^setupFile$/i.test(name) && typeof value === 'string' ? posix.normalize(value) : [],
+    ),
+    dependsOn: (target.dependsOn ?? []).map((entry) =>
+      typeof entry === 'string' ? entry.replace(/^\^/, '') : entry.target,
+    ),
+  };
+}

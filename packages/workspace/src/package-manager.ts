@@ -1,0 +1,35 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+import type { Environment } from '#loop';
+import type { Command } from '#process';
+
+export const lockfiles = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+  'package-lock.json': 'npm',
+  'npm-shrinkwrap.json': 'npm',
+} as const;
+
+export interface PackageManager {
+  name: (typeof lockfiles)[keyof typeof lockfiles];
+  lockfile: string | undefined;
+  command: (args: string[]) => Command;
+}
+
+export function packageManagerOf(root: string, env: Environment): PackageManager {
+  const found = Object.entries(lockfiles).filter(([file]) => existsSync(join(root, file)));
+  const manifest = join(root, 'package.json');
+  const declared = existsSync(manifest)
+    ? /"packageManager"\s*:\s*"(npm|pnpm|yarn|bun)@/.exec(readFileSync(manifest, 'utf8'))?.[1]
+    : undefined;
+  const [lockfile, name = (declared as PackageManager['name'] | undefined) ?? 'npm'] =
+    found.find(([, manager]) => manager === declared) ?? found[0] ?? [];
+  const isOnPath = (program: string): boolean =>
+    which.sync(program, { nothrow: true, path: env.PATH ?? env.Path }) !== null;
+  const command = (args: string[]): Command =>
+    isOnPath(name) || !isOnPath('corepack') ? { file: name, args } : { file: 'corepack', args: [name, ...args] };
+  return { name, lockfile, command };
+}

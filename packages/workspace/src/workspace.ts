@@ -1,0 +1,28 @@
+import type { Workspace } from '#loop';
+import { Environments } from './environment.js';
+import { type NxGraph, toGraph } from './graph.js';
+import { dependenciesOf } from './install.js';
+import { runTarget, survey } from './nx.js';
+
+export interface WorkspaceOptions {
+  root: string;
+  projectGraph: NxGraph;
+  /** The root of the project whose target is running. Nx has loaded its `.env` files too. */
+  projectRoot: string;
+  defaultBase?: string;
+}
+
+export function openWorkspace({ root, projectGraph, projectRoot, defaultBase }: WorkspaceOptions): Workspace {
+  const environments = new Environments(root, projectRoot, process.env);
+  return {
+    root,
+    graph: toGraph(projectGraph),
+    defaultBase,
+    variables: environments.variables(),
+    here: () => environments.here(),
+    place: (role, cwd, options) => environments.place(role, cwd, options),
+    survey,
+    runTarget,
+    dependencies: dependenciesOf(root),
+  };
+}
