@@ -1,0 +1,3 @@
+export function sum(amounts) {
+  return amounts.reduce((total, cents) => total + cents, 0);
+}
