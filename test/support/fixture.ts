@@ -1,0 +1,21 @@
+import { afterAll, expect } from 'vitest';
+import { shop as makeShop } from './sandbox.js';
+
+export * from './sandbox.js';
+
+const sandboxes = [];
+afterAll(() => sandboxes.forEach((sandbox) => sandbox.remove()));
+
+export function keep(sandbox) {
+  sandboxes.push(sandbox);
+  return sandbox;
+}
+
+export const shop = (options) => keep(makeShop(options));
+
+/** Checks a run's exit code, and shows its output when that is wrong. */
+export async function exits(code, run) {
+  const { exitCode, output } = await run;
+  expect(exitCode, output).toBe(code);
+  return output;
+}
