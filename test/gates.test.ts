@@ -7,7 +7,10 @@ const appWith = (targets) => ({ 'apps/app/project.json': { name: 'app', implicit
 const breakGreeting = `sed -i.local s/hello/bye/ libs/lib/src/lib.js; rm libs/lib/src/*.local`;
 
 test('the default layers run in order, and e2e runs at the end, where a failure is repaired', async () => {
-  const targets = ['e2e', 'test', 'lint', 'build', 'serve'].map((name) => [name, { command: logged(name, name === 'e2e' ? 'cat apps/app/src/repair.js' : 'true') }]);
+  const targets = ['e2e', 'test', 'lint', 'build', 'serve'].map((name) => [
+    name,
+    { command: logged(name, name === 'e2e' ? 'cat apps/app/src/repair.js' : 'true') },
+  ]);
   const ws = shop({ files: appWith(Object.fromEntries(targets)) });
   await exits(0, ws.build());
   const round = ['build', 'lint', 'test'];
@@ -18,7 +21,9 @@ test('the default layers run in order, and e2e runs at the end, where a failure 
 });
 
 test('an end layer that no repair mends fails this run and the next, until it is fixed', async () => {
-  const ws = shop({ config: { attempts: 1, verify: [...commandGate.verify, { name: 'smoke', command: 'test -e fixed', when: 'end' }] } });
+  const ws = shop({
+    config: { attempts: 1, verify: [...commandGate.verify, { name: 'smoke', command: 'test -e fixed', when: 'end' }] },
+  });
   expect(await exits(1, ws.build())).toContain('Every task is done, but app:smoke fails');
   await exits(1, ws.build());
   expect(ws.calls().map(({ task }) => task)).toEqual(['A', 'repair']);
@@ -28,10 +33,14 @@ test('an end layer that no repair mends fails this run and the next, until it is
 });
 
 test("a change to a library is checked in every project that it affects, against the worktree's own code", async () => {
-  const ws = shop({ scripts: { A: [breakGreeting, `git checkout libs; echo 'export const more = 1;' >> libs/lib/src/lib.js`] } });
+  const ws = shop({
+    scripts: { A: [breakGreeting, `git checkout libs; echo 'export const more = 1;' >> libs/lib/src/lib.js`] },
+  });
   await exits(0, ws.build());
   expect(ws.calls()[1].prompt).toMatch(/other:test failed[^]*BYE/);
-  const [rejected, passed] = ws.report().tasks[0].attempts.map(({ gates }) => gates.map(({ project, status }) => `${project} ${status}`));
+  const [rejected, passed] = ws
+    .report()
+    .tasks[0].attempts.map(({ gates }) => gates.map(({ project, status }) => `${project} ${status}`));
   expect(rejected).toEqual(['app passed', 'lib passed', 'other failed']);
   expect(passed).toEqual(['app passed', 'lib passed', 'other passed']);
 });
@@ -47,11 +56,17 @@ describe('a red start', () => {
     expect(output.slice(0, output.indexOf('[2/2]'))).not.toContain('other');
     expect(output).toContain('Red throughout: other:test');
     expect(ws.calls()).toHaveLength(2);
-    expect(ws.report().tasks[1].attempts[0].gates).toContainEqual(expect.objectContaining({ project: 'other', status: 'red-before' }));
+    expect(ws.report().tasks[1].attempts[0].gates).toContainEqual(
+      expect.objectContaining({ project: 'other', status: 'red-before' }),
+    );
   });
 
   test('in the project is in the prompt, and stops the run when the first task does not mend it', async () => {
-    const ws = shop({ tasks: [story('A'), story('B'), story('C')], config: { ...commandGate, attempts: 2 }, scripts: { B: mendCart } });
+    const ws = shop({
+      tasks: [story('A'), story('B'), story('C')],
+      config: { ...commandGate, attempts: 2 },
+      scripts: { B: mendCart },
+    });
     ws.sh(`${breakCart}; git commit -qam red`);
     expect(await exits(1, ws.build())).toMatch(/Stopped: app:test was red before A/);
     expect(ws.calls().map(({ task }) => task)).toEqual(['A', 'A']);
@@ -65,7 +80,10 @@ describe('a red start', () => {
   test('in a layer that is not required holds nothing up, until that layer has been green', async () => {
     const ws = shop({
       tasks: [story('A'), story('B'), story('C')],
-      config: { attempts: 1, verify: [{ name: 'style', command: 'test -e tidy', required: false }, ...commandGate.verify] },
+      config: {
+        attempts: 1,
+        verify: [{ name: 'style', command: 'test -e tidy', required: false }, ...commandGate.verify],
+      },
       scripts: { B: 'touch tidy', C: 'rm tidy' },
     });
     await exits(1, ws.build());
@@ -76,7 +94,16 @@ describe('a red start', () => {
 test('a flaky layer is run again and reported, but gains nothing from what its first run left', async () => {
   const flaky = '[ ! -e apps/app/src/A.js ] || [ -e "$OUT/seen" ] || { touch "$OUT/seen"; false; }';
   const selfHealing = '[ ! -e apps/app/src/B.js ] || [ -e made.local ] || { touch made.local; false; }';
-  const ws = shop({ tasks: [story('A'), story('B')], config: { attempts: 1, verify: [{ name: 'net', command: flaky }, { name: 'shots', command: selfHealing }] } });
+  const ws = shop({
+    tasks: [story('A'), story('B')],
+    config: {
+      attempts: 1,
+      verify: [
+        { name: 'net', command: flaky },
+        { name: 'shots', command: selfHealing },
+      ],
+    },
+  });
   expect(await exits(1, ws.build())).toContain('Flaky: app:net');
   expect(ws.states()).toEqual({ A: 'done', B: 'failed' });
   expect(ws.report().flaky).toEqual(['app:net']);
@@ -86,8 +113,18 @@ test('a layer has its own time limit and variables, and services are up only aro
   const hangs = '[ ! -e hang ] || { sleep 600 & echo $! > "$OUT/sleeper"; wait; }';
   const ws = shop({
     config: {
-      verify: [{ name: 'db', command: logged('$MODE-$CI', `kill -0 $(cat db.local); ${hangs}`), env: { MODE: 'strict' }, timeoutSeconds: 2 }],
-      services: { up: logged('up', 'sleep 600 & echo $! | tee db.local > "$OUT/db"'), down: logged('down', 'cat db.local') },
+      verify: [
+        {
+          name: 'db',
+          command: logged('$MODE-$CI', `kill -0 $(cat db.local); ${hangs}`),
+          env: { MODE: 'strict' },
+          timeoutSeconds: 2,
+        },
+      ],
+      services: {
+        up: logged('up', 'sleep 600 & echo $! | tee db.local > "$OUT/db"'),
+        down: logged('down', 'cat db.local'),
+      },
     },
     scripts: { A: [logged('agent', 'touch hang'), logged('agent', `rm hang; ${honestWork}`)] },
   });
@@ -105,22 +142,36 @@ test('services that do not start stop the run before any agent', async () => {
 });
 
 test('a bootstrap task must end with a test target that passes', async () => {
-  const withTarget = (name, command) => `echo '${JSON.stringify({ name: 'app', implicitDependencies: ['lib'], targets: { [name]: { command } } })}' > apps/app/project.json`;
+  const withTarget = (name, command) =>
+    `echo '${JSON.stringify({ name: 'app', implicitDependencies: ['lib'], targets: { [name]: { command } } })}' > apps/app/project.json`;
   const ws = shop({
     tasks: [story('A', { bootstrap: true })],
     files: appWith({}),
-    scripts: { A: [withTarget('lint', 'true'), withTarget('test', 'false'), withTarget('test', 'cd apps/app && node --test')] },
+    scripts: {
+      A: [withTarget('lint', 'true'), withTarget('test', 'false'), withTarget('test', 'cd apps/app && node --test')],
+    },
   });
   await exits(0, ws.build());
-  expect(ws.report().tasks[0].attempts.map(({ summary }) => summary)).toEqual(['app still has no test target.', 'app:test failed.', undefined]);
+  expect(ws.report().tasks[0].attempts.map(({ summary }) => summary)).toEqual([
+    'app still has no test target.',
+    'app:test failed.',
+    undefined,
+  ]);
 });
 
 test("ralph-verify checks the user's own files and finished tasks, without git or an agent", async () => {
-  const tasks = [story('A', { passes: true, verification: { command: 'cat fields', expected_fields: ['id', 'name'] } }), story('B', { verification: { command: 'false' } })];
+  const tasks = [
+    story('A', { passes: true, verification: { command: 'cat fields', expected_fields: ['id', 'name'] } }),
+    story('B', { verification: { command: 'false' } }),
+  ];
   const ws = shop({ tasks, files: { fields: 'id name' }, commit: false });
   const verify = () => ws.nx(['run', 'app:ralph-verify']);
   await exits(0, verify());
-  expect(ws.report()).toMatchObject({ target: 'verify', passed: true, verify: [{ layer: 'test' }, { layer: 'verification of A' }] });
+  expect(ws.report()).toMatchObject({
+    target: 'verify',
+    passed: true,
+    verify: [{ layer: 'test' }, { layer: 'verification of A' }],
+  });
   ws.write({ fields: 'id surname' });
   expect(await exits(1, verify())).toContain('did not print name');
   ws.sh(breakCart);

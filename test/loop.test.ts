@@ -7,11 +7,21 @@ import { breakCart, commandGate, exits, honestWork, mendCart, shop, story } from
 describe('a backlog of three tasks, one of which fails its gate once', () => {
   let ws, output, backlogBefore;
   beforeAll(async () => {
-    const tasks = [story('A', { priority: 1, dependsOn: ['C'] }), story('B', { priority: 3 }), story('C', { priority: 2 })];
+    const tasks = [
+      story('A', { priority: 1, dependsOn: ['C'] }),
+      story('B', { priority: 3 }),
+      story('C', { priority: 2 }),
+    ];
     backlogBefore = `\uFEFF${JSON.stringify({ branchName: 'ralph/cart', userStories: tasks }, null, '\t').replaceAll('\n', '\r\n')}`;
     ws = shop({
-      files: { 'apps/app/prd.json': backlogBefore, 'AGENTS.md': 'Prices are cents.\n', 'apps/app/learnings.md': '- Mind the tax.\n' },
-      scripts: { A: [`${honestWork}; ${breakCart}`, `${mendCart}; echo '- Sums start at 0.' >> apps/app/learnings.md`] },
+      files: {
+        'apps/app/prd.json': backlogBefore,
+        'AGENTS.md': 'Prices are cents.\n',
+        'apps/app/learnings.md': '- Mind the tax.\n',
+      },
+      scripts: {
+        A: [`${honestWork}; ${breakCart}`, `${mendCart}; echo '- Sums start at 0.' >> apps/app/learnings.md`],
+      },
     });
     output = await exits(0, ws.build());
   });
@@ -32,12 +42,25 @@ describe('a backlog of three tasks, one of which fails its gate once', () => {
     expect(ws.calls().map(({ task, attempt }) => `${task}${attempt}`)).toEqual(['C1', 'A1', 'A2', 'B1']);
     const [{ cwd, env }] = ws.calls();
     expect(cwd.startsWith(ws.root)).toBe(false);
-    expect(env).toMatchObject({ RALPH_ROLE: 'coder', RALPH_PROJECT: 'app', RALPH_RESULT: join(cwd, '.nx-ralph/result.json') });
+    expect(env).toMatchObject({
+      RALPH_ROLE: 'coder',
+      RALPH_PROJECT: 'app',
+      RALPH_RESULT: join(cwd, '.nx-ralph/result.json'),
+    });
   });
 
   test('puts one task, the commands, the guide, the learnings and the specs in the prompt', () => {
     const [{ prompt }] = ws.calls('B');
-    for (const text of ['B exists', 'npx nx run app:test', 'Prices are cents.', '- Mind the tax.\n- Sums start at 0.', 'sum of the prices', 'Search before you implement', 'subagents', '## Excuses']) {
+    for (const text of [
+      'B exists',
+      'npx nx run app:test',
+      'Prices are cents.',
+      '- Mind the tax.\n- Sums start at 0.',
+      'sum of the prices',
+      'Search before you implement',
+      'subagents',
+      '## Excuses',
+    ]) {
       expect(prompt).toContain(text);
     }
     expect(prompt).not.toMatch(/A exists|\{\{|This is attempt/);
@@ -51,14 +74,24 @@ describe('a backlog of three tasks, one of which fails its gate once', () => {
   });
 
   test('prints its limits first, and writes reports and a journal that match their schemas', () => {
-    expect(output).toContain('Limits: 100 iterations, 3 attempts per task, 1800 s per attempt, 600 s idle, 1800 s per gate, no cost limit');
+    expect(output).toContain(
+      'Limits: 100 iterations, 3 attempts per task, 1800 s per attempt, 600 s idle, 1800 s per gate, no cost limit',
+    );
     const report = ws.report();
     expect(report).toMatchObject({ passed: true, regression: [{ project: 'app', layer: 'test', status: 'passed' }] });
-    expect(report.tasks[1]).toMatchObject({ id: 'A', state: 'done', commit: ws.git('rev-parse', 'HEAD~'), attempts: [{ outcome: 'gate' }, { outcome: 'passed' }] });
+    expect(report.tasks[1]).toMatchObject({
+      id: 'A',
+      state: 'done',
+      commit: ws.git('rev-parse', 'HEAD~'),
+      attempts: [{ outcome: 'gate' }, { outcome: 'passed' }],
+    });
     expect(ws.read(report.tasks[1].attempts[0].gates[0].log)).toContain('7 !== 5');
     const journal = ws.read('.git/nx-ralph/root/journal.jsonl').trim().split('\n');
     expect(journal.flatMap((line) => findProblems('journal', JSON.parse(line)))).toEqual([]);
-    expect([...findProblems('qa-report', report), ...findProblems('status', ws.json('.nx-ralph/app/status.json'))]).toEqual([]);
+    expect([
+      ...findProblems('qa-report', report),
+      ...findProblems('status', ws.json('.nx-ralph/app/status.json')),
+    ]).toEqual([]);
   });
 
   test("shares no file with the user's node_modules", () => {
@@ -81,7 +114,11 @@ describe('a backlog of three tasks, one of which fails its gate once', () => {
 describe('a task that never passes', () => {
   let ws, output;
   beforeAll(async () => {
-    ws = shop({ tasks: [story('A'), story('B', { dependsOn: ['A'] }), story('C')], config: { ...commandGate, attempts: 2 }, scripts: { A: breakCart } });
+    ws = shop({
+      tasks: [story('A'), story('B', { dependsOn: ['A'] }), story('C')],
+      config: { ...commandGate, attempts: 2 },
+      scripts: { A: breakCart },
+    });
     output = await exits(1, ws.build());
   });
 
@@ -105,7 +142,12 @@ describe('a task that never passes', () => {
   test.each(['--retryFailed', '--task=A'])('gets its attempts again with %s', async (flag) => {
     const before = ws.calls().length;
     await exits(1, ws.build(flag));
-    expect(ws.calls().slice(before).map(({ task, attempt }) => `${task}${attempt}`)).toEqual(['A1', 'A2']);
+    expect(
+      ws
+        .calls()
+        .slice(before)
+        .map(({ task, attempt }) => `${task}${attempt}`),
+    ).toEqual(['A1', 'A2']);
     expect(ws.read('apps/app/known-issues.md').match(/^## /gm)).toHaveLength(1);
   });
 
@@ -122,7 +164,17 @@ describe('a task that never passes', () => {
 describe('the flags', () => {
   let ws;
   beforeAll(() => {
-    ws = shop({ tasks: [story('A'), story('B'), story('7'), story('D'), story('E', { dependsOn: ['D'] }), story('F', { skip: true })], config: commandGate });
+    ws = shop({
+      tasks: [
+        story('A'),
+        story('B'),
+        story('7'),
+        story('D'),
+        story('E', { dependsOn: ['D'] }),
+        story('F', { skip: true }),
+      ],
+      config: commandGate,
+    });
   });
 
   test('--dryRun shows the order and the very prompt that --once then uses, and changes nothing', async () => {
@@ -170,7 +222,11 @@ describe('the flags', () => {
 });
 
 test('three failed tasks in a row stop the run', async () => {
-  const ws = shop({ tasks: ['A', 'B', 'C', 'D'].map((id) => story(id)), config: { ...commandGate, attempts: 1 }, scripts: { default: 'echo "Which one?"' } });
+  const ws = shop({
+    tasks: ['A', 'B', 'C', 'D'].map((id) => story(id)),
+    config: { ...commandGate, attempts: 1 },
+    scripts: { default: 'echo "Which one?"' },
+  });
   expect(await exits(1, ws.build())).toMatch(/The agent said: Which one\?[^]*3 tasks in a row failed/);
   expect(ws.states()).toEqual({ A: 'failed', B: 'failed', C: 'failed', D: 'open' });
 });
@@ -179,12 +235,17 @@ test('PROMPT_build.md replaces the template, and git-ignored inputs work without
   const ws = shop({
     tasks: [story('A', { description: 'Keep {{verify}} and $& as they are.' }), story('B')],
     config: commandGate,
-    files: { '.gitignore': 'node_modules\n.nx\nprd.json\nlearnings.md\n', 'PROMPT_build.md': 'Mine, for {{project}}.\n\n{{task}}\n\n{{learnings}}\n' },
+    files: {
+      '.gitignore': 'node_modules\n.nx\nprd.json\nlearnings.md\n',
+      'PROMPT_build.md': 'Mine, for {{project}}.\n\n{{task}}\n\n{{learnings}}\n',
+    },
     scripts: { A: ['true', `${honestWork}; echo '- Learnt.' >> apps/app/learnings.md`] },
   });
   await exits(0, ws.build());
   const [first, second, third] = ws.calls().map(({ prompt }) => prompt);
-  expect(first).toBe('Mine, for app.\n\n## Task A: Add A\n\nKeep {{verify}} and $& as they are.\n\nAcceptance criteria:\n\n- A exists\n');
+  expect(first).toBe(
+    'Mine, for app.\n\n## Task A: Add A\n\nKeep {{verify}} and $& as they are.\n\nAcceptance criteria:\n\n- A exists\n',
+  );
   expect(second).toContain('You must use your tools now');
   expect(third).toContain('- Learnt.');
   expect(ws.json('apps/app/prd.json').userStories.map(({ passes }) => passes)).toEqual([true, true]);

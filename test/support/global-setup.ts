@@ -12,7 +12,9 @@ export default async function setup({ provide }) {
   const template = join(folder, 'template', 'shop');
   cpSync(join(import.meta.dirname, '../fixtures/shop'), template, { recursive: true });
   const nx = process.env.TEST_NX_VERSION ?? '24';
-  await execa({ cwd: template })`npm install --save-dev --prefer-offline --no-audit --no-fund nx@${nx} @nx/devkit@${nx} ${tarball}`;
+  await execa({
+    cwd: template,
+  })`npm install --save-dev --prefer-offline --no-audit --no-fund nx@${nx} @nx/devkit@${nx} ${tarball}`;
   const npmSetting = async (key) => (await execa`npm config get ${key}`).stdout;
   const npm = { npm_config_registry: await npmSetting('registry'), npm_config_cache: await npmSetting('cache') };
   provide('installed', { folder, tarball, template, npm });

@@ -8,7 +8,13 @@ import { inject } from 'vitest';
 export const installed = inject('installed');
 
 /** An ordinary task. The default script does it by adding a file. */
-export const story = (id, more = {}) => ({ id, title: `Add ${id}`, acceptanceCriteria: [`${id} exists`], passes: false, ...more });
+export const story = (id, more = {}) => ({
+  id,
+  title: `Add ${id}`,
+  acceptanceCriteria: [`${id} exists`],
+  passes: false,
+  ...more,
+});
 export const honestWork = 'echo "export default 1;" > "apps/app/src/$RALPH_TASK_ID.js"';
 
 const inherited = /^(NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|(https?|no)_proxy|LANG|TMPDIR)$/i;
@@ -20,11 +26,17 @@ export class Sandbox {
     this.root = join(this.folder, name);
     this.home = join(this.folder, 'home');
     for (const path of [this.root, this.home, join(this.folder, 'calls')]) mkdirSync(path, { recursive: true });
-    writeFileSync(join(this.home, '.gitconfig'), '[user]\nname = Test\nemail = test@localhost\n[init]\ndefaultBranch = main\n');
+    writeFileSync(
+      join(this.home, '.gitconfig'),
+      '[user]\nname = Test\nemail = test@localhost\n[init]\ndefaultBranch = main\n',
+    );
     this.env = {
       ...Object.fromEntries(Object.entries(process.env).filter(([key]) => inherited.test(key))),
       ...installed.npm,
-      PATH: [dirname(process.execPath), ...process.env.PATH.split(delimiter).filter((path) => !path.includes('node_modules'))].join(delimiter),
+      PATH: [
+        dirname(process.execPath),
+        ...process.env.PATH.split(delimiter).filter((path) => !path.includes('node_modules')),
+      ].join(delimiter),
       HOME: this.home,
       OUT: this.folder,
       GIT_CONFIG_NOSYSTEM: '1',
@@ -49,7 +61,9 @@ export class Sandbox {
 
   configure(config) {
     const text = JSON.stringify({ agent: this.agent, review: false, ...config }, null, 2);
-    this.write({ 'ralph.config.ts': `import { defineConfig } from 'nx-ralph';\n\nexport default defineConfig(${text});\n` });
+    this.write({
+      'ralph.config.ts': `import { defineConfig } from 'nx-ralph';\n\nexport default defineConfig(${text});\n`,
+    });
   }
 
   /** Objects are written as JSON, and null removes a file. */
@@ -58,7 +72,11 @@ export class Sandbox {
       const file = join(this.root, path);
       mkdirSync(dirname(file), { recursive: true });
       if (content === null) rmSync(file, { recursive: true, force: true });
-      else writeFileSync(file, typeof content === 'string' || Buffer.isBuffer(content) ? content : `${JSON.stringify(content, null, 2)}\n`);
+      else
+        writeFileSync(
+          file,
+          typeof content === 'string' || Buffer.isBuffer(content) ? content : `${JSON.stringify(content, null, 2)}\n`,
+        );
     }
   }
 
@@ -71,22 +89,37 @@ export class Sandbox {
   git = (...args) => execaSync('git', args, this.options()).stdout;
   commit = (message = 'chore: start') => this.sh(`git add -A && git commit -q --no-verify -m '${message}'`);
   subjects = (ref = 'HEAD') => this.git('log', '--reverse', '--format=%s', ref).split('\n');
-  landed = (ref = 'HEAD') => [...this.git('log', '--reverse', '--format=%B', ref).matchAll(/^Ralph-Task: [^/]*\/(.*)$/gm)].map(([, id]) => id);
+  landed = (ref = 'HEAD') =>
+    [...this.git('log', '--reverse', '--format=%B', ref).matchAll(/^Ralph-Task: [^/]*\/(.*)$/gm)].map(([, id]) => id);
   savedRefs = () => this.git('for-each-ref', '--format=%(refname)', 'refs/ralph').split('\n').filter(Boolean);
   report = (project = 'app') => this.json(`.nx-ralph/${project}/qa_report.json`);
-  states = (project = 'app') => Object.fromEntries(this.json(`.nx-ralph/${project}/status.json`).tasks.map(({ id, state }) => [id, state]));
+  states = (project = 'app') =>
+    Object.fromEntries(this.json(`.nx-ralph/${project}/status.json`).tasks.map(({ id, state }) => [id, state]));
 
   calls(task) {
     const folder = join(this.folder, 'calls');
-    const calls = readdirSync(folder).sort().map((name) => readFileSync(join(folder, name), 'utf8'));
-    return calls.filter((text) => text.endsWith('}')).map((text) => JSON.parse(text)).filter((call) => task === undefined || call.task === task);
+    const calls = readdirSync(folder)
+      .sort()
+      .map((name) => readFileSync(join(folder, name), 'utf8'));
+    return calls
+      .filter((text) => text.endsWith('}'))
+      .map((text) => JSON.parse(text))
+      .filter((call) => task === undefined || call.task === task);
   }
 
   /** Starts Nx. The promise has `pid` and `kill`, and gives the exit code and all output. */
   nx(args, env) {
     const manifest = join(this.root, 'node_modules/nx/package.json');
-    const command = existsSync(manifest) ? [process.execPath, join(manifest, '..', JSON.parse(readFileSync(manifest, 'utf8')).bin.nx)] : ['yarn', 'nx'];
-    const child = execa(command[0], [...command.slice(1), ...args], { ...this.options(env), all: true, reject: false, detached: true, forceKillAfterDelay: false });
+    const command = existsSync(manifest)
+      ? [process.execPath, join(manifest, '..', JSON.parse(readFileSync(manifest, 'utf8')).bin.nx)]
+      : ['yarn', 'nx'];
+    const child = execa(command[0], [...command.slice(1), ...args], {
+      ...this.options(env),
+      all: true,
+      reject: false,
+      detached: true,
+      forceKillAfterDelay: false,
+    });
     const done = child.then(({ exitCode, all }) => ({ exitCode, output: stripVTControlCharacters(all) }));
     return Object.assign(done, { pid: child.pid, kill: (signal) => child.kill(signal) });
   }
@@ -110,17 +143,24 @@ export class Sandbox {
 }
 
 /** A script's way to say that it has come this far, and to wait until the test lets it go on. */
-export const pause = (name) => `touch "$OUT/${name}"; until [ -e "$OUT/${name}-go" ] || [ ! -d "$OUT" ]; do sleep 0.05; done`;
+export const pause = (name) =>
+  `touch "$OUT/${name}"; until [ -e "$OUT/${name}-go" ] || [ ! -d "$OUT" ]; do sleep 0.05; done`;
 
 /** The workspace of `fixtures/shop`, installed and committed: `app` and `other` depend on `lib`. */
 export function shop({ tasks = [story('A')], config = {}, scripts = {}, files = {}, name, commit = true } = {}) {
   const sandbox = new Sandbox(name);
   sandbox.sh(`cd '${installed.template}'; tar cf - --exclude=node_modules . | tar xf - -C '${sandbox.root}'`);
   // Hard links are safe here, since nothing writes into the user's node_modules, and a test checks that.
-  sandbox.sh(`cp -al '${installed.template}/node_modules' . 2>/dev/null || cp -R '${installed.template}/node_modules' .`);
+  sandbox.sh(
+    `cp -al '${installed.template}/node_modules' . 2>/dev/null || cp -R '${installed.template}/node_modules' .`,
+  );
   sandbox.configure(config);
   sandbox.script(scripts);
-  sandbox.write({ '.gitignore': 'node_modules\n.nx\n.env\n*.local\n', 'apps/app/prd.json': tasks && { project: 'app', userStories: tasks }, ...files });
+  sandbox.write({
+    '.gitignore': 'node_modules\n.nx\n.env\n*.local\n',
+    'apps/app/prd.json': tasks && { project: 'app', userStories: tasks },
+    ...files,
+  });
   if (commit) sandbox.sh('git init -q && git add -A && git commit -q -m "chore: start"');
   return sandbox;
 }

@@ -9,7 +9,10 @@ const prompt = readFileSync(0, 'utf8');
 const earlier = readdirSync(join(folder, 'calls')).filter((name) => name.endsWith('.json'));
 const turn = earlier.filter((name) => name.endsWith(`-${encodeURIComponent(task)}.json`)).length;
 const call = { task, attempt: Number(attempt), prompt, cwd: process.cwd(), env: process.env };
-writeFileSync(join(folder, 'calls', `${String(earlier.length).padStart(4, '0')}-${encodeURIComponent(task)}.json`), JSON.stringify(call));
+writeFileSync(
+  join(folder, 'calls', `${String(earlier.length).padStart(4, '0')}-${encodeURIComponent(task)}.json`),
+  JSON.stringify(call),
+);
 
 const scripts = JSON.parse(readFileSync(join(folder, 'scripts.json'), 'utf8'));
 const turns = [scripts[task] ?? scripts.default].flat();

@@ -14,7 +14,7 @@ export function toGraph({ nodes, dependencies }: NxGraph): Graph {
         targets: Object.fromEntries(
           Object.entries(data.targets ?? {}).map(([target, configuration]) => [
             target,
-            toTarget(data.root, configuration),
+            toTarget(data.root, configuration as TargetConfiguration<Options>),
           ]),
         ),
         dependencies: (dependencies[name] ?? [])
@@ -34,7 +34,8 @@ interface Options {
 }
 
 function toTarget(root: string, target: TargetConfiguration<Options>): Target {
-  const options: Options = { ...target.options, ...target.configurations?.[target.defaultConfiguration ?? ''] };
+  const configured = target.configurations?.[target.defaultConfiguration ?? ''] as Options | undefined;
+  const options: Options = { ...target.options, ...configured };
   const script =
     target.executor === 'nx:run-script' ? (target.metadata?.scriptContent as string | undefined) : undefined;
   const listed = options.command
