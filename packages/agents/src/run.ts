@@ -6,6 +6,7 @@ import { decideEnding } from './ending.js';
 import { agentEnvironment } from './environment.js';
 import { clis } from './list.js';
 import { createShortener } from './shorten.js';
+import { throttle } from './throttle.js';
 import { Transcript } from './transcript.js';
 
 // Time for a CLI to run its closing hooks after its final event.
@@ -27,10 +28,10 @@ export async function runAgent(request: AgentRequest): Promise<AgentOutcome> {
 async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome> {
   const cli = clis[request.agent.name];
   const shorten = createShortener(request.supervisor.mask, request.cwd);
-  const show = (text: string): void => {
+  const show = throttle((text) => {
     const line = shorten.line(text);
     if (line !== '') request.onActivity(line);
-  };
+  });
   const { env, notes = [], ...command } = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);
   notes.forEach(show);
 

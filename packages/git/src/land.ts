@@ -48,9 +48,8 @@ export async function land(
     if (head !== landing.from) return { kind: 'moved' };
     const locked: Checkout = { root: checkout.root, gitDirectory: checkout.gitDirectory, git: index.git };
     const { inTheWay, replaceable, savedStaged } = await findObstacles(repository, locked, landing, isResumed);
-    if (inTheWay.length > 0)
-      return { kind: 'in-the-way', files: inTheWay.map((path) => repository.toWorkspacePath(path)) };
-    await updateFiles(locked, landing, replaceable);
+    const files = inTheWay.length > 0 ? inTheWay : await updateFiles(locked, landing, replaceable);
+    if (files.length > 0) return { kind: 'in-the-way', files: files.map((path) => repository.toWorkspacePath(path)) };
     index.publish();
     return await moveBranch(repository, checkout.git, landing, savedStaged);
   } finally {
@@ -70,7 +69,8 @@ export async function finishHalfLanding(repository: Repository, landing: Landing
     : undefined;
 }
 
-async function updateFiles({ git }: Checkout, { from, to }: Landing, replaceable: string[]): Promise<void> {
+/** Returns the files that git will not overwrite. Only it sees an edit to a file marked assume-unchanged or skip-worktree. */
+async function updateFiles({ git }: Checkout, { from, to }: Landing, replaceable: string[]): Promise<string[]> {
   if (replaceable.length > 0) {
     const paths = ['--pathspec-from-file=-', '--pathspec-file-nul'];
     const input = nulSeparated(replaceable);
@@ -86,7 +86,13 @@ async function updateFiles({ git }: Checkout, { from, to }: Landing, replaceable
         input: restorable,
       });
   }
-  await git.text(['read-tree', '-m', '-u', from, to]);
+  const { ok, stderr } = await git.try(['read-tree', '-m', '-u', from, to]);
+  const refused = [...stderr.matchAll(/'(.*)' (?:not uptodate|would be (?:overwritten|removed))/g)];
+  if (!ok && refused.length === 0)
+    throw new RalphError(
+      `git could not update the files in ${git.cwd}:\n${stderr}\nClear that up; the next run lands the commit.`,
+    );
+  return ok ? [] : refused.map(([, path = '']) => path);
 }
 
 async function moveBranch(

@@ -20,7 +20,7 @@ export async function inSession(
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
   let mask = createMask(process.env);
-  const print = (text: string): void => void process.stdout.write(`${printable(mask(text))}\n`);
+  const print = (text: string): void => writeLines(process.stdout, mask(text));
   try {
     const root = realpathSync(context.root);
     const name = context.projectName ?? '';
@@ -58,11 +58,16 @@ export async function inSession(
       ),
     };
   } catch (error) {
-    process.stderr.write(`${printable(mask(await describeStop(stop.signal, error)))}\n`);
+    writeLines(process.stderr, mask(await describeStop(stop.signal, error)));
     return { success: false };
   } finally {
     stop.dispose();
   }
+}
+
+/** Where Nx pipes a task's output, it drops the empty lines. */
+function writeLines(stream: NodeJS.WriteStream, text: string): void {
+  stream.write(`${stream.isTTY ? printable(text) : printable(text).replace(/^$/gm, ' ')}\n`);
 }
 
 function checkProjectNames(config: RalphConfig, known: string[], root: string): void {

@@ -3,10 +3,18 @@ import { build, type BuildOptions } from '#loop';
 import { writeStatus } from '#report';
 import { inSession } from '../session.js';
 
+interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
+  agent?: string;
+  task?: string | number;
+  branch?: string | number;
+  __unparsed__?: string[];
+}
+
 export default function buildExecutor(
-  { agent, ...options }: BuildOptions & { agent?: string },
+  { agent, task, branch, __unparsed__: args = [], ...rest }: ExecutorOptions,
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
+  const options = { ...rest, task: asTyped('--task', task, args), branch: asTyped('--branch', branch, args) };
   return inSession(context, agent, (session, { folder }) => {
     const { name, backlog } = session.project;
     const emit: typeof session.emit = (event) => {
@@ -16,4 +24,11 @@ export default function buildExecutor(
     };
     return build({ ...session, emit }, options);
   });
+}
+
+/** Nx reads `--task=1.10` as the number 1.1, which is another task's id. */
+function asTyped(flag: string, value: string | number | undefined, args: string[]): string | undefined {
+  if (typeof value !== 'number') return value;
+  const words = args.flatMap((arg) => (arg.startsWith(`${flag}=`) ? [flag, arg.slice(flag.length + 1)] : arg));
+  return words.find((word, index) => words[index - 1] === flag && Number(word) === value) ?? String(value);
 }
