@@ -50,9 +50,13 @@ export class Family {
     }
     const living = new Map(table.filter((entry) => this.#belongs(entry)).map((entry) => [entry.pid, entry]));
     const leads = (pid: number): boolean => living.has(pid) || pid === this.#session;
+    // A session outlives its leader, and its id is not given out again while a member is in it.
+    const sessions = new Set([...living.values()].map(({ group }) => group).filter((id) => this.#members.has(id)));
     for (let size = -1; size < living.size;) {
       size = living.size;
-      for (const entry of table) if (leads(entry.parent) || leads(entry.group)) living.set(entry.pid, entry);
+      for (const entry of table) {
+        if (leads(entry.parent) || leads(entry.group) || sessions.has(entry.group)) living.set(entry.pid, entry);
+      }
     }
     for (const { pid, started } of living.values()) this.#members.set(pid, started);
     return [...living.values()].map(({ pid, started }) => ({ pid, started }));
