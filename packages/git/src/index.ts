@@ -1,4 +1,4 @@
-export { AgentWorktree, type AgentConduct } from './agent-worktree.js';
+export { AgentWorktree, type AgentConduct, type SavedWork } from './agent-worktree.js';
 export {
   branchTip,
   createBranch,

@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentOutcome, runAgent } from '#agents';
 import { RalphError } from '#config';
-import { refName } from '#git';
-import { checkDiskSpace, writeWhole } from './files.js';
+import { refName, type SavedWork } from '#git';
+import { checkDiskSpace, reserveRoom, writeWhole } from './files.js';
 import { conductFindings } from './guards/conduct.js';
 import { refusal } from './guards/index.js';
 import { lendIgnoredLearnings } from './ignored-learnings.js';
@@ -47,12 +47,10 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   const logs = join(run.workspace.root, logPath(run, `${job.id}-${number}`));
   writeWhole(`${logs}-prompt.md`, run.supervisor.mask(prompt));
 
+  const releaseRoom = reserveRoom(join(repository.stateDirectory, 'scratch-reserve'));
   const ref = refName(project.name, job.id, `${run.stamp}-${++tally.iterations}`);
-  advance(run, job, 'attempt', {
-    stage: 'working',
-    spent: number,
-    worktree: { root: site.worktree.root, branch: run.branch, base: tip, ref },
-  });
+  const worktree = { root: site.worktree.root, branch: run.branch, base: tip, ref };
+  advance(run, job, 'attempt', { stage: 'working', spent: number, worktree });
   emit({ type: 'attempt-started', task: job, attempt: number, of: project.settings.attempts });
   const outcome = await runAgent({
     agent: project.settings.agent,
@@ -76,13 +74,19 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.
   if (outcome.ending.kind === 'cut-off') await sleep(500);
 
-  const { commit, nested } = await site.worktree.save(
-    tip,
-    ref,
-    `Attempt ${number} at ${oneLine(`${project.name}/${job.id}: ${job.title}`).slice(0, 200)}`,
-  );
+  releaseRoom();
+  let saved: SavedWork;
+  try {
+    checkDiskSpace([site.worktree.root, repository.commonDirectory]);
+    const message = `Attempt ${number} at ${oneLine(`${project.name}/${job.id}: ${job.title}`).slice(0, 200)}`;
+    saved = await site.worktree.save(tip, ref, message);
+  } catch (error) {
+    // The work stays in the worktree, where the next start finds it.
+    advance(run, job, 'attempt given back', { spent: before.spent, worktree });
+    throw error;
+  }
   takeBackLearnings();
-  return sortOut(run, job, { outcome, before, nested, work: { commit, base: tip, ref } });
+  return sortOut(run, job, { outcome, before, nested: saved.nested, work: { commit: saved.commit, base: tip, ref } });
 }
 
 interface Attempted {
@@ -97,13 +101,8 @@ async function sortOut(run: Run, job: Job, { outcome, before, work, nested }: At
   const saved = { work, savedAs: work.ref };
   const giveAttemptBack = (): void =>
     advance(run, job, 'attempt given back', { ...saved, stage: 'open', spent: before.spent });
-  try {
-    run.signal.throwIfAborted();
-    checkDiskSpace([run.agentSite.worktree.root]);
-  } catch (error) {
-    giveAttemptBack();
-    throw error;
-  }
+  if (run.signal.aborted) giveAttemptBack();
+  run.signal.throwIfAborted();
   if (ending.kind !== 'unavailable') run.tally.outages = 0;
   switch (ending.kind) {
     case 'stopped':

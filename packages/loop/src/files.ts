@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import {
   chmodSync,
   closeSync,
@@ -33,6 +34,15 @@ export function writeWhole(path: string, content: string | Buffer): void {
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+const reserveBytes = 256 * 1024;
+
+/** Sets some room aside. The result gives it up, so that a full disk can still be written down. */
+export function reserveRoom(file: string): () => void {
+  // Random bytes, which no file system can compress.
+  writeFileSync(file, randomBytes(reserveBytes));
+  return () => rmSync(file, { force: true });
 }
 
 const leastFreeBytes = 16 * 1024 * 1024;

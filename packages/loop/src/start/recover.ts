@@ -34,13 +34,13 @@ export async function recover(session: Session, repository: Repository, journal:
   for (const { project, id, progress } of journal.tasks()) {
     if (progress.stage !== 'working') continue;
     journal.write('work recovered', { task: { project, id, progress: await saveLeftoverWork(repository, progress) } });
-    emit({ type: 'notice', text: `Attempt ${progress.spent} at ${id} was interrupted. Its work is kept` });
+    emit({ type: 'notice', text: `An attempt at ${id} was interrupted. Its work is kept` });
   }
 }
 
 /** The attempt stays spent, so that a task which crashes the machine cannot do so for ever. */
 async function saveLeftoverWork(repository: Repository, { worktree, ...progress }: Progress): Promise<Progress> {
-  const summary = 'The run was killed during the attempt.';
+  const summary = 'The run was interrupted during the attempt.';
   const rejections = [
     ...progress.rejections.filter(({ kind }) => kind === 'gate'),
     { kind: 'cut-off' as const, summary, detail: summary },
