@@ -5,6 +5,8 @@ const resolve = {
   alias: [{ find: /^#(\w+)$/, replacement: fileURLToPath(new URL('packages/$1/src/index.ts', import.meta.url)) }],
 };
 
+const globalSetup = 'test/support/global-setup.ts';
+
 // These limits only catch a hang. No test measures time.
 const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
 
@@ -13,10 +15,9 @@ export default defineConfig({
     maxWorkers: '100%',
     projects: [
       { resolve, test: { name: 'unit', include: ['packages/**/*.test.ts', 'tools/**/*.test.ts'], ...limits } },
-      {
-        resolve,
-        test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup: 'test/support/global-setup.ts', ...limits },
-      },
+      { resolve, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup, ...limits } },
+      { resolve, test: { name: 'soak', include: ['test/**/*.soak.ts'], globalSetup, testTimeout: 0 } },
+      { resolve, test: { name: 'bench', include: ['test/**/*.bench.ts'], globalSetup, testTimeout: 0 } },
     ],
   },
 });

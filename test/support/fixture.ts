@@ -1,5 +1,5 @@
 import { afterAll, expect } from 'vitest';
-import { shop as makeShop } from './sandbox.js';
+import { leanShop as makeLeanShop, shop as makeShop } from './sandbox.js';
 
 export * from './sandbox.js';
 
@@ -12,6 +12,7 @@ export function keep(sandbox) {
 }
 
 export const shop = (options) => keep(makeShop(options));
+export const leanShop = (options) => keep(makeLeanShop(options));
 
 /** Checks a run's exit code, and shows its output when that is wrong. */
 export async function exits(code, run) {

@@ -39,6 +39,7 @@ export class Sandbox {
       ].join(delimiter),
       HOME: this.home,
       OUT: this.folder,
+      CHECKOUT: this.root,
       GIT_CONFIG_NOSYSTEM: '1',
       NODE_COMPILE_CACHE: join(installed.folder, 'compile-cache'),
       NX_DAEMON: 'false',
@@ -120,11 +121,17 @@ export class Sandbox {
       detached: true,
       forceKillAfterDelay: false,
     });
-    const done = child.then(({ exitCode, all }) => ({ exitCode, output: stripVTControlCharacters(all) }));
+    const done = child.then(({ exitCode, all }) => ({ exitCode, output: stripVTControlCharacters(all), raw: all }));
     return Object.assign(done, { pid: child.pid, kill: (signal) => child.kill(signal) });
   }
 
   build = (...flags) => this.nx(['run', 'app:ralph-build', ...flags]);
+
+  /** The process id of the executor that holds the lock. */
+  controller() {
+    const folder = join(this.root, '.git/nx-ralph/root/locks');
+    return JSON.parse(readFileSync(join(folder, readdirSync(folder)[0]), 'utf8')).process.pid;
+  }
 
   /** Scripts and tests meet through files in `$OUT`. */
   out = (name) => (existsSync(join(this.folder, name)) ? readFileSync(join(this.folder, name), 'utf8') : undefined);
@@ -167,6 +174,16 @@ export function shop({ tasks = [story('A')], config = {}, scripts = {}, files = 
 
 /** For cases that are not about Nx's targets. It runs the app's real tests, and saves several starts of Nx. */
 export const commandGate = { verify: [{ name: 'test', command: 'cd apps/app && node --test' }] };
+
+/** A shop for cases that are about git or processes. Its commit has no manifest, so its worktrees need no install. */
+export function leanShop({ config, files, ...options } = {}) {
+  const lean = {
+    '.gitignore': 'node_modules\n.nx\n.env\n*.local\n/package*.json\n',
+    'apps/app/src/cart.js': 'export const total = (prices) => prices.reduce((a, b) => a + b, 0);\n',
+  };
+  return shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
+}
+
 export const breakCart = `echo 'export const total = () => 7;' > apps/app/src/cart.js`;
 export const mendCart = `echo 'export const total = (prices) => prices.reduce((a, b) => a + b, 0);' > apps/app/src/cart.js`;
 
