@@ -168,7 +168,7 @@ describe('the flags', () => {
       tasks: [
         story('A'),
         story('B'),
-        story('7'),
+        story('1.10'),
         story('D'),
         story('E', { dependsOn: ['D'] }),
         story('F', { skip: true }),
@@ -180,19 +180,18 @@ describe('the flags', () => {
   test('--dryRun shows the order and the very prompt that --once then uses, and changes nothing', async () => {
     ws.write({ 'apps/app/specs/new.md': 'Not committed yet.\n' });
     const output = await exits(0, ws.build('--dryRun'));
-    expect(output).toMatch(/1\. A Add A\s+2\. B Add B\s+3\. 7 Add 7/);
+    expect(output).toMatch(/1\. A Add A\s+2\. B Add B\s+3\. 1.10 Add 1.10/);
     expect(ws.git('status', '--short', '--branch')).toBe('## main\n?? apps/app/specs/new.md');
     expect(ws.calls()).toEqual([]);
     await exits(0, ws.build('--once'));
-    const lines = (text) => text.split(/\r?\n/).filter(Boolean).join('\n');
-    expect(lines(output)).toContain(lines(ws.calls()[0].prompt));
+    expect(output.replace(/^ $/gm, '')).toContain(ws.calls()[0].prompt);
     expect(ws.landed()).toEqual(['A']);
     expect(ws.git('branch', '--show-current')).toBe('ralph/app');
   });
 
   test('--task runs that task alone', async () => {
-    await exits(0, ws.build('--task=7'));
-    expect(ws.landed()).toEqual(['A', '7']);
+    await exits(0, ws.build('--task=1.10'));
+    expect(ws.landed()).toEqual(['A', '1.10']);
   });
 
   test.each([
@@ -207,9 +206,9 @@ describe('the flags', () => {
 
   test('--maxIterations stops there and succeeds, with --branch leaving the checkout alone', async () => {
     await exits(0, ws.build('--max-iterations=2', '--branch=night'));
-    expect(ws.landed('night')).toEqual(['A', '7', 'B', 'D']);
+    expect(ws.landed('night')).toEqual(['A', '1.10', 'B', 'D']);
     expect(ws.git('status', '--short', '--branch')).toBe('## ralph/app');
-    expect(ws.landed()).toEqual(['A', '7']);
+    expect(ws.landed()).toEqual(['A', '1.10']);
   });
 
   test('the configured limit of iterations fails the run, unless the last one finishes the backlog', async () => {
@@ -217,7 +216,7 @@ describe('the flags', () => {
     expect(await exits(1, ws.build())).toContain('The limit of 2 iterations is reached');
     ws.configure({ ...commandGate, limits: { iterations: 1 } });
     await exits(0, ws.build());
-    expect(ws.states()).toEqual({ A: 'done', B: 'done', 7: 'done', D: 'done', E: 'done', F: 'skipped' });
+    expect(ws.states()).toEqual({ A: 'done', B: 'done', '1.10': 'done', D: 'done', E: 'done', F: 'skipped' });
   });
 });
 

@@ -1,0 +1,79 @@
+import { delimiter, join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { cliEnvironment } from './support/agent-clis.js';
+import { commandGate, exits, leanShop, shop, story } from './support/fixture.js';
+import { startScriptedModel } from './support/scripted-model.js';
+
+/** Has the workspace's agent CLI talk to a model that plays one list of steps for each agent process. */
+async function scriptModel(ws, name, plays) {
+  const prompts = [];
+  const model = await startScriptedModel(({ prompt, turn }) => {
+    if (turn === 0) prompts.push(prompt);
+    return plays[prompts.length - 1][turn];
+  });
+  onTestFinished(model.close);
+  const { env, binDirectory } = cliEnvironment(name, { url: model.url, home: ws.home });
+  Object.assign(ws.env, env, { PATH: binDirectory + delimiter + ws.env.PATH });
+  return { prompts, requests: model.requests };
+}
+
+const write = (name, content) => ({ write: { path: `apps/app/src/${name}`, content } });
+const testOfDouble = `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { double } from './double.js';
+
+test('doubles', () => assert.equal(double(3), 6));
+`;
+
+describe.each(['claude', 'codex'])('the real %s CLI', (name) => {
+  test('turns a backlog into verified commits, past an attempt with no tool call and a failed gate', async () => {
+    const skill = `${name === 'claude' ? '.claude' : '.agents'}/skills/mine.local/SKILL.md`;
+    const ws = shop({
+      tasks: [story('A'), story('B')],
+      config: { agent: name },
+      files: { [skill]: '---\nname: walrus\ndescription: An uncommitted skill.\n---\nText.\n' },
+    });
+    const { prompts, requests } = await scriptModel(ws, name, [
+      [{ text: 'The task is complete.' }],
+      [write('double.js', 'export const double = (n) => n * n;\n'), write('double.test.js', testOfDouble)],
+      [{ shell: "sed -i.local 's/n \\* n/n * 2/' apps/app/src/double.js" }, { shell: 'npx nx run app:test' }],
+      [write('B.js', 'export {};\n'), { text: 'Added B, which retries on 429 rate limit errors.' }],
+    ]);
+    const output = await exits(0, ws.build());
+    expect(ws.landed()).toEqual(['A', 'B']);
+    expect(ws.git('diff', '--name-only', 'main').split('\n')).toEqual(
+      ['prd.json', 'src/B.js', 'src/double.js', 'src/double.test.js'].map((file) => `apps/app/${file}`),
+    );
+    expect(prompts[1]).toContain('You must use your tools now');
+    expect(prompts[2]).toContain('9 !== 6');
+    expect(requests.map(({ results }) => results.at(-1)).join()).toMatch(/Successfully ran.*target.*test/);
+    expect(JSON.stringify(requests[0].body)).toContain('An uncommitted skill.');
+    expect(output).toContain('Run npx nx run app:test');
+    expect(output).not.toMatch(/"type":|Waiting/);
+  });
+
+  test('waits out an overloaded provider, and stops at a bad key, without spending an attempt', async () => {
+    const ws = leanShop({ tasks: [story('A'), story('B')], config: { agent: name, attempts: 1 } });
+    const badKey = [{ error: 'bad-key' }];
+    await scriptModel(ws, name, [[{ error: 'overloaded' }], [write('A.js', '')], badKey, badKey, badKey]);
+    expect(await exits(1, ws.build())).toMatch(new RegExp(`No attempt is spent[^]*Stopped: [^]*Log in to ${name}`));
+    expect(ws.states()).toEqual({ A: 'done', B: 'open' });
+  });
+});
+
+test("claude uses the user's MCP server in the worktree, and the run stops at the cost limit with the work kept", async () => {
+  const ws = leanShop({
+    tasks: [story('A'), story('B')],
+    config: { ...commandGate, agent: 'claude', limits: { costUsd: 0.05 } },
+  });
+  const mine = { command: 'node', args: [join(import.meta.dirname, 'clis/mcp-server.mjs'), 'mine'] };
+  ws.write({ '../home/.claude.json': { projects: { [ws.root]: { mcpServers: { mine } } } } });
+  const { prompts, requests } = await scriptModel(ws, 'claude', [
+    [{ mcp: { server: 'mine', tool: 'ping' } }, write('A.js', '')],
+    [write('B.js', 'half\n'), ...Array(200).fill({ shell: 'ls' })],
+  ]);
+  expect(await exits(1, ws.build())).toContain('The cost limit of $0.05 is reached');
+  expect(requests[1].results[0]).toMatch(/pong/);
+  expect([ws.states(), prompts.length]).toEqual([{ A: 'done', B: 'open' }, 2]);
+  expect(ws.git('show', `${ws.savedRefs()[0]}:apps/app/src/B.js`)).toBe('half');
+});
