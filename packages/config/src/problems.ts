@@ -25,7 +25,9 @@ export function findProblems(schemaName: string, value: unknown): Problem[] {
   const unions = new Set(errors.filter(({ keyword }) => keyword === 'anyOf').map(({ instancePath }) => instancePath));
   const enclosing = new Set([...byPlace.keys()].flatMap(ancestors));
   return [...byPlace].flatMap(([place, found]) =>
-    (unions.has(place) ? ofIntendedBranch(found, enclosing.has(place)) : withoutEchoes(found)).flatMap(describe),
+    (unions.has(place) ? ofIntendedBranch(found, enclosing.has(place)) : withoutEchoes(found)).flatMap((error) =>
+      describe(error, pathTo(place, value)),
+    ),
   );
 }
 
@@ -35,6 +37,18 @@ export function formatPath(path: Problem['path']): string {
     .map((step) => (typeof step === 'string' && /^[\w$-]+$/.test(step) ? `.${step}` : `[${JSON.stringify(step)}]`))
     .join('')
     .replace(/^\./, '');
+}
+
+/** Only the value says whether a step of digits is an index or a name. */
+function pathTo(place: string, value: unknown): Problem['path'] {
+  return place
+    .split('/')
+    .slice(1)
+    .map((escaped) => {
+      const step = Array.isArray(value) ? Number(escaped) : escaped.replaceAll('~1', '/').replaceAll('~0', '~');
+      value = (value as Record<string | number, unknown>)[step];
+      return step;
+    });
 }
 
 function ancestors(place: string): string[] {
@@ -67,13 +81,9 @@ const typeNames: Record<string, string> = {
   object: 'an object',
 };
 
-function describe({ keyword, params, instancePath, parentSchema, data, message }: ErrorObject): Problem[] {
+function describe({ keyword, params, parentSchema, data, message }: ErrorObject, path: Problem['path']): Problem[] {
   // JavaScript callers write `env: { KEY: process.env.KEY }`, and an unset value means no value.
-  if (data === undefined && !/\/\d+$|^$/.test(instancePath)) return [];
-  const path = instancePath
-    .split('/')
-    .slice(1)
-    .map((step) => (/^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')));
+  if (data === undefined && typeof path.at(-1) === 'string') return [];
   const shown =
     typeof data === 'string'
       ? JSON.stringify(data.slice(0, 60))

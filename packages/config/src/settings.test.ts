@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { settingsFor, withAgent } from './settings.js';
+
+test('an empty config gives a bounded run with no cost limit', () => {
+  expect(settingsFor({}, 'app')).toEqual({
+    agent: { name: 'claude', command: [], args: [], env: {} },
+    attempts: 3,
+    review: true,
+    tdd: false,
+    parallel: 1,
+    limits: { iterations: 100, attemptSeconds: 1800, idleSeconds: 600, gateSeconds: 1800, waitSeconds: 21_600 },
+    commitMessage: 'feat(<project>): <title>',
+    worktree: { copy: [], setupInputs: ['**/*.prisma'] },
+    services: {},
+  });
+});
+
+test("a project's keys replace the shared ones, but limits and worktree merge, and other projects are untouched", () => {
+  const config = {
+    agent: { name: 'claude', model: 'm' },
+    verify: ['lint', 'test'],
+    limits: { costUsd: 25, iterations: 7 },
+    worktree: { setup: 'make' },
+    commit: { message: 'fix: <title>' },
+    projects: {
+      app: { agent: 'codex', verify: [], review: false, limits: { costUsd: 5 }, worktree: { copy: ['a'] }, commit: {} },
+    },
+  };
+  expect(settingsFor(config, 'app')).toMatchObject({
+    agent: { name: 'codex', model: undefined },
+    verify: [],
+    review: false,
+    limits: { costUsd: 5, iterations: 7, idleSeconds: 600 },
+    worktree: { setup: 'make', copy: [{ path: 'a', agent: false }] },
+    commitMessage: 'fix: <title>',
+  });
+  expect(settingsFor(config, 'lib')).toEqual(settingsFor({ ...config, projects: {} }, 'app'));
+});
+
+test('a key that is set to undefined hides neither a shared value nor a default', () => {
+  const app = { attempts: undefined, limits: { costUsd: undefined, iterations: undefined } };
+  expect(settingsFor({ attempts: 5, limits: { costUsd: 9 }, projects: { app } }, 'app')).toMatchObject({
+    attempts: 5,
+    limits: { costUsd: 9, iterations: 100 },
+  });
+});
+
+test('a layer is required, runs after each task unless it is e2e, and has the time limit of gates', () => {
+  const verify = ['test', 'e2e', { command: 'make', required: false, timeoutSeconds: 5, env: { A: '', B: undefined } }];
+  expect(settingsFor({ verify, limits: { gateSeconds: 60 } }, 'app').verify).toStrictEqual([
+    { name: 'test', target: 'test', when: 'task', required: true, timeoutSeconds: 60, env: {} },
+    { name: 'e2e', target: 'e2e', when: 'end', required: true, timeoutSeconds: 60, env: {} },
+    { name: 'make', command: 'make', when: 'task', required: false, timeoutSeconds: 5, env: { A: '' } },
+  ]);
+});
+
+test.each(['./apps/app/prd.json', 'apps\\app\\prd.json', 'apps//lib/../app/prd.json'])(
+  'the path %s is spelled as git spells it',
+  (backlog) => {
+    expect(settingsFor({ projects: { app: { backlog } } }, 'app').backlog).toBe('apps/app/prd.json');
+  },
+);
+
+test('--agent keeps the settings of the same CLI, drops those of another, and refuses what cannot run', () => {
+  const settings = settingsFor({ agent: { name: 'claude', model: 'm', args: ['-x'] } }, 'app');
+  expect(withAgent(settings, 'claude').agent.model).toBe('m');
+  expect(withAgent(settings, 'codex').agent).toEqual({ name: 'codex', command: [], args: [], env: {} });
+  expect(() => withAgent(settings, 'codx')).toThrow(/^--agent must be one of .*Did you mean "codex"\?/);
+  expect(() => withAgent(settings, 'command')).toThrow('--agent=command needs a command');
+});
