@@ -20,7 +20,8 @@ export function checkDependencies(backlog: Backlog): void {
   const cycle = findCycle(byId);
   const [first, second = first] = cycle;
   if (!first || !second) return;
-  const way = [...cycle, first].map(({ id }) => id).join(' → ');
+  const ids = [...cycle, first].map(({ id }) => id);
+  const way = (ids.length > 12 ? [...ids.slice(0, 8), `${ids.length - 10} more`, ...ids.slice(-2)] : ids).join(' → ');
   throw new RalphError(
     `${backlog.locate(first, first.dependsOn.indexOf(second.id))} The dependencies form a cycle: ${way}. Remove one of them.`,
   );

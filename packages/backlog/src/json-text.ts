@@ -1,6 +1,9 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { lineAndColumn, RalphError } from '#config';
 
+// Comparing and printing values recurses, and must not run out of stack.
+const deepestNesting = 100;
+
 const causes: Record<string, string> = {
   CommaExpected: 'a comma is missing before this point',
   ColonExpected: 'a colon is missing',
@@ -15,6 +18,12 @@ const causes: Record<string, string> = {
   InvalidSymbol: 'this is no JSON value or key; texts and keys need straight double quotes',
 };
 
+const foreignLines = [
+  { pattern: /^<{7} /m, cause: 'it holds a merge conflict' },
+  { pattern: /^```/m, cause: 'it is wrapped in a Markdown code fence, which must go' },
+  { pattern: /^[ \t]*\u00a0/m, cause: 'it is indented with no-break spaces, which must be ordinary ones' },
+];
+
 /** Parses JSON as people write it, with comments and trailing commas, and keeps every position. */
 export function parseJson(file: string, text: string): Node {
   if (text.trim() === '') throw new RalphError(`${file} is empty. It should hold { "userStories": [ … ] }.`);
@@ -22,12 +31,12 @@ export function parseJson(file: string, text: string): Node {
   const root = parseNested(file, text, errors);
   const [error] = errors;
   if (root && !error) return root;
-  const conflict = /^<{7} /m.exec(text);
+  const foreign = foreignLines
+    .map(({ pattern, cause }) => ({ offset: text.search(pattern), cause }))
+    .find(({ offset }) => offset >= 0);
   const code = error ? printParseErrorCode(error.error) : 'ValueExpected';
-  const cause = conflict
-    ? 'it holds a merge conflict'
-    : (causes[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase());
-  const place = lineAndColumn(text, conflict?.index ?? error?.offset ?? 0);
+  const cause = foreign?.cause ?? causes[code] ?? code.replace(/\B[A-Z]/g, ' $&').toLowerCase();
+  const place = lineAndColumn(text, foreign?.offset ?? error?.offset ?? 0);
   throw new RalphError(`${file}:${place} is not valid JSON: ${cause}. Fix the file and run again.`);
 }
 
@@ -39,8 +48,21 @@ export function member(object: Node | undefined, key: string): Node | undefined 
     ?.children?.[1];
 }
 
+/** The second mention of a key. JSON would keep only the last value. */
+export function repeatedKey(object: Node, key: string): Node | undefined {
+  return keyNodes(object).filter(({ value }) => value === key)[1];
+}
+
+export function keyNodes(object: Node): Node[] {
+  return object.type === 'object' ? (object.children ?? []).flatMap(({ children }) => children?.[0] ?? []) : [];
+}
+
 export function plainKey(key: string): string {
   return key.toLowerCase().replace(/[\s_-]/g, '');
+}
+
+export function asciiJson(json: string): string {
+  return json.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
 export interface Edit {
@@ -72,8 +94,14 @@ export function applyEdits(text: string, edits: Edit[]): string {
 
 function parseNested(file: string, text: string, errors: ParseError[]): Node | undefined {
   try {
-    return parseTree(text, errors, { allowTrailingComma: true });
+    const root = parseTree(text, errors, { allowTrailingComma: true });
+    if (!root || !isDeeperThan(root, deepestNesting)) return root;
   } catch {
-    throw new RalphError(`${file} is nested too deeply to be a backlog.`);
+    // The parser itself ran out of stack.
   }
+  throw new RalphError(`${file} is nested too deeply to be a backlog.`);
+}
+
+function isDeeperThan({ type, children = [] }: Node, levels: number): boolean {
+  return levels < 0 || children.some((child) => isDeeperThan(child, type === 'property' ? levels : levels - 1));
 }

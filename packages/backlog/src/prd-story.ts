@@ -1,6 +1,7 @@
+import { distance } from 'fastest-levenshtein';
 import { getNodeValue, type Node } from 'jsonc-parser';
 import type { Task } from './backlog.js';
-import { plainKey } from './json-text.js';
+import { keyNodes, member, plainKey } from './json-text.js';
 import type { Story } from './prd.generated.js';
 
 const keys = [
@@ -17,22 +18,40 @@ const keys = [
   'bootstrap',
   'verification',
 ];
-const keyBySpelling = new Map([
-  ...keys.map((key) => [plainKey(key), key] as const),
-  ['dependencies', 'dependsOn'],
-  ['acceptance', 'acceptanceCriteria'],
-]);
+const aliases: Record<string, string> = { dependsOn: 'dependencies', acceptanceCriteria: 'acceptance' };
+const spellings = new Set([...keys, ...Object.values(aliases)].map(plainKey));
+// A short key is too near to other words for a slip to be told from them.
+const longKeys = keys.filter((key) => key.length > 7);
 const priorityWords = ['critical', 'high', 'medium', 'low'];
 
 /** A story with its keys and values spelled as the schema spells them. What cannot be read is left for it to refuse. */
 export function readStory(node: Node): unknown {
   if (node.type !== 'object') return getNodeValue(node);
   const story: Record<string, unknown> = {};
-  for (const [spelling, value] of Object.entries(getNodeValue(node) as Record<string, unknown>)) {
-    const key = keyBySpelling.get(plainKey(spelling));
-    if (key && value !== null) story[key] = typeof value === 'string' ? fromText(key, value) : value;
+  for (const key of keys) {
+    const value = storyMember(node, key);
+    if (value)
+      story[key] = value.type === 'string' ? fromText(key, value.value as string) : (getNodeValue(value) as unknown);
   }
   return story;
+}
+
+/** The value of a key under its own name, else under its alias. Null counts as no value. */
+export function storyMember(node: Node, key: string): Node | undefined {
+  const alias = Object.hasOwn(aliases, key) ? aliases[key] : undefined;
+  const value = member(node, key);
+  return value && value.type !== 'null' ? value : alias === undefined ? undefined : storyMember(node, alias);
+}
+
+/** Unknown keys are ignored, so a slip in one would silently drop a task's dependencies or criteria. */
+export function misspeltKey(node: Node): { typed: Node; meant: string } | undefined {
+  for (const typed of keyNodes(node)) {
+    const plain = plainKey(typed.value as string);
+    if (spellings.has(plain)) continue;
+    const meant = longKeys.find((key) => key[0] === plain[0] && distance(key.toLowerCase(), plain) <= 2);
+    if (meant && !storyMember(node, meant)) return { typed, meant };
+  }
+  return undefined;
 }
 
 export function toTask(story: Story): Task {

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { type DecodedText, didYouMean, findProblems, formatPath, lineAndColumn, RalphError } from '#config';
+import { type DecodedText, decodeText, didYouMean, findProblems, formatPath, lineAndColumn, RalphError } from '#config';
 import type { Backlog, Task } from './backlog.js';
-import { applyEdits, member, parseJson, plainKey, setMember } from './json-text.js';
+import { applyEdits, asciiJson, keyNodes, member, parseJson, plainKey, repeatedKey, setMember } from './json-text.js';
 import type { Prd } from './prd.generated.js';
-import { readStory, toTask } from './prd-story.js';
+import { misspeltKey, readStory, storyMember, toTask } from './prd-story.js';
 
 const maxTasks = 20_000;
+const otherStatusKeys = ['status', 'passed', 'complete', 'completed', 'done'];
 
 export function readPrd(file: string, { text, encode }: DecodedText): Backlog {
   const root = parseJson(file, text);
@@ -24,7 +25,7 @@ export function readPrd(file: string, { text, encode }: DecodedText): Backlog {
     }
     if (title === '')
       throw new RalphError(`${at(node)} ${id} says nothing to do. Give it a "title" or a "description".`);
-    checkStatusKey(node, id, at);
+    checkKeys(node, id, at);
     nodeById.set(id, node);
   }
   const nodeOf = (task: Task): Node => nodeById.get(task.id) as Node;
@@ -35,15 +36,17 @@ export function readPrd(file: string, { text, encode }: DecodedText): Backlog {
     description: prd.description,
     tasks,
     locate(task, dependency) {
-      const list = dependency === undefined ? undefined : member(nodeOf(task), 'dependsOn');
+      const list = dependency === undefined ? undefined : storyMember(nodeOf(task), 'dependsOn');
       return at(list?.children?.[dependency ?? 0] ?? list ?? nodeOf(task));
     },
     markDone(task, notes = task.notes) {
       const node = nodeOf(task);
-      const edits = [setMember(text, node, 'passes', member(node, 'passes')?.type === 'string' ? '"true"' : 'true')];
-      const newNotes = member(node, 'notes')?.type === 'array' ? notes.split('\n') : notes;
-      if (notes !== task.notes) edits.push(setMember(text, node, 'notes', JSON.stringify(newNotes)));
-      return encode(applyEdits(text, edits));
+      const status = setMember(text, node, 'passes', member(node, 'passes')?.type === 'string' ? '"true"' : 'true');
+      if (notes === task.notes) return encode(applyEdits(text, [status]));
+      const json = JSON.stringify(member(node, 'notes')?.type === 'array' ? notes.split('\n') : notes);
+      // A one-byte code page has no place for most characters.
+      const fits = decodeText(encode(json)).text === json;
+      return encode(applyEdits(text, [status, setMember(text, node, 'notes', fits ? json : asciiJson(json))]));
     },
     changesBeyond: (task, edited) => compare(task, { root, nodeById }, parsed.get(edited) as Parsed),
   };
@@ -59,9 +62,11 @@ interface Parsed {
 const parsed = new WeakMap<Backlog, Parsed>();
 
 function storyNodes(root: Node, at: (node?: Node) => string): Node[] {
+  const again = repeatedKey(root, 'userStories');
+  if (again) throw new RalphError(`${at(again)} "userStories" stands twice. Join the two lists.`);
   const list = member(root, 'userStories');
   if (list?.type !== 'array') {
-    const keys = root.type === 'object' ? Object.keys(getNodeValue(root) as object) : [];
+    const keys = keyNodes(root).map(({ value }) => value as string);
     const misspelt = keys.find((key) => didYouMean(key, ['userStories']));
     const hint = misspelt && !list ? ` Rename "${misspelt}" if that is the list.` : '';
     throw new RalphError(
@@ -91,16 +96,25 @@ function validate(root: Node, nodes: Node[], at: (node?: Node) => string): Prd {
   const [problem] = findProblems('prd', prd);
   if (!problem) return prd as Prd;
   const node = problem.path.reduce<Node>(
-    (parent, step) => (typeof step === 'number' ? parent.children?.[step] : member(parent, step)) ?? parent,
+    (parent, step) => (typeof step === 'number' ? parent.children?.[step] : storyMember(parent, step)) ?? parent,
     root,
   );
   throw new RalphError(`${at(node)} ${formatPath(problem.path)} ${problem.message}`);
 }
 
-/** Reading such a task as open would pay an agent to do finished work again. */
-function checkStatusKey(node: Node, id: string, at: (node?: Node) => string): void {
-  const other = ['status', 'passed', 'complete', 'completed', 'done'].find((key) => member(node, key));
-  if (!other || member(node, 'passes')) return;
+/** Refuses keys that would be misread without a word. */
+function checkKeys(node: Node, id: string, at: (node?: Node) => string): void {
+  const again = repeatedKey(node, 'id');
+  if (again) throw new RalphError(`${at(again)} "id" stands twice in one task. Put each task in its own { … }.`);
+  const slip = misspeltKey(node);
+  if (slip) {
+    throw new RalphError(
+      `${at(slip.typed)} ${id} has ${JSON.stringify(slip.typed.value)}, which would be ignored. Did you mean "${slip.meant}"?`,
+    );
+  }
+  // Reading such a task as open would pay an agent to do finished work again.
+  const other = storyMember(node, 'passes') ? undefined : otherStatusKeys.find((key) => storyMember(node, key));
+  if (!other) return;
   throw new RalphError(`${at(member(node, other))} ${id} has "${other}" but no "passes". Add "passes": true or false.`);
 }
 
@@ -108,7 +122,7 @@ function compare(own: Task, before: Parsed, after: Parsed): string[] {
   const changes = changedKeys(before.root, after.root, ['userstories']).map((key) => `changes "${key}"`);
   for (const [id, node] of before.nodeById) {
     const edited = after.nodeById.get(id);
-    const keys = edited ? changedKeys(node, edited, id === own.id ? ['passes', 'notes'] : []) : [];
+    const keys = edited ? changedKeys(node, edited, id === own.id ? ['passes', ...otherStatusKeys, 'notes'] : []) : [];
     if (!edited) changes.push(`removes ${id}`);
     changes.push(...keys.map((key) => `changes "${key}" of ${id}`));
   }
@@ -118,9 +132,7 @@ function compare(own: Task, before: Parsed, after: Parsed): string[] {
 }
 
 function changedKeys(before: Node, after: Node, free: string[]): string[] {
-  const keys = new Set(
-    [before, after].flatMap(({ children = [] }) => children.map((property) => property.children?.[0]?.value as string)),
-  );
+  const keys = new Set([before, after].flatMap(keyNodes).map(({ value }) => value as string));
   const valueOf = (object: Node, key: string): unknown =>
     getNodeValue(member(object, key) ?? { type: 'null', offset: 0, length: 0 });
   return [...keys].filter(
