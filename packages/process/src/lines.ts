@@ -10,7 +10,8 @@ export function splitLines(onLine: (line: string) => void): (piece: string, last
     line = tooLong ? '' : line + text;
   };
   const finish = (): void => {
-    if (line !== '') onLine(line.endsWith('\r') ? line.slice(0, -1) : line);
+    if (line.endsWith('\r')) line = line.slice(0, -1);
+    if (line !== '') onLine(line);
     line = '';
     tooLong = false;
   };

@@ -52,7 +52,8 @@ export class Output {
   /** The two ends of the output so far, without colours. */
   text(): string {
     for (const flush of this.#flushes) flush();
-    return stripVTControlCharacters(this.#excerpt.toString()).trim();
+    // A colour in the middle of a secret hid it from the first masking.
+    return this.mask(stripVTControlCharacters(this.#excerpt.toString())).trim();
   }
 
   close(): void {

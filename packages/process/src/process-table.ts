@@ -22,7 +22,7 @@ export function listProcesses(pid?: number): ProcessEntry[] {
 }
 
 export function identify(pid: number): Identity | undefined {
-  const [entry] = listProcesses(pid);
+  const entry = listProcesses(pid).find((listed) => listed.pid === pid);
   return entry && { pid, started: entry.started };
 }
 

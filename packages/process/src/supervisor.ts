@@ -76,7 +76,10 @@ export class Supervisor {
 
   async run(command: Command, options: RunOptions): Promise<Finished> {
     const startedAt = Date.now();
-    if (options.signal?.aborted) return { ending: 'stopped', output: '', durationMs: 0, release: async () => {} };
+    if (options.signal?.aborted) return neverRan('stopped', '');
+    if ([command.file, ...command.args].some((word) => word.includes('\0'))) {
+      return neverRan('not-started', 'The command holds a NUL character.');
+    }
     const marker = { name: markerName(this.id), value: `${++this.#count}.` };
     const output = new Output(this.mask, options);
     const child = execa(command.file, command.args, {
@@ -95,7 +98,7 @@ export class Supervisor {
     if (pid === undefined) {
       output.close();
       const { originalMessage = '' } = await child;
-      return { ending: 'not-started', output: originalMessage, durationMs: 0, release: async () => {} };
+      return neverRan('not-started', this.mask(originalMessage));
     }
     const identity = identify(pid);
     family.begin(pid, identity);
@@ -148,6 +151,10 @@ export class Supervisor {
     else this.#living.delete(family);
     this.onProcesses([...this.#living.values()].flat());
   }
+}
+
+function neverRan(ending: 'stopped' | 'not-started', output: string): Finished {
+  return { ending, output, durationMs: 0, release: async () => {} };
 }
 
 interface Limits {
