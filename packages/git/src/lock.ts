@@ -69,7 +69,16 @@ function claim(directory: string, number: number, self: string): Lock | undefine
   const others = numbers(directory).filter((other) => other !== number);
   if (others.some((other) => other > number)) return undefined;
   for (const other of others) rmSync(join(directory, String(other)), { force: true });
-  return { release: () => truncateSync(file) };
+  return { release: () => release(file) };
+}
+
+/** The file stays, empty, so that its number is not given out again. */
+function release(file: string): void {
+  try {
+    truncateSync(file);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
+  }
 }
 
 function numbers(directory: string): number[] {

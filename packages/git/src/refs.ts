@@ -3,6 +3,9 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from './repository.js';
 
+// A ref is a file, and Windows keeps these names for devices.
+const unusable = /^(|con|prn|aux|nul|com\d|lpt\d)$/i;
+
 /** A name under `refs/ralph/` that is valid whatever the parts hold. A part that had to change gets a hash, to stay unique. */
 export function refName(...parts: string[]): string {
   const safe = parts.map((part) => {
@@ -10,7 +13,9 @@ export function refName(...parts: string[]): string {
       .replace(/[^A-Za-z0-9_-]+/g, '-')
       .replace(/^-+|-+$/g, '')
       .slice(0, 50);
-    return plain === part ? part : `${plain || 'x'}-${createHash('sha256').update(part).digest('hex').slice(0, 6)}`;
+    return plain === part && !unusable.test(part)
+      ? part
+      : `${plain || 'x'}-${createHash('sha256').update(part).digest('hex').slice(0, 6)}`;
   });
   return ['refs/ralph', ...safe].join('/');
 }
