@@ -4,11 +4,17 @@ import { oneLine } from './text.js';
 
 // The limit of commitlint's conventional rules, for the header and for each later line.
 const width = 100;
+const longestTitle = 2000;
+// A line of the body that begins with the title.
+const opensWithTitle = /^\s*[<{]+title\b/;
 
 export function jobMessage(project: Project, job: Job): string {
   const isRepair = job.repairsSince !== undefined;
   const trailer = `${isRepair ? 'Ralph-Repair' : 'Ralph-Task'}: ${oneLine(`${project.name}/${job.id}`)}`;
-  return `${fromTemplate(project, isRepair ? 'fix' : 'feat', job.id, job.title)}\n\n${trailer}\n`;
+  const message = fromTemplate(project, isRepair ? 'fix' : 'feat', job.id, job.title);
+  // Git reads trailers in the last paragraph only, so the template's own must share it.
+  const endsInTrailers = /\n(\n([\w-]+|BREAKING CHANGE): .*)+$/.test(message);
+  return `${message}${endsInTrailers ? '\n' : '\n\n'}${trailer}\n`;
 }
 
 export function inputsMessage(project: Project): string {
@@ -33,35 +39,50 @@ function fromTemplate({ name, settings }: Project, type: string, id: string, ful
       /<(project|id|title)>|\{\{?(project|id|title)\}\}?/g,
       (_, a?: string, b?: string) => ({ project: oneLine(name), id: oneLine(id), title })[a ?? b ?? ''] ?? '',
     );
-  const title = oneLine(fullTitle) || 'untitled';
-  const opensSubject = /^\w+(\(.*\))?!?: [<{]+title/.test(header);
-  const subject = opensSubject ? asSubject(title) : title;
+  const title = oneLine(fullTitle).slice(0, longestTitle).toWellFormed().trim() || 'untitled';
+  const subject = inHeader(header, title);
   const short = shorten(subject, width - fill(header, '').length);
-  const paragraphs = [fill(header, short), short === subject ? '' : wrap(title), fill(body.join('\n'), title).trim()];
+  const bodyLines = body.map((line) => {
+    if (opensWithTitle.test(line)) return wrap(fill(line, title));
+    return fill(line, shorten(title, width - fill(line, '').length));
+  });
+  const repeatsTitle = short !== subject && !body.some((line) => opensWithTitle.test(line));
+  const paragraphs = [fill(header, short), repeatsTitle ? wrap(title) : '', bodyLines.join('\n').trim()];
   return paragraphs.filter(Boolean).join('\n\n');
 }
 
-/** A conventional subject starts with no capital and ends with no full stop. Names such as `API` keep their spelling. */
-function asSubject(title: string): string {
-  const subject = title.replace(/[. ]+$/, '') || 'untitled';
-  const [word = ''] = /^\p{L}[\p{L}\p{N}_./-]*/u.exec(subject) ?? [];
+/** Only a conventional header has rules for its title. */
+function inHeader(header: string, title: string): string {
+  const [, scope, subject] = /^\w+(\(.*?\))?!?: (.*)/.exec(header) ?? [];
+  if (subject === undefined) return title;
+  // The conventional parser takes everything up to the last `): ` for the scope.
+  const unscoped = scope ? title.replace(/\)(!?):(?= |$)/g, ')$1 -') : title;
+  const withoutStop = unscoped.replace(/[. ]+$/, '') || 'untitled';
+  return /^[<{]+title/.test(subject) ? withoutCapital(withoutStop) : withoutStop;
+}
+
+/** A conventional subject starts with no capital. Names such as `API` keep their spelling. */
+function withoutCapital(subject: string): string {
+  // commitlint's own test for a letter that has a case.
+  const [word] = /^[\p{Ll}\p{Lu}\p{Lt}][\p{L}\p{M}\p{N}_./-]*/iu.exec(subject) ?? [];
+  if (word === undefined) return subject;
   const [first = '', ...rest] = word;
   const lowered = first.toLowerCase() + rest.join('');
-  const hasCase = /[\p{Ll}\p{Lu}\p{Lt}]/u.test(first);
   // commitlint leaves quoted words out when it judges the case, and sees a subject as capitalised when no capital exists.
-  const isPlain =
-    first.toLowerCase() !== first.toUpperCase() && (first === first.toLowerCase() || !/\p{Lu}/u.test(rest.join('')));
-  return hasCase ? (isPlain ? lowered : `\`${word}\``) + subject.slice(word.length) : subject;
+  const hasCapital = /^\p{Ll}/u.test(lowered) && lowered.charAt(0) !== lowered.charAt(0).toUpperCase();
+  const isPlain = hasCapital && (lowered === word || !/\p{Lu}/u.test(rest.join('')));
+  return (isPlain ? lowered : `\`${word}\``) + subject.slice(word.length);
 }
 
 function shorten(subject: string, room: number): string {
   if (subject.length <= room) return subject;
-  const start = subject.slice(0, Math.max(room, 12) - 1).replace(/[\uD800-\uDBFF]$/, '');
-  return `${start.replace(/(?<=\S{1,}.{10}) \S*$/, '').trimEnd()}…`;
+  const length = Math.max(room, 12) - 1;
+  const lastSpace = subject.lastIndexOf(' ', length);
+  return `${subject.slice(0, lastSpace > 10 ? lastSpace : length).replace(/[\uD800-\uDBFF]$/, '')}…`;
 }
 
 /** Quoted, so that no line of a title can pass for a trailer or a comment. */
 function wrap(title: string): string {
-  const lines = title.slice(0, 2000).match(/\S.{0,44}(?= |$)|\S{1,45}/gu) ?? [];
+  const lines = title.match(/\S.{0,44}(?= |$)|\S{1,45}/gu) ?? [];
   return lines.map((line) => `> ${line}`).join('\n');
 }
