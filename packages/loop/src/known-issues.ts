@@ -1,5 +1,5 @@
 import { excerpt } from '#process';
-import { fenced, oneLine } from './text.js';
+import { fenced, oneLine, printable } from './text.js';
 
 export interface KnownIssue {
   id: string;
@@ -15,7 +15,9 @@ const heading = `# Known issues
 Tasks that the Ralph loop put aside. Each runs again when its text changes, or with \`--task\` or \`--retryFailed\`.
 `;
 
-const entryPattern = /(?:\r?\n)?^<!-- ralph:(failed|blocked) (\S+) (\w+) -->\r?$[^]*?^<!-- \/ralph -->\r?$\n?/gm;
+// An entry that lost its closing mark must not reach into the next one.
+const entryPattern =
+  /(?:\r?\n)?^<!-- ralph:(failed|blocked) (\S+) (\w+) -->\r?$(?:(?!^<!-- ralph:)[^])*?^<!-- \/ralph -->\r?$\n?/gm;
 
 export function readKnownIssues(text: string): Map<string, Pick<KnownIssue, 'state' | 'fingerprint'>> {
   return new Map(
@@ -34,7 +36,7 @@ export function withKnownIssue(text: string | undefined, issue: KnownIssue): str
     `## ${oneLine(issue.id).replace(/[*<[\]`\\]/g, '\\$&')} ${issue.state === 'failed' ? 'failed' : 'is blocked'}`,
     // The account is a tool's or an agent's text, and must not be able to end this entry or begin another.
     fenced(
-      `${oneLine(issue.title)}\n\n${excerpt(issue.account, 3000)}`
+      `${excerpt(oneLine(issue.title), 1000)}\n\n${excerpt(printable(issue.account), 3000)}`
         .replace(/<!-- (?=\/?ralph)/g, '<!- ')
         .replace(/[ \t]+$/gm, ''),
     ),

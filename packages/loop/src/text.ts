@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 /** Without escape codes, control characters or the marks that reorder text. Line breaks and tabs stay. */
 export function printable(text: string): string {
   return stripVTControlCharacters(text)
-    .replace(/\r\n?/g, '\n')
+    .replace(/\r\n?|[\v\f]/g, '\n')
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '');
 }
 
@@ -13,9 +13,10 @@ export function oneLine(text: string): string {
 
 /** A Markdown code block that nothing in the text can close. */
 export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const content = printable(text).trim();
+  const longest = (content.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  return `${fence}text\n${printable(text).trim()}\n${fence}`;
+  return `${fence}text\n${content}\n${fence}`;
 }
 
 /** Lines of a list, cut off where nobody would read on. */
