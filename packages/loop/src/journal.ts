@@ -21,10 +21,12 @@ export class Journal {
   constructor(stateDirectory: string) {
     this.#file = join(stateDirectory, 'journal.jsonl');
     const text = existsSync(this.#file) ? readFileSync(this.#file, 'utf8') : '';
-    const lines = text.split('\n');
-    // A last line without its end was cut short, so the step that it announced never began.
-    this.#needsRewrite = lines.pop() !== '' || text.length > compactAboveBytes;
-    for (const [index, line] of lines.entries()) this.#apply(this.#parse(line, index + 1));
+    const lines = text.split('\n').map((line) => line.trim());
+    const isTorn = text !== '' && !text.endsWith('\n');
+    this.#needsRewrite = isTorn || text.length > compactAboveBytes;
+    // A last line that was cut short announced a step that never began. One that lacks only its end is whole.
+    if (isTorn && !parseLine(lines.at(-1) ?? '')) lines.pop();
+    for (const [index, line] of lines.entries()) if (line !== '') this.#apply(this.#parse(line, index + 1));
   }
 
   write(step: string, change: Change): void {
@@ -74,18 +76,21 @@ export class Journal {
   }
 
   #parse(line: string, number: number): Change {
-    let entry: { version?: unknown } | null;
-    try {
-      entry = JSON.parse(line) as typeof entry;
-    } catch {
-      entry = null;
-    }
+    const entry = parseLine(line);
     if (entry?.version === 1) return entry as Change;
     const cause =
-      typeof entry?.version === 'number'
+      typeof entry?.version === 'number' && entry.version > 1
         ? 'was written by a newer nx-ralph. Update the package'
         : 'is damaged. Delete that line; saved work stays under refs/ralph/';
     throw new RalphError(`${this.#file}:${number} ${cause}.`);
+  }
+}
+
+function parseLine(line: string): { version?: unknown } | null {
+  try {
+    return JSON.parse(line) as { version?: unknown } | null;
+  } catch {
+    return null;
   }
 }
 
