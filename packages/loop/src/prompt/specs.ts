@@ -6,7 +6,7 @@ export interface ChosenSpecs {
   byPath: string[];
 }
 
-// About 5,000 tokens, at four characters each.
+// About 5,000 tokens, at four bytes each. Counting characters would let in three times as many in Chinese or Japanese.
 const budget = 20_000;
 
 /** The specs that fit, most relevant first: those that the task names, then by the rare words that they share with it. */
@@ -31,22 +31,37 @@ export function chooseSpecs(task: Task, specs: Map<string, string>): ChosenSpecs
         (sum, [word, weight]) => sum + (words.has(word) ? weight : 0) + (titleWords.has(word) ? 3 * weight : 0),
         0,
       );
-      return { path, text, score: (taskText.includes(posix.basename(path)) ? 1e6 : 0) + shared };
+      return { path, text, score: 1e6 * stepsNamed(taskText, path) + shared };
     })
     .sort((a, b) => b.score - a.score);
   const chosen: ChosenSpecs = { included: [], byPath: [] };
   let room = budget;
   for (const [index, { path, text }] of ranked.entries()) {
     // The best match is worth its beginning even when it is too long to be given whole.
-    const part =
-      index === 0 && text.length > room
-        ? `${text.slice(0, room * 0.75).replace(/\n[^\n]*$|[\uD800-\uDBFF]$/, '')}\n\n[… Read the rest in ${path}.]`
-        : text;
-    if (part.length <= room) chosen.included.push([path, part]);
-    else chosen.byPath.push(path);
-    if (part.length <= room) room -= part.length;
+    const part = index === 0 && Buffer.byteLength(text) > room ? beginning(path, text) : text;
+    const size = Buffer.byteLength(part);
+    if (size > room) chosen.byPath.push(path);
+    else {
+      chosen.included.push([path, part]);
+      room -= size;
+    }
   }
   return chosen;
+}
+
+/** How many of the path's last steps the task names, since many folders may each hold a `spec.md`. */
+function stepsNamed(taskText: string, path: string): number {
+  const steps = path.split('/');
+  return steps.filter((_, index) => {
+    const ending = steps.slice(index).join('/');
+    const before = taskText.split(ending).slice(0, -1);
+    return before.some((text) => !/[\p{sc=Latin}\d_-]/u.test(text.slice(-1)));
+  }).length;
+}
+
+function beginning(path: string, text: string): string {
+  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(budget * 0.75));
+  return `${text.slice(0, read).replace(/\n[^\n]{0,500}$/, '')}\n\n[… Read the rest in ${path}.]`;
 }
 
 function wordsOf(text: string): Set<string> {
