@@ -1,24 +1,14 @@
-import {
-  formatFiles,
-  getProjects,
-  logger,
-  readJson,
-  type Tree,
-  updateJson,
-  type NxJsonConfiguration,
-} from '@nx/devkit';
+import { formatFiles, getProjects, logger, type Tree } from '@nx/devkit';
 import { findInstalledAgent } from '#agents';
 import { backlogFileNames } from '#backlog';
 import { configFileNames } from '#config';
-import { defaultTargetNames, type RalphPluginOptions } from '../../inference/targets.js';
-import { findRootBacklog, type RootBacklog } from './root-backlog.js';
+import { register } from './register.js';
+import { findRootBacklog, likeliestProject, type RootBacklog } from './root-backlog.js';
 
 export interface InitOptions {
   agent?: 'claude' | 'codex';
   project?: string;
 }
-
-const plugin = 'nx-ralph/plugin';
 
 export default async function init(tree: Tree, options: InitOptions): Promise<() => void> {
   const agent = options.agent ?? findInstalledAgent(process.env);
@@ -33,8 +23,7 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
   const ready =
     rootBacklog?.project ??
     projects.find(([, { root }]) => backlogFileNames.some((file) => tree.exists(`${root}/${file}`)))?.[0];
-  const [example = 'app', { root = 'apps/app' } = {}] =
-    projects.find(([, { projectType }]) => projectType === 'application') ?? projects[0] ?? [];
+  const [example = 'app', { root = 'apps/app' } = {}] = likeliestProject(projects) ?? [];
   const isUnattached = existingConfig && rootBacklog && !tree.read(existingConfig, 'utf8')?.includes(rootBacklog.file);
   const lines = [
     !existingConfig &&
@@ -43,6 +32,7 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
     !existingConfig &&
       rootBacklog &&
       `${rootBacklog.file} is attached to ${rootBacklog.project}. Change that under projects in ralph.config.ts.`,
+    existingConfig && options.agent && `To use ${options.agent}, set agent: '${options.agent}' in ${existingConfig}.`,
     isUnattached && `To use ${rootBacklog.file}, add this to ${existingConfig}:\n  ${projectsLine(rootBacklog)}`,
     'Next:',
     !ready &&
@@ -51,15 +41,6 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
     `  nx run ${ready ?? example}:${buildTarget} --commitSetup   commits this set-up and runs the loop`,
   ];
   return () => logger.info(`\n${lines.filter(Boolean).join('\n')}\n`);
-}
-
-/** Returns the name of the build target. */
-function register(tree: Tree): string {
-  const { plugins = [] } = readJson<NxJsonConfiguration>(tree, 'nx.json');
-  const entry = plugins.find((candidate) => (typeof candidate === 'string' ? candidate : candidate.plugin) === plugin);
-  if (!entry) updateJson<NxJsonConfiguration>(tree, 'nx.json', (json) => ({ ...json, plugins: [...plugins, plugin] }));
-  const options = typeof entry === 'object' ? (entry.options as RalphPluginOptions | undefined) : undefined;
-  return options?.buildTargetName ?? defaultTargetNames.buildTargetName;
 }
 
 function ignoreReports(tree: Tree): void {
@@ -73,11 +54,15 @@ function ignoreReports(tree: Tree): void {
 }
 
 function configText(agent: string, rootBacklog: RootBacklog | undefined): string {
+  const effect =
+    agent === 'codex'
+      ? 'Dollars per run, for an agent that reports them. codex reports no cost, so set iterations to bound its runs.'
+      : 'A run stops when it has spent this many dollars.';
   return `import { defineConfig } from 'nx-ralph';
 
 export default defineConfig({
   agent: '${agent}',
-  // A run stops when it has spent this many dollars.
+  // ${effect}
   limits: { costUsd: 25 },${rootBacklog ? `\n  ${projectsLine(rootBacklog)}` : ''}
 });
 `;

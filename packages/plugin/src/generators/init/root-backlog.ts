@@ -1,4 +1,4 @@
-import { getProjects, type Tree } from '@nx/devkit';
+import { getProjects, type ProjectConfiguration, type Tree } from '@nx/devkit';
 import { backlogFileNames, readBacklog } from '#backlog';
 import { didYouMean, RalphError } from '#config';
 
@@ -21,19 +21,29 @@ export function findRootBacklog(tree: Tree, asked: string | undefined): RootBack
   const plain = (name = ''): string =>
     name
       .replace(/^@.*\//, '')
-      .replace(/[\W_]/g, '')
+      .replace(/[^\p{L}\p{N}]/gu, '')
       .toLowerCase();
   const named = plain(projectNamedIn(tree, file));
-  const free = projects.filter(
-    ([name, { root }]) => root === '.' || (!tree.exists(`${root}/${file}`) && !name.endsWith('e2e')),
-  );
+  // Attaching it to a project that has a backlog would hide that one.
+  const free = projects.filter(([, { root }]) => root === '.' || !tree.exists(`${root}/${file}`));
   const [project, { root = '' } = {}] =
-    projects.find(([name]) => (asked === undefined ? plain(name) === named : name === asked)) ??
-    free.find(([, { root }]) => root === '.') ??
-    free.find(([, { projectType, root }]) => projectType === 'application' || root.startsWith('apps/')) ??
-    free[0] ??
+    projects.find(([name]) => name === asked) ??
+    free.find(([name]) => plain(name) === named) ??
+    likeliestProject(free) ??
     [];
   return project === undefined || root === '.' ? undefined : { file, project };
+}
+
+type Entry = [name: string, project: ProjectConfiguration];
+
+/** Where a first backlog belongs: the root project, else an application, else any that is no e2e suite. */
+export function likeliestProject(projects: Entry[]): Entry | undefined {
+  const candidates = projects.filter(([name, { root }]) => root === '.' || !name.endsWith('e2e'));
+  return (
+    candidates.find(([, { root }]) => root === '.') ??
+    candidates.find(([, { projectType, root }]) => projectType === 'application' || root.startsWith('apps/')) ??
+    candidates[0]
+  );
 }
 
 /** What is wrong with a backlog is for the targets to say. */
