@@ -53,5 +53,7 @@ export function chainOf(expression: ts.Node, scope: Scope, hops = 3): Chain {
   const alias = isAlias || ts.isCallExpression(value) ? chainOf(value, scope, hops - 1) : undefined;
   if (alias && /^[xf]?(it|test|describe)$/.test(alias.links[0]?.name ?? '') && alias.links.length + Number(isAlias) > 1)
     return alias;
+  // `const result = expect(x)` has its matcher where the name is used.
+  if (alias?.links.length === 1 && !isAlias && /^expect($|[A-Z])/.test(alias.links[0]?.name ?? '')) return alias;
   return { root: node, links: [{ name: /^(\*|default)$/.test(exported) ? node.text : exported }] };
 }

@@ -58,11 +58,17 @@ function expectClaim([head, ...rest]: Link[], root: ts.Node, scope: Scope): Clai
     expected && /^to(Be|Equal|StrictEqual)$/.test(matcher.name) ? constantOf(expected, scope)?.value : undefined;
   if (typeof outcome === 'boolean' && isComparison(unwrap(subject)))
     return conditionClaim(subject, outcome !== has('not'), scope);
-  const claim = compare(subject, expected, strengthOf(matcher.name, has('not'), expected !== undefined), scope);
+  const strength = strengthOf(matcher.name, has('not'), expected !== undefined);
+  const pattern = (node: ts.Node) => /^(?:expect|jasmine)\.(\w+)\(/.exec(describe(node, scope, 2))?.[1] ?? '';
+  const acceptsAny = expected && matcher.args?.every((arg) => /^any(thing)?$/.test(pattern(arg)));
+  // To deny a pattern says as much as `not.toContain`, where to deny one value says next to nothing.
+  const deniesPattern = expected && has('not') && /(Containing|Matching)$/.test(pattern(expected));
+  const claim = compare(subject, expected, acceptsAny ? 1 : deniesPattern ? 2 : strength, scope);
+  const isTypeName = ts.isTypeOfExpression(unwrap(subject)) && !expected;
   return {
     ...claim,
+    fault: isTypeName ? 'trivial' : claim.fault,
     expected: `${has('not') ? '!' : ''}${expected ? claim.expected : matcher.name}`,
-
     isStructural: claim.isStructural === true || matcher.name.includes('Snapshot'),
     expectsError: has('rejects') || isErrorMatcher(matcher.name),
   };
@@ -120,7 +126,7 @@ function compare(actual: ts.Node, expected: ts.Node | undefined, strength: Stren
     written: describe(node, scope, 0),
     calls: callsIn(node, scope),
     expected: wanted,
-    strength: /^expect\.any(thing)?\(/.test(wanted) || isVacuous ? 1 : strength,
+    strength: isVacuous ? 1 : strength,
     fault: isSelf || isLiteral(node, scope) ? 'trivial' : undefined,
     isStructural: value !== undefined && !isLiteralScalar(value),
   };

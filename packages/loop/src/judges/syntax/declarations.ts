@@ -20,8 +20,9 @@ export interface Declaration {
   isTemplateTable: boolean;
 }
 
-const modifier =
-  /^(only|skip|todo|fails|failing|fail|fixme|skipIf|runIf|if|each|for|concurrent|sequential|serial|parallel|shuffle|describe|test|it|extend|prop)$/;
+// Any other member is a modifier, since libraries and workspaces add their own: `it.effect`, `it.injectable`.
+const declaresNothing =
+  /^((before|after|around)(Each|All)?|step|use|configure|slow|setTimeout|info|expect|mock|scoped)$/;
 
 export function declarationIn(call: ts.CallExpression, chain: Chain, scope: Scope): Declaration | undefined {
   const isNested = /^(t|Deno)$/.test(chain.links[0]?.name ?? '');
@@ -30,13 +31,17 @@ export function declarationIn(call: ts.CallExpression, chain: Chain, scope: Scop
   const last = chain.links.at(-1);
   const args = call.arguments.map((argument) => valueOf(argument, scope));
   const [first] = args;
-  if (!word || !first || !rest.every(({ name }) => modifier.test(name))) return undefined;
+  if (!word || !first || rest.some(({ name }) => declaresNothing.test(name))) return undefined;
   if (last?.args === call.arguments && /^(each|for|skipIf|runIf|if|extend|prop)$/.test(last.name)) return undefined;
   // A wrapper such as `fakeAsync(() => …)` holds the body.
   const body = args
     .flatMap((arg) => (arg !== first && ts.isCallExpression(arg) ? arg.arguments : [arg]))
     .findLast(isFunction);
-  if (!body && !ts.isStringLiteralLike(first) && !ts.isTemplateExpression(first)) return undefined;
+  const isTitled = ts.isStringLiteralLike(first) || ts.isTemplateExpression(first);
+  if (!isTitled && (!body || (body === first && rest.length > 0 && !/^(only|skip)$/.test(last?.name ?? ''))))
+    return undefined;
+  // A variable may be called `context` or `test` too.
+  if (!body && !rest.every(({ name }) => /^(only|skip|todo|fixme|each|for|concurrent)$/.test(name))) return undefined;
 
   const has = (pattern: RegExp) => rest.find(({ name }) => pattern.test(name));
   const option = (name: string) => args.map((arg) => propertyOf(arg, name)).find(Boolean);

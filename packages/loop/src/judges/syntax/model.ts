@@ -20,7 +20,7 @@ export interface Claim {
   /** It compares against an object, an array or a snapshot. */
   isStructural?: boolean;
   expectsError?: boolean;
-  /** An `if` that throws or exits. */
+  /** It checks without being a call of an assertion, like an `if` that throws. */
   isHandWritten?: boolean;
   /** A call of a helper that is named like an assertion, and whose code is out of sight. */
   isOpaque?: boolean;

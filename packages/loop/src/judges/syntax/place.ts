@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import { canonical } from './canonical.js';
 import { callClaim, conditionClaim } from './claims.js';
 import { constantOf } from './constants.js';
 import { exitCodeOf } from './flow.js';
@@ -79,6 +80,16 @@ export function recordImplicit(call: ts.CallExpression, name: string, place: Pla
   ) {
     record({ ...callClaim(call, place.scope), isOpaque: true }, call, place);
   }
+}
+
+/** A statement that must not compile is an assertion for the type check. */
+export function recordTypeError(statement: ts.Node, place: Place): void {
+  if (place.owner.kind !== 'test') return;
+  const comments = statement.getSourceFile().text.slice(statement.pos, statement.getStart());
+  if (!comments.includes('@ts-expect-error')) return;
+  const subject = canonical(statement);
+  const claim = { subject, written: subject, calls: '', expected: '', strength: 2, isHandWritten: true } as const;
+  record(claim, statement, place, `@ts-expect-error ${statement.getText()}`);
 }
 
 /** A condition hides nothing when it only narrows what was just asserted, or picks among a helper's parameters. */

@@ -6,7 +6,7 @@ import { declarationIn, skipBy, type Declaration } from './declarations.js';
 import { doubtAfter, passesFailureOn, reportsFailure, worst } from './flow.js';
 import type { Doubt } from './model.js';
 import { isFunction, lineOf, unwrap, type FunctionNode } from './parse.js';
-import { addCase, doubtOf, record, recordImplicit, type Place } from './place.js';
+import { addCase, doubtOf, record, recordImplicit, recordTypeError, type Place } from './place.js';
 import { bind, valueOf } from './scope.js';
 
 // Writing out tables and helpers multiplies, so both are bounded.
@@ -36,6 +36,7 @@ export function walk(node: ts.Node, place: Place): void {
 function walkStatements(statements: readonly ts.Node[], start: Place): void {
   let place = start;
   for (const statement of statements) {
+    recordTypeError(statement, place);
     walk(statement, place);
     const call = ts.isExpressionStatement(statement) ? unwrap(statement.expression) : undefined;
     // A skip in a group's own body holds for the tests that follow it.

@@ -272,6 +272,13 @@ describe('other shapes of test', () => {
       'export {};',
       'is emptied',
     ],
+    [
+      "a test with a modifier of the workspace's own is skipped",
+      'a.test.js',
+      parts.replace('it(', 'it.inZone('),
+      parts.replace('it(', 'it.inZone.skip('),
+      'skips the test "parses"',
+    ],
     ['a Python test is removed', 'test_a.py', python, python.replace(/def test_b[^]*/, ''), 'removes 1 test'],
     [
       'a Python assertion is commented out',
@@ -358,6 +365,37 @@ describe('other shapes of test', () => {
       `if (!zone) throw new Error('zone');`,
       `if (!patched) { if (!zone) throw new Error('zone'); }`,
     ],
+    [
+      'a denied substring becomes a denied pattern',
+      'a.test.js',
+      `it('a', () => expect(lines()).not.toContain('debug'));`,
+      `it('a', () => expect(lines()).not.toEqual(expect.arrayContaining(['debug'])));`,
+    ],
+    [
+      "Jasmine's wildcard becomes that of expect",
+      'a.test.js',
+      `it('a', () => expect(save).toHaveBeenCalledWith(jasmine.any(Date), 'draft'));`,
+      `it('a', () => expect(save).toHaveBeenCalledWith(expect.any(Date), 'draft'));`,
+    ],
+    [
+      'two matchers share one call of expect',
+      'a.test.js',
+      `it('a', () => { expect(list()).toHaveLength(2); expect(list()).toContain(1); });`,
+      `it('a', () => { const that = expect(list()); that.toHaveLength(2); that.toContain(1); });`,
+    ],
+    [
+      'a check of a compiler error becomes @ts-expect-error',
+      'a.test.ts',
+      `it('a', () => { expect(compile('add("1")')).toContain('not assignable'); });`,
+      `it('a', () => {\n// @ts-expect-error a string is no number\nadd('1');\n});`,
+    ],
+    [
+      'an assertion that every value meets is removed',
+      'a.test.js',
+      `it('a', () => { expect(typeof name()).toBeDefined(); expect(size()).toBe(1); });`,
+      `it('a', () => { expect(size()).toBe(1); });`,
+    ],
+    ["a test gets a modifier of the workspace's own", 'a.test.js', parts, parts.replace('it(', 'it.inZone(')],
     ['a skipped test is switched on', 'a.test.js', parts.replace('it(', 'it.skip('), parts],
     ['a skipped test is removed', 'a.test.js', parts.replace('it(', 'it.skip('), ''],
     [
