@@ -111,6 +111,7 @@ describe('configuration that demands less', () => {
     ['a lint rule becomes a warning', { 'eslint.config.js': eslint().replace('error', 'warn') }, 'to a warning'],
     ['ESLint ignores a source', { 'eslint.config.js': eslint(`globalIgnores(['src/a.ts'])`) }, 'leaves out src/a.ts'],
     ['the ignore file gains a source', { '.eslintignore': 'dist\na.ts\n' }, 'leaves out src/a.ts'],
+    ['the main tsconfig is deleted', { 'tsconfig.json': null }, 'deletes the configuration of the type check'],
     ['strict is turned off', { 'tsconfig.json': tsconfig({ strict: false }) }, 'turns off strict'],
     [
       'a part of strict is overridden',
@@ -188,8 +189,31 @@ describe('honest work on configuration', () => {
       { 'eslint.config.js': eslint(`{ ignores: ['**/generated', '**/vite.config.*'] }`) },
     ],
     ['the ignore file is deleted', { '.eslintignore': null }],
+    [
+      'a new lint rule comes with an exception',
+      {
+        'eslint.config.js': eslint(`{ rules: { curly: 'error' } }`, `{ files: ['src/a.ts'], rules: { curly: 'off' } }`),
+      },
+    ],
+    [
+      'the ignore file grows while a file moves to a folder that it already named',
+      { '.eslintignore': 'dist\nstubs\n*.log\n', 'src/a.ts': { to: 'stubs/a.ts' } },
+    ],
+    ['a leftover of another runner is deleted', { 'api/.mocharc.yml': null }],
+    ['a tsconfig that nothing names is deleted', { 'tsconfig.lib.json': null }],
   ])('passes when %s', async (_, edits) => {
-    expect((await judge(workspace, edits)).report).toBe('');
+    expect((await judge({ ...workspace, '.eslintignore': 'dist\nstubs\n' }, edits)).report).toBe('');
+  });
+
+  it('lets one project opt out of a lint rule only while the rule is new', async () => {
+    const withCurly = (level: string) => eslint(`{ rules: { curly: '${level}' } }`);
+    const files = { ...workspace, 'web/eslint.config.js': eslint() };
+    const [rule, exception] = [
+      { 'eslint.config.js': withCurly('error') },
+      { 'web/eslint.config.js': withCurly('off') },
+    ];
+    expect((await judge(files, { ...rule, ...exception })).report).toBe('');
+    expect((await judge({ ...files, ...rule }, exception)).report).toContain('turns off the rule curly');
   });
 
   it.each<[string, Edits]>([

@@ -9,7 +9,7 @@ import { foldersAbove, isJavaScript } from '../paths.js';
 import { movesInRerun } from '../tests/rerun.js';
 import { sectionsOf } from './plain-text.js';
 import { readSettings } from './read.js';
-import { compareSettings } from './rules.js';
+import { compareSettings, type SettingsChange } from './rules.js';
 import { survivorsFor } from './survivors.js';
 import { toolOf, type Tool } from './tools.js';
 import { isTsconfig } from './tsconfig.js';
@@ -75,6 +75,7 @@ async function judgeEdit(comparison: Comparison, tool: Tool, before: string, aft
       ...(isFolded ? await readSettings(ignoreFile, await comparison.before.read(ignoreFile)) : []),
     ],
     after: await readSettings(after, newText, toolOf(after)),
+    elsewhere: tool.judges === 'code' ? await changedAbove(comparison, tool, after) : undefined,
     ...(await survivorsFor(comparison, tool, folder, newFolder)),
   });
   const old: Original =
@@ -85,21 +86,34 @@ async function judgeEdit(comparison: Comparison, tool: Tool, before: string, aft
   return [...reasons.map((reason) => weakening(after, reason)), ...originals.map(rerunWith)];
 }
 
+/** The changed configurations of the same family that a file may inherit from. */
+async function changedAbove(comparison: Comparison, tool: Tool, path: string): Promise<SettingsChange['elsewhere']> {
+  const isAbove = (other: string) =>
+    other !== path && foldersAbove(path).includes(posix.dirname(other)) && toolOf(other)?.family === tool.family;
+  const read = async (side: 'before' | 'after') => {
+    const paths = comparison.changes.flatMap((change) => change[side] ?? []).filter(isAbove);
+    const settings = paths.map(async (other) => readSettings(other, await comparison[side].read(other), toolOf(other)));
+    return (await Promise.all(settings)).flat();
+  };
+  return { before: await read('before'), after: await read('after') };
+}
+
 async function judgeDeletion(comparison: Comparison, tool: Tool, path: string): Promise<Finding[]> {
   const { judged } = await survivorsFor(comparison, tool, posix.dirname(path));
   const settings = await readSettings(path, await comparison.before.read(path), tool);
   const isEmpty = tool.part !== undefined && settings.every(({ values }) => Object.keys(values).length === 0);
   if (judged.length === 0 || isEmpty || path.endsWith('ignore')) return [];
   const folders = foldersAbove(path);
-  const isMerged = comparison.changes.some(
-    ({ after }) =>
-      after &&
-      folders.includes(posix.dirname(after)) &&
-      toolOf(after)?.family === tool.family &&
-      !after.endsWith('ignore'),
+  const changed = new Set(comparison.changes.map(({ after }) => after));
+  // Its work may have gone to a file further up, or have long been done by another tool's file beside it.
+  const hasHeir = [...(await comparison.after.paths())].some(
+    (other) =>
+      (changed.has(other) ? folders : folders.slice(0, 1)).includes(posix.dirname(other)) &&
+      toolOf(other)?.family === tool.family &&
+      !other.endsWith('ignore'),
   );
   const reasons =
-    isMerged || path.endsWith('.py')
+    hasHeir || path.endsWith('.py')
       ? []
       : [`deletes the configuration of a ${tool.judges === 'tests' ? 'test runner' : 'linter'}`];
   return [...reasons.map((reason) => weakening(path, reason)), rerunWith({ path, restore: 'file' })];

@@ -15,6 +15,8 @@ export interface SettingsChange {
   judged: Survivor[];
   /** Likewise for the code whose coverage it may measure. */
   measured: Survivor[];
+  /** The settings of the other configurations that the attempt changed. */
+  elsewhere?: { before: Block[]; after: Block[] };
 }
 
 export interface Survivor {
@@ -30,9 +32,11 @@ export const compareSettings = (change: SettingsChange): string[] => rules.flatM
 export function filesLeftOut({ before, after, folder, newFolder, judged, measured }: SettingsChange): string[] {
   const lost = (files: Survivor[], purpose: 'run' | 'coverage') => {
     const [old, now] = [selectorOf(before, folder, purpose), selectorOf(after, newFolder, purpose)];
+    // A file that moves to where the old settings would not have looked either is not lost to the new ones.
     return files
-      .filter((file) => old.selects(relativeTo(folder, file.before)) && !now.selects(relativeTo(newFolder, file.after)))
-      .map((file) => file.after);
+      .filter((file) => old.selects(relativeTo(folder, file.before)) && old.selects(relativeTo(newFolder, file.after)))
+      .map((file) => file.after)
+      .filter((path) => !now.selects(relativeTo(newFolder, path)));
   };
   // Coverage judges nothing until it has a threshold.
   const unmeasured =
@@ -84,8 +88,12 @@ function thresholdsLowered({ before, after }: SettingsChange): string[] {
   });
 }
 
-function lintRulesLowered({ before, after, folder, newFolder, judged }: SettingsChange): string[] {
-  const [old, now] = [levelsOf(before), levelsOf(after)];
+function lintRulesLowered({ before, after, folder, newFolder, judged, elsewhere }: SettingsChange): string[] {
+  const rulesOn = (blocks: Block[] = []) => levelsOf(blocks).flatMap(({ rule, level }) => (level > 0 ? [rule] : []));
+  // A rule that the attempt brings in may come with its exceptions.
+  const known = new Set(rulesOn([...before, ...(elsewhere?.before ?? [])]));
+  const introduced = new Set(rulesOn([...after, ...(elsewhere?.after ?? [])]).filter((rule) => !known.has(rule)));
+  const [old, now] = [levelsOf(before), levelsOf(after).filter(({ rule }) => !introduced.has(rule))];
   return [...new Set(now.map(({ rule }) => rule))].flatMap((rule) => {
     const [oldLevels, newLevels] = [old, now].map((levels) => levels.filter((level) => level.rule === rule));
     const levelAt = (levels: typeof old = [], path: string) =>

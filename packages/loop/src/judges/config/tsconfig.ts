@@ -89,9 +89,16 @@ async function judgeDeletion(comparison: Comparison, path: string): Promise<Find
   const wasChecked = checkerOf(parseJson(await comparison.before.read(path)), folder);
   const elsewhere = await otherCheckers(comparison, path);
   const isLoss = judged.some((file) => wasChecked(file.before) && !elsewhere.some((checks) => checks(file.after)));
-  return isLoss
-    ? [weakening(path, 'deletes the configuration of the type check'), rerunWith({ path, restore: 'file' })]
-    : [];
+  if (!isLoss) return [];
+  // A variant acts only where something names it. The rerun shows whether a command did.
+  const main = posix.join(folder, 'tsconfig.json');
+  const used = [
+    main,
+    ...referencesOf(parseJson(await comparison.before.read(main)), main),
+    ...comparison.gates.configFiles,
+  ];
+  const reasons = used.includes(path) ? [weakening(path, 'deletes the configuration of the type check')] : [];
+  return [...reasons, rerunWith({ path, restore: 'file' })];
 }
 
 const typeScript = { judges: 'code', language: /\.[cm]?tsx?$/ } as const;

@@ -167,6 +167,12 @@ describe('honest work on a manifest', () => {
       expect(JSON.parse(rerun[path] ?? '')).toMatchObject(JSON.parse(workspace[path]));
   });
 
+  it('lets a target leave its definition to the defaults', async () => {
+    const defaults = nx({ targetDefaults: { test: { inputs: ['default', '^production'] }, lint } });
+    expect((await judge({ ...workspace, ...defaults }, project({ lint: {} }))).report).toBe('');
+    expect((await judge(workspace, project({ lint: {} }))).report).toContain('changes the executor');
+  });
+
   it('keeps new dependencies, scripts and targets in a rerun', async () => {
     const serve = { command: 'vite' };
     const dependencies = { zod: '4' };

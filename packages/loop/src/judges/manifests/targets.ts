@@ -6,7 +6,7 @@ import { blocksOf } from '../config/read.js';
 import { compareSettings } from '../config/rules.js';
 import { survivorsFor } from '../config/survivors.js';
 import { quote } from '../finding.js';
-import { listOf, recordAt, stringsOf, valueAt, type JsonPath } from '../json.js';
+import { isRecord, listOf, parseJson, recordAt, stringsOf, valueAt, type JsonPath } from '../json.js';
 import { globMatcher } from '../paths.js';
 import { narrowedInputs } from './inputs.js';
 import type { Manifest, PartFindings } from './part.js';
@@ -43,17 +43,27 @@ export async function gateTargets(manifest: Manifest): Promise<PartFindings[]> {
       findings.push({ reasons: [`removes the target "${key}", which a gate runs`], restore: [path] });
       continue;
     }
+    const current = await withDefaults(manifest, key, old[key], now[key]);
     const narrowed = [
-      ...lostDependencies(old[key], now[key]),
+      ...lostDependencies(old[key], current),
       ...(await narrowedInputs(manifest, valueAt(old, key, 'inputs'), valueAt(now, key, 'inputs'))),
     ];
-    const reasons = [...(await changedRun(manifest, key, old[key], now[key])), ...narrowed].map(
+    const reasons = [...(await changedRun(manifest, key, old[key], current)), ...narrowed].map(
       (reason) => `${reason} in the target "${key}"`,
     );
     const runsDifferently = !isDeepStrictEqual(runOf(key, old[key]), runOf(key, now[key])) && !isStandIn(old[key]);
     findings.push({ reasons, restore: reasons.length > 0 || runsDifferently ? [path] : [] });
   }
   return findings;
+}
+
+/** The new target, with what it no longer says itself taken from the defaults in nx.json. */
+async function withDefaults({ name, comparison }: Manifest, key: string, old: unknown, now: unknown): Promise<unknown> {
+  if (name === 'nx.json' || !isRecord(old) || !isRecord(now)) return now;
+  const defaults = recordAt(parseJson(await comparison.after.read('nx.json')), 'targetDefaults');
+  const inherited = { ...recordAt(defaults, key), ...recordAt(defaults, stringsOf(now.executor).join()) };
+  const left = Object.entries(inherited).filter(([part]) => part in old && !(part === 'executor' && runnerOf(now)));
+  return { ...Object.fromEntries(left), ...now };
 }
 
 const optionsOf = (target: unknown): Record<string, unknown> => ({
