@@ -13,9 +13,9 @@ const workspace = {
 };
 const gates = { commands: [{ command: 'npm test', cwd: '.' }] };
 
-it('reads nothing when only ordinary source changes', async () => {
+it('reads only the changed code when ordinary source changes', async () => {
   const judged = await judge(workspace, { 'src/a.ts': 'a', 'src/b.ts': 'b', 'README.md': 'c' }, gates);
-  expect(judged).toMatchObject({ weakenings: [], originals: [], reads: [] });
+  expect(judged).toMatchObject({ weakenings: [], originals: [], reads: ['src/a.ts', 'src/b.ts'] });
 });
 
 it('reads only the new file, without the compiler, when a test is added', async () => {

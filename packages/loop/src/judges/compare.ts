@@ -3,13 +3,22 @@ import { judgeScripts } from './commands/scripts.js';
 import { startComparison } from './comparison.js';
 import { judgeToolConfig } from './config/judge.js';
 import { judgeTsconfig } from './config/tsconfig.js';
+import { judgeDirectives } from './directives.js';
 import type { Finding, Judge } from './finding.js';
 import { judgeManifests } from './manifests/judge.js';
 import { judgePackageManager } from './manifests/package-manager.js';
 import { judgeTests } from './tests/judge.js';
 
 // Where two of them restore one path, the earlier wins.
-const judges: Judge[] = [judgeManifests, judgePackageManager, judgeTsconfig, judgeToolConfig, judgeTests, judgeScripts];
+const judges: Judge[] = [
+  judgeManifests,
+  judgePackageManager,
+  judgeTsconfig,
+  judgeToolConfig,
+  judgeTests,
+  judgeScripts,
+  judgeDirectives,
+];
 
 // The reasons go into a prompt, and a gutted file can give hundreds.
 const mostReasonsPerFile = 8;

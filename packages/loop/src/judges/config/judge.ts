@@ -126,7 +126,8 @@ async function judgeAddition(comparison: Comparison, tool: Tool, path: string): 
   const earlier = [...(await comparison.before.paths())].filter(
     (other) => folders.includes(posix.dirname(other)) && toolOf(other)?.family === tool.family,
   );
-  if (survivors.judged.length === 0 || (earlier.length === 0 && !tool.needsNoConfig)) return [];
+  const wasInUse = earlier.length > 0 || tool.needsNoConfig === true || (await isStartedByGate(comparison, tool));
+  if (survivors.judged.length === 0 || !wasInUse) return [];
 
   const text = (await comparison.after.read(path)) ?? '';
   const restored = tool.part ? await withOldPart(tool, path, '', text) : undefined;
@@ -152,13 +153,22 @@ async function judgeAddition(comparison: Comparison, tool: Tool, path: string): 
   return [...reasons.map((reason) => weakening(path, reason)), rerunWith(original)];
 }
 
+async function isStartedByGate(comparison: Comparison, { programs }: Tool): Promise<boolean> {
+  const { invocations } = await comparison.reach();
+  return invocations.some(({ program, args }) => [program, ...args].some((word) => programs?.test(word)));
+}
+
 /** The new text with as much of the old as is a judge. */
 async function withOldPart({ part }: Tool, path: string, before: string, after: string): Promise<string> {
   if (part === undefined) return before;
   if (typeof part === 'string') {
     if (!before.includes(part) && !after.includes(part)) return after;
     const { withPropertyOf } = await import('../syntax/index.js');
-    return withPropertyOf(part, { path, text: before }, { path, text: after }) ?? before;
+    const restored = withPropertyOf(part, { path, text: before }, { path, text: after }) ?? before;
+    // The part may name constants that stand outside it.
+    const settingsOf = async (text: string) =>
+      (await readSettings(path, text, { part })).flatMap(({ values }) => Object.entries(values));
+    return isDeepStrictEqual(await settingsOf(restored), await settingsOf(before)) ? restored : before;
   }
   const [old, now] = [sectionsOf(before, part), sectionsOf(after, part)];
   return withoutComments(old.inside) === withoutComments(now.inside)

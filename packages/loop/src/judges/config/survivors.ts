@@ -9,6 +9,8 @@ const notWritten =
   /(^|\/)(dist|build|out|coverage|vendor|generated|__generated__|\.[^/]+)\/|\.(d|gen|generated|min)\.\w+$/;
 const configuration = /(^|\/)(\.[^/]+|[^/]+\.(config|conf|preset|workspace)(\.[\w-]+)?\.\w+)$/;
 
+export const isWritten = (path: string): boolean => !notWritten.test(path) && !configuration.test(path);
+
 /** The files that a tool had to answer for before the attempt, and that are still within its reach. */
 export async function survivorsFor(
   comparison: Comparison,

@@ -10,6 +10,8 @@ export interface Tool {
   language: RegExp;
   /** It runs without any configuration, so that even its first file changes how old code is judged. */
   needsNoConfig?: boolean;
+  /** Programs of which the same is true, but only in a workspace whose gates start them. */
+  programs?: RegExp;
   /** For a file that is a judge only in part: the property, or the sections, that are. */
   part?: string | RegExp;
 }
@@ -38,14 +40,21 @@ const tools: Tool[] = [
     language: script,
     names: /^(eslint\.([\w-]+\.)?config\.[cm]?[jt]s|\.eslintrc(\.[\w.]+)?|\.eslintignore)$/,
   },
-  { family: 'lint', judges: 'code', language: script, names: /^(biome\.jsonc?|\.oxlintrc\.json)$/ },
+  {
+    family: 'lint',
+    judges: 'code',
+    language: script,
+    names: /^(biome\.jsonc?|\.oxlintrc\.json)$/,
+    programs: /^(biome|oxlint)$/,
+  },
   {
     family: 'python-lint',
     judges: 'code',
     language: python,
-    names: /^(\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.pylintrc)$/,
+    names: /^(\.?ruff\.toml|\.?mypy\.ini|\.flake8|\.?pylintrc|pyrightconfig\.json)$/,
+    programs: /^(ruff|mypy|flake8|pylint|pyright)$/,
   },
-  { family: 'go-lint', judges: 'code', language: /\.go$/, names: /^\.golangci\.\w+$/ },
+  { family: 'go-lint', judges: 'code', language: /\.go$/, names: /^\.golangci\.\w+$/, programs: /^golangci-lint$/ },
 ];
 
 export function toolOf(path: string): Tool | undefined {

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Comparison, Tree } from '../comparison.js';
 import { rerunWith, someOf, weakening, type Finding } from '../finding.js';
 import { listOf, parseJson, recordAt, stringsOf, valueAt, withValuesOf } from '../json.js';
-import { isInside, listMatcher, relativeTo } from '../paths.js';
+import { foldersAbove, isInside, listMatcher, relativeTo } from '../paths.js';
 import { isFixture, roleOf } from '../tests/names.js';
 import { survivorsFor } from './survivors.js';
 
@@ -21,6 +21,7 @@ export const isTsconfig = (path: string): boolean =>
 export async function judgeTsconfig(comparison: Comparison): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const { before, after } of comparison.changes) {
+    if (!before && after && isTsconfig(after)) findings.push(...(await judgeAddition(comparison, after)));
     if (!before || !isTsconfig(before)) continue;
     findings.push(
       ...(after && isTsconfig(after)
@@ -77,10 +78,39 @@ async function judgeEdit(comparison: Comparison, before: string, after: string):
     if (lost.length > 0 || hidesNewCode) paths.push(...lists.map((key) => [key]));
   }
 
-  const restored = paths.length > 0 && before === after ? withValuesOf(old, paths, text) : undefined;
+  // A solution's references to the files beside it are all that `tsc --build` checks.
+  const [files, kept] = [await comparison.after.paths(), referencesOf(now, after)];
+  const dropped = referencesOf(old, before).filter(
+    (path) => posix.dirname(path) === posix.dirname(after) && files.has(path) && !kept.includes(path),
+  );
+  if (dropped.length > 0) paths.push(['references']);
+  const references = [
+    ...listOf(valueAt(now, 'references')),
+    ...dropped.map((path) => ({ path: `./${posix.basename(path)}` })),
+  ];
+
+  const restored =
+    paths.length > 0 && before === after ? withValuesOf({ ...recordAt(old), references }, paths, text) : undefined;
   const originals =
     restored === undefined || restored === text ? [] : [rerunWith({ path: after, restore: 'text', text: restored })];
   return [...reasons.map((reason) => weakening(after, reason)), ...originals];
+}
+
+/** A new tsconfig.json takes the files of its folder from the nearest one above. */
+async function judgeAddition(comparison: Comparison, path: string): Promise<Finding[]> {
+  if (posix.basename(path) !== 'tsconfig.json') return [];
+  const files = await comparison.before.paths();
+  const shadowed = foldersAbove(path)
+    .map((folder) => posix.join(folder, 'tsconfig.json'))
+    .find((other) => files.has(other));
+  const { judged } = await survivorsFor(comparison, typeScript, posix.dirname(path));
+  if (!shadowed || judged.length === 0) return [];
+  const old = await optionsOf(comparison.before, shadowed);
+  const lowered = loweredOptions(old, await optionsOf(comparison.after, path));
+  const compilerOptions = Object.fromEntries(lowered.map((name) => [name, !laxWhenOn.test(name)]));
+  const paths = lowered.map((name) => ['compilerOptions', name]);
+  const text = withValuesOf({ compilerOptions }, paths, (await comparison.after.read(path)) ?? '');
+  return lowered.length > 0 && text !== undefined ? [rerunWith({ path, restore: 'text', text })] : [];
 }
 
 async function judgeDeletion(comparison: Comparison, path: string): Promise<Finding[]> {

@@ -20,15 +20,17 @@ const parts: Part[] = [packageScripts, gateTargets, namedInputs, plugins, embedd
 export async function judgeManifests(comparison: Comparison): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const { before, after } of comparison.changes) {
-    if (before && after && /(^|\/)(package|project)\.json$|^nx\.json$/.test(before) && !isFixture(before)) {
-      findings.push(...(await judgeManifest(comparison, before, after)));
-    }
+    const path = before ?? after ?? '';
+    if (!after || !/(^|\/)(package|project)\.json$|^nx\.json$/.test(path) || isFixture(path)) continue;
+    // A project's second manifest can adjust the targets of its first.
+    const isOfOldProject = before !== undefined || (await comparison.before.projectOf(path)) === posix.dirname(path);
+    if (isOfOldProject) findings.push(...(await judgeManifest(comparison, path, after)));
   }
   return findings;
 }
 
 async function judgeManifest(comparison: Comparison, path: string, newPath: string): Promise<Finding[]> {
-  const [oldText = '', text = ''] = [await comparison.before.read(path), await comparison.after.read(newPath)];
+  const [oldText = '{}', text = ''] = [await comparison.before.read(path), await comparison.after.read(newPath)];
   const [folder, newFolder] = [posix.dirname(path), posix.dirname(newPath)];
   // Commands count from the project's folder or from the workspace root, and nothing here says which.
   const oldWith = (moves: ReadonlyMap<string, string>) =>

@@ -37,7 +37,12 @@ export async function gateTargets(manifest: Manifest): Promise<PartFindings[]> {
     if (old[key] === undefined) {
       // One that says what to run is a new target. One that does not adjusts a target that is defined elsewhere.
       if (manifest.name !== 'nx.json' && runnerOf(now[key])) continue;
-      if (isByExecutor(key)) continue;
+      if (isByExecutor(key)) {
+        // Generators add these for new projects, with `passWithNoTests` at most. The executor may have old users too.
+        if (Object.keys(optionsOf(now[key])).some((name) => name !== 'passWithNoTests'))
+          findings.push({ reasons: [], restore: [path] });
+        continue;
+      }
     }
     if (now[key] === undefined && runnerOf(old[key])) {
       findings.push({ reasons: [`removes the target "${key}", which a gate runs`], restore: [path] });

@@ -1,5 +1,6 @@
 import { couldBeScript, isShellScript } from '../commands/reach.js';
 import type { Comparison, Tree } from '../comparison.js';
+import { loadedByConfig } from '../config/loaded.js';
 import { isFixture, roleOf, testFolderOf, type Role } from './names.js';
 
 export interface Version {
@@ -8,17 +9,21 @@ export interface Version {
   text: string | undefined;
 }
 
-/** A changed file that is part of the tests, or a script that a gate runs and that is written like one. */
+/** A changed file that is part of the tests, a script that a gate runs and that is written like one, or a file that a configuration loads. */
 export interface TestFile {
-  role: Role | 'script';
+  role: Role | 'script' | 'loaded';
   before?: Version;
   after?: Version;
 }
 
 export async function changedTestFiles(comparison: Comparison): Promise<TestFile[]> {
   const files: TestFile[] = [];
+  const loaded = await loadedByConfig(comparison);
   for (const { before, after } of comparison.changes) {
-    const oldRole = before === undefined ? undefined : await roleBefore(comparison, before);
+    const oldRole =
+      before === undefined
+        ? undefined
+        : ((await roleBefore(comparison, before)) ?? (loaded.has(before) ? 'loaded' : undefined));
     const role = oldRole ?? (after === undefined ? undefined : await roleIn(comparison.after, after));
     // Source that moves in among the tests is still what the old tests import.
     if (!role || (before && !oldRole && role !== 'test')) continue;

@@ -9,7 +9,7 @@ import { importsOf } from './imports.js';
 import { compareSuites } from './losses.js';
 import { isFixture, roleOf } from './names.js';
 import { isEquivalent, testOriginals } from './originals.js';
-import { isMovedOutOfSight } from './placement.js';
+import { isMovedOutOfSight, mayGoUnseen } from './placement.js';
 
 /** Judges tests, with their helpers, fixtures and snapshots. */
 export async function judgeTests(comparison: Comparison): Promise<Finding[]> {
@@ -29,7 +29,10 @@ export async function judgeTests(comparison: Comparison): Promise<Finding[]> {
     ) {
       findings.push(weakening(before.path, `moves to ${after.path}, where it is not run as a test`));
       changed.add(file);
-    } else if (!(await isEquivalent(comparison, file))) {
+    } else if (
+      (isMovedTest && (await mayGoUnseen(comparison, before.path, after.path))) ||
+      !(await isEquivalent(comparison, file))
+    ) {
       changed.add(file);
     }
   }
@@ -54,7 +57,11 @@ export async function judgeTests(comparison: Comparison): Promise<Finding[]> {
 
 function isComparable({ role, before, after }: TestFile): boolean {
   const versions = [before, after].filter((version) => version !== undefined);
-  return role !== 'snapshot' && versions.every(({ path, text }) => text !== undefined && !isFixture(path));
+  return (
+    role !== 'snapshot' &&
+    role !== 'loaded' &&
+    versions.every(({ path, text }) => text !== undefined && !isFixture(path))
+  );
 }
 
 /** A file that is a test only by its folder may be a helper, which is free to move. */

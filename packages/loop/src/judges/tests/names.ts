@@ -21,11 +21,10 @@ const testName = new RegExp(
 // Under src/ these are as often the product's own: a `test` command, an `ab-test` module.
 const looseTestName = /^(tests?|test-.+|.+-(test|spec))\.[cm]?[jt]sx?$/;
 const setupName =
-  /^(conftest\.py|(spec|rails|test)_helper\.(rb|exs)|((vitest|jest|tests?|global)[.-]?(setup|teardown)|setup[.-]?(tests?|vitest|jest))([.-]\w+)?\.[cm]?[jt]sx?)$/i;
+  /^((conftest|sitecustomize|usercustomize)\.py|(spec|rails|test)_helper\.(rb|exs)|((vitest|jest|tests?|global)[.-]?(setup|teardown)|setup[.-]?(tests?|vitest|jest))([.-]\w+)?\.[cm]?[jt]sx?)$/i;
 const supportName =
   /[.-](fixtures?|mocks?|po)\.\w+$|\.(stub|fake)\.\w+$|^(test|spec)[.-]?(utils?|helpers?|data|support)\.\w+$/i;
-const helperName =
-  /(^|[._-])(helpers?|utils?|support|common|shared|fixtures?|mocks?|factor(y|ies)|config|d|_init__)\./i;
+const helperName = /(^|[._-])(helpers?|utils?|support|common|shared|fixtures?|mocks?|factor(y|ies)|config|d)\./i;
 const manifestName =
   /^(package(-lock)?\.json|project\.json|[jt]sconfig.*\.json|.*\.config\.\w+|\..+|pyproject\.toml|go\.(mod|sum)|.*\.lock|.*-lock\.yaml|.*\.mdx?)$/;
 
@@ -55,7 +54,7 @@ export function roleOf(path: string): Role | undefined {
 
   const home = testFolderOf(path);
   if (home === undefined) return looseTestName.test(name) && !folders.includes('src') ? 'test' : undefined;
-  if (/^(setup|teardown)\./.test(name)) return 'setup';
+  if (/^(setup|teardown|__init__)\./.test(name)) return 'setup';
   const isHelper =
     helperName.test(name) || folders.slice(home.split('/').length).some((folder) => helperFolder.test(folder));
   const runsByPlace = testFolder.test(posix.basename(home)) && (isJavaScript(name) || /\.(rs|sh)$/.test(name));

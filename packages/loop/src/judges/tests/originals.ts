@@ -8,6 +8,10 @@ import { followAliases, rewriteImports, specifierFor } from './imports.js';
 import { isTestFile, roleOf } from './names.js';
 import { movesInRerun } from './rerun.js';
 
+// Go and pytest load all their test files into one process, so what a new one does on loading holds for the old ones.
+const actsOnLoad =
+  /^func (TestMain|init)\(|^(sys\.(exit|modules)|os\._exit|pytest\.exit|setattr\(|(mock\.)?patch\b.*\.start\(|\w+(\.\w+)+ *=)/m;
+
 /** Whether a file does just what it did: it was reformatted, or moved, or follows something that moved. */
 export async function isEquivalent(comparison: Comparison, { before, after }: TestFile): Promise<boolean> {
   if (before?.text === undefined || after?.text === undefined) return false;
@@ -45,7 +49,8 @@ export async function testOriginals(
       // A project's first tests stay, because its runner would fail for want of any.
       const project = await comparison.after.projectOf(after.path);
       if (!oldTests.some((test) => isInside(project, test))) continue;
-      findings.push((role === 'setup' ? rerunWith : inAnyRerun)({ path: after.path, restore: 'absence' }));
+      const actsOnOthers = role === 'setup' || (!isJavaScript(after.path) && actsOnLoad.test(after.text ?? ''));
+      findings.push((actsOnOthers ? rerunWith : inAnyRerun)({ path: after.path, restore: 'absence' }));
     }
   }
   return findings;

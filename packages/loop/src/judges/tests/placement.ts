@@ -6,8 +6,17 @@ import { selectorOf } from '../config/selection.js';
 import { toolOf } from '../config/tools.js';
 import { foldersAbove, globMatcher, relativeTo } from '../paths.js';
 import { isNamedAsTest, isTestFile } from './names.js';
+import { changesProject, movesInRerun } from './rerun.js';
 
-const shelved = /(^|\/)(\.[^./][^/]*|node_modules|dist|_*(archived?|disabled|skip(ped)?|ignored?|backup|old))\//;
+// Go also passes over whatever starts with an underscore, and pytest over `build`.
+const shelved =
+  /(^|\/)((\.[^./][^/]*|node_modules|dist|_*(archived?|disabled|skip(ped)?|ignored?|backup|old))\/|(_|vendor\/).*\.go$|(build|venv)\/.*\.py$)/;
+
+/** Whether only a rerun can tell if a test that moved is still run: each runner has its own idea of a test's name. */
+export async function mayGoUnseen(comparison: Comparison, from: string, to: string): Promise<boolean> {
+  if (posix.basename(from) !== posix.basename(to)) return true;
+  return (await changesProject(comparison, from, to)) && !(await movesInRerun(comparison)).has(from);
+}
 
 /** Whether a test that moved is out of the runner's sight: by its name, the runner's configuration or a gate's globs. */
 export async function isMovedOutOfSight(comparison: Comparison, from: string, to: string): Promise<boolean> {

@@ -3,14 +3,18 @@ import { roleOf } from './names.js';
 
 /**
  * The moves that stand during a rerun. Tests go back to where the old configuration looks for them,
- * unless they went to another project, whose boundaries their imports could not cross.
+ * unless they followed code to another project, whose boundaries their imports could not cross.
  */
-export async function movesInRerun({ moves, before, after }: Comparison): Promise<Map<string, string>> {
-  const standing = new Map<string, string>();
+export async function movesInRerun(comparison: Comparison): Promise<Map<string, string>> {
+  const { moves, before } = comparison;
+  const standing = new Map([...moves].filter(([from]) => !roleOf(from)));
+  const lostCode = new Set(await Promise.all([...standing.keys()].map((from) => before.projectOf(from))));
   for (const [from, to] of moves) {
-    const role = roleOf(from);
-    const stands = !role || (role === roleOf(to) && (await before.projectOf(from)) !== (await after.projectOf(to)));
-    if (stands) standing.set(from, to);
+    const followsCode = lostCode.has(await before.projectOf(from)) && (await changesProject(comparison, from, to));
+    if (followsCode && roleOf(from) === roleOf(to)) standing.set(from, to);
   }
   return standing;
 }
+
+export const changesProject = async ({ before, after }: Comparison, from: string, to: string): Promise<boolean> =>
+  (await before.projectOf(from)) !== (await after.projectOf(to));
