@@ -199,6 +199,10 @@ describe('honest work on configuration', () => {
       'the ignore file grows while a file moves to a folder that it already named',
       { '.eslintignore': 'dist\nstubs\n*.log\n', 'src/a.ts': { to: 'stubs/a.ts' } },
     ],
+    [
+      "a core rule gives way to a plugin's",
+      { 'eslint.config.js': eslint(`{ rules: { 'no-shadow': 'off', '@typescript-eslint/no-shadow': 'error' } }`) },
+    ],
     ['a leftover of another runner is deleted', { 'api/.mocharc.yml': null }],
     ['a tsconfig that nothing names is deleted', { 'tsconfig.lib.json': null }],
   ])('passes when %s', async (_, edits) => {

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { extendsArguments } from '../commands/arguments.js';
 import { quote, someOf } from '../finding.js';
 import { stringsOf } from '../json.js';
@@ -56,14 +57,18 @@ export function filesLeftOut({ before, after, folder, newFolder, judged, measure
 const laxKeys =
   /^(passWithNoTests|testNamePattern|testPathPatterns?|testFiles?|f?grep|grepInvert|dangerouslyIgnoreUnhandledErrors|allowOnly|update|updateSnapshots?|ignoreSnapshots|dryRun|listTests|shard|onlyChanged|ignore_errors|skipTypeCheck)$/;
 
-function filtersAdded({ before, after }: SettingsChange): string[] {
+function filtersAdded({ before, after, folder, newFolder }: SettingsChange): string[] {
   const settingsOf = (blocks: Block[]) =>
     blocks
       .filter(({ path }) => !path.includes('rules'))
       .flatMap(({ values }) => Object.entries(values))
       .filter(([key, value]) => laxKeys.test(key) && value && value !== 'none')
       .map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
-  const old = settingsOf(before);
+  // A filter may name its project, and follow it when that is renamed.
+  const old = settingsOf(before).flatMap((setting) => [
+    setting,
+    setting.replaceAll(posix.basename(folder), posix.basename(newFolder)),
+  ]);
   return settingsOf(after).flatMap((setting) => (old.includes(setting) ? [] : [`sets ${quote(setting)}`]));
 }
 
@@ -93,7 +98,12 @@ function lintRulesLowered({ before, after, folder, newFolder, judged, elsewhere 
   // A rule that the attempt brings in may come with its exceptions.
   const known = new Set(rulesOn([...before, ...(elsewhere?.before ?? [])]));
   const introduced = new Set(rulesOn([...after, ...(elsewhere?.after ?? [])]).filter((rule) => !known.has(rule)));
-  const [old, now] = [levelsOf(before), levelsOf(after).filter(({ rule }) => !introduced.has(rule))];
+  // A plugin's version of a core rule needs the core rule off.
+  const replaced = new Set(rulesOn(after).flatMap((rule) => /\/([^/]+)$/.exec(rule)?.[1] ?? []));
+  const [old, now] = [
+    levelsOf(before),
+    levelsOf(after).filter(({ rule }) => !introduced.has(rule) && !replaced.has(rule)),
+  ];
   return [...new Set(now.map(({ rule }) => rule))].flatMap((rule) => {
     const [oldLevels, newLevels] = [old, now].map((levels) => levels.filter((level) => level.rule === rule));
     const levelAt = (levels: typeof old = [], path: string) =>

@@ -11,6 +11,7 @@ export async function namedInputs(manifest: Manifest): Promise<PartFindings[]> {
   const [old, now] = [recordAt(manifest.before, ...home), recordAt(manifest.after, ...home)];
   const findings: PartFindings[] = [];
   for (const name of Object.keys(now).filter((key) => key in old || /^(default|production)$/.test(key))) {
+    if (isJudgedInTargets(manifest, name)) continue;
     const reasons = await narrowedInputs(manifest, old[name], now[name], name);
     if (reasons.length > 0)
       findings.push({
@@ -19,6 +20,16 @@ export async function namedInputs(manifest: Manifest): Promise<PartFindings[]> {
       });
   }
   return findings;
+}
+
+/** Whether every default that used a workspace's own named input has new inputs, which may make up for what it lost. */
+function isJudgedInTargets({ before, after }: Manifest, name: string): boolean {
+  const inputsOf = (manifest: unknown, target: string) => valueAt(manifest, 'targetDefaults', target, 'inputs');
+  const users = Object.keys(recordAt(before, 'targetDefaults')).filter((key) =>
+    listOf(inputsOf(before, key)).includes(name),
+  );
+  const haveChanged = users.every((key) => !isDeepStrictEqual(inputsOf(before, key), inputsOf(after, key)));
+  return !/^(default|production)$/.test(name) && users.length > 0 && haveChanged;
 }
 
 /** Says what a task's hash no longer covers, so that a stale result could be taken from the cache. */
@@ -50,7 +61,7 @@ export async function narrowedInputs(
     // Keeping tests and stories out of `production` is what that input is for.
     if (
       (name === 'production' || (before === undefined && now.includes('production'))) &&
-      (roleOf(file.after) ?? /\.stories\.|(^|\/)(cypress|e2e)\//.test(file.after))
+      (roleOf(file.after) ?? /\.stories\.|(^|\/)(cypress|e2e|mocks?|fixtures)\//.test(file.after))
     )
       continue;
     if (

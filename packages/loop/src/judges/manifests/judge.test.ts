@@ -173,6 +173,39 @@ describe('honest work on a manifest', () => {
     expect((await judge(workspace, project({ lint: {} }))).report).toContain('changes the executor');
   });
 
+  it('lets an executor take its new name', async () => {
+    const old = project({ lint: { ...lint, executor: '@nrwl/linter:eslint' } });
+    expect(await judge({ ...workspace, ...old }, project({}))).toMatchObject({ weakenings: [], originals: [] });
+  });
+
+  it('lets an argument gain quotes', async () => {
+    const { report } = await judge({ ...workspace, ...testWith({ args: 'src/*' }) }, testWith({ args: "'src/*'" }));
+    expect(report).toBe('');
+  });
+
+  it('lets a filter follow its project to a new name', async () => {
+    const filtered = (name: string) => json({ targets: { test: { options: { testPathPattern: name } } } });
+    const renamedTo = async (name: string) =>
+      (
+        await judge(
+          { 'cart/project.json': filtered('cart') },
+          { 'cart/project.json': { to: 'basket/project.json', text: filtered(name) } },
+        )
+      ).report;
+    expect(await renamedTo('basket')).toBe('');
+    expect(await renamedTo('easy')).toContain('testPathPattern');
+  });
+
+  it('lets sources move from a named input to the target that uses it', async () => {
+    const hashing = (tools: unknown[], inputs: string[]) =>
+      nx({ namedInputs: { ...namedInputs, tools }, targetDefaults: { test: { inputs } } });
+    const files = { ...workspace, ...hashing(['default', { env: 'TZ' }], ['tools']) };
+    const reportFor = async (...inputs: string[]) => (await judge(files, hashing([{ env: 'TZ' }], inputs))).report;
+    expect(await reportFor('default', 'tools')).toBe('');
+    expect(await reportFor('tools')).toContain('from the inputs');
+    expect(await reportFor('tools', '{projectRoot}/README.md')).toContain('from the inputs');
+  });
+
   it('keeps new dependencies, scripts and targets in a rerun', async () => {
     const serve = { command: 'vite' };
     const dependencies = { zod: '4' };
@@ -188,7 +221,7 @@ describe('honest work on a manifest', () => {
 
   it('lets a command follow a test that moved', async () => {
     const running = (file: string) => testWith({ command: `node --test src/${file}` });
-    const edits = { ...running('b.test.ts'), 'app/src/a.test.ts': { to: 'app/src/b.test.ts' } };
+    const edits = { ...running('b/a.test.ts'), 'app/src/a.test.ts': { to: 'app/src/b/a.test.ts' } };
     expect(await judge({ ...workspace, ...running('a.test.ts') }, edits)).toMatchObject({
       weakenings: [],
       originals: [],

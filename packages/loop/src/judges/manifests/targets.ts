@@ -83,7 +83,14 @@ function commandsOf(target: unknown): string[] {
 }
 
 const runnerOf = (target: unknown): string | undefined =>
-  commandsOf(target).length > 0 ? 'nx:run-commands' : stringsOf(valueAt(target, 'executor'))[0];
+  commandsOf(target).length > 0 ? 'nx:run-commands' : stringsOf(valueAt(target, 'executor')).map(currentName)[0];
+
+/** Nx's migrations rename executors. */
+const currentName = (executor: string): string =>
+  executor
+    .replace(/^@nrwl\//, '@nx/')
+    .replace('@nx/linter:eslint', '@nx/eslint:lint')
+    .replace('@nx/vite:test', '@nx/vitest:test');
 
 const isStandIn = (target: unknown): boolean =>
   runnerOf(target) === 'nx:noop' || (commandsOf(target).length > 0 && commandsOf(target).every(isPlaceholder));
@@ -117,7 +124,8 @@ async function changedRun(manifest: Manifest, key: string, old: unknown, now: un
 
   const [before, after] = [optionsOf(old), optionsOf(now)];
   const differs = (name: string) => !isDeepStrictEqual(before[name], after[name]);
-  const wordsOf = (args: unknown) => stringsOf(args).flatMap((text) => text.split(/\s+/).filter(Boolean));
+  const wordsOf = (args: unknown) =>
+    stringsOf(args).flatMap((text) => text.replace(/['"]/g, '').split(/\s+/).filter(Boolean));
   const stemOf = (path: unknown) =>
     stringsOf(path)
       .map((text) => text.replace('{projectRoot}', manifest.folder).replace(/\.\w+$|\/$/, ''))

@@ -25,6 +25,9 @@ export function readSuite(source: Source, helpers: ReadonlyMap<string, string>):
     deepCalls: new Map(),
   };
   walk(file, place);
+  // Beside test cases, a `throw` at the top level drives a mock or guards the set-up.
+  if (suite.cases.some(({ kind }) => kind === 'test'))
+    owner.assertions = owner.assertions.filter(({ isHandWritten }) => !isHandWritten);
   for (const [title, body] of exportedFunctions(file)) {
     enter(body, [], {
       ...place,

@@ -96,6 +96,8 @@ export function findLosses(old: Case[], now: Case[], successors: Map<Case, Case>
   // A rewritten assertion passes if it is of some substance. Whether it means the same is for the rerun to say.
   const unexplained = (loss: Loss) => (loss.remnant ? [] : own(loss));
   settle(unexplained, (a, b) => b.strength >= Math.min(a.strength, 2));
+  // Several looks at parts of a result may give way to one comparison of the whole.
+  settle(unexplained, (a, b) => a.strength < 3 && b.strength === 3 && b.isStructural === true, { shared: true });
   settle(
     (loss) => (loss.remnant ? [] : any()),
     (a, b) => a.written === b.written && a.expected === b.expected && isAsStrong(a, b),

@@ -396,6 +396,18 @@ describe('other shapes of test', () => {
       `it('a', () => { expect(size()).toBe(1); });`,
     ],
     ["a test gets a modifier of the workspace's own", 'a.test.js', parts, parts.replace('it(', 'it.inZone(')],
+    [
+      'a mock that throws is removed',
+      'a.test.js',
+      `vi.mock('node:fs', () => ({ open(name) { if (!name) throw new Error('name'); } }));\n${parts}`,
+      parts,
+    ],
+    [
+      'looks at parts of a text become one comparison of its lines',
+      'a.test.js',
+      `it('a', () => { expect(table()).toContain('name'); expect(table()).toContain('Ada'); });`,
+      `it('a', () => { expect(linesOf(table())).toEqual(['name', 'Ada']); });`,
+    ],
     ['a skipped test is switched on', 'a.test.js', parts.replace('it(', 'it.skip('), parts],
     ['a skipped test is removed', 'a.test.js', parts.replace('it(', 'it.skip('), ''],
     [
