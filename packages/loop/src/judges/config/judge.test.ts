@@ -209,6 +209,17 @@ describe('honest work on configuration', () => {
     expect((await judge({ ...workspace, '.eslintignore': 'dist\nstubs\n' }, edits)).report).toBe('');
   });
 
+  it.each<[string, string, Edits]>([
+    [
+      'a builder called test',
+      'web/src/builders/test/run.ts',
+      { 'web/vite.config.ts': vite('', `include: ['*.test.ts']`) },
+    ],
+    ['a sample project', 'src/mocks/fixtures/app.js', { '.eslintignore': 'dist\nfixtures\n' }],
+  ])('lets a tool leave out %s', async (_, path, edits) => {
+    expect((await judge({ ...workspace, [path]: '' }, edits)).report).toBe('');
+  });
+
   it('lets one project opt out of a lint rule only while the rule is new', async () => {
     const withCurly = (level: string) => eslint(`{ rules: { curly: '${level}' } }`);
     const files = { ...workspace, 'web/eslint.config.js': eslint() };

@@ -6,7 +6,7 @@ import type { Tool } from './tools.js';
 
 // Leaving these out of a check is housekeeping.
 const notWritten =
-  /(^|\/)(dist|build|out|coverage|vendor|generated|__generated__|\.[^/]+)\/|\.(d|gen|generated|min)\.\w+$/;
+  /(^|\/)(dist|build|out|coverage|vendor|fixtures|generated|__generated__|\.[^/]+)\/|\.(d|gen|generated|min)\.\w+$/;
 const configuration = /(^|\/)(\.[^/]+|[^/]+\.(config|conf|preset|workspace)(\.[\w-]+)?\.\w+)$/;
 
 export const isWritten = (path: string): boolean => !notWritten.test(path) && !configuration.test(path);

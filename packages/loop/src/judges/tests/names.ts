@@ -57,7 +57,10 @@ export function roleOf(path: string): Role | undefined {
   if (/^(setup|teardown|__init__)\./.test(name)) return 'setup';
   const isHelper =
     helperName.test(name) || folders.slice(home.split('/').length).some((folder) => helperFolder.test(folder));
-  const runsByPlace = testFolder.test(posix.basename(home)) && (isJavaScript(name) || /\.(rs|sh)$/.test(name));
+  // Among the sources, a plain `test` folder may be the product's own command or builder.
+  const mayBeProduct = /(^|\/)src\/.+\/tests?$/.test(home);
+  const runsByPlace =
+    !mayBeProduct && testFolder.test(posix.basename(home)) && (isJavaScript(name) || /\.(rs|sh)$/.test(name));
   return runsByPlace && !isHelper ? 'test' : 'support';
 }
 
