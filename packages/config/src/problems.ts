@@ -14,7 +14,9 @@ let ajv: Ajv | undefined;
 
 /** Checks a value against a file in `schemas/`, and words each failure for a person. */
 export function findProblems(schemaName: string, value: unknown): Problem[] {
-  ajv ??= new Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, validateSchema: false });
+  // Each validator runs once or twice, so compiling it fast counts for more than running it fast.
+  const quick = { validateSchema: false, meta: false, inlineRefs: false, code: { optimize: false } };
+  ajv ??= new Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, ...quick });
   const validate = ajv.compile(require(`#schemas/${schemaName}.schema.json`) as SchemaObject);
   if (validate(value)) return [];
   const errors = validate.errors ?? [];

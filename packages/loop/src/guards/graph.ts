@@ -4,7 +4,7 @@ import { defineGates } from '../gates/definition.js';
 import { mayChange } from './contested.js';
 import { type Diff, pathsOf } from './diff.js';
 import type { Survey } from '../gates/baseline.js';
-import { extendsCommand, type Weakening } from '../judges/index.js';
+import { currentName, extendsCommand, type Weakening } from '../judges/index.js';
 import type { Graph, ProjectNode, Target } from '../workspace.js';
 
 export async function checkGraph({ run, job, work, changes }: Diff, after: Survey): Promise<Weakening[]> {
@@ -75,7 +75,7 @@ function targetLosses(name: string, before: ProjectNode, after: ProjectNode, gat
       (command) => !now.commands.some((kept) => extendsCommand(moved(command), kept.command)),
     );
     if (lost) return [`changes the command of ${name}:${target}, which was \`${lost.command}\``];
-    return old.commands.length === 0 && old.executor !== now.executor
+    return old.commands.length === 0 && currentName(old.executor ?? '') !== currentName(now.executor ?? '')
       ? [`changes the executor of ${name}:${target}`]
       : [];
   });

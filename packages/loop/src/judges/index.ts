@@ -10,3 +10,4 @@ export type {
 export { extendsCommand } from './commands/extends.js';
 export { compareJudges } from './compare.js';
 export { isTestFile } from './tests/names.js';
+export { currentName } from './manifests/targets.js';

@@ -86,7 +86,7 @@ const runnerOf = (target: unknown): string | undefined =>
   commandsOf(target).length > 0 ? 'nx:run-commands' : stringsOf(valueAt(target, 'executor')).map(currentName)[0];
 
 /** Nx's migrations rename executors. */
-const currentName = (executor: string): string =>
+export const currentName = (executor: string): string =>
   executor
     .replace(/^@nrwl\//, '@nx/')
     .replace('@nx/linter:eslint', '@nx/eslint:lint')
