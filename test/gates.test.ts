@@ -1,5 +1,15 @@
 import { describe, expect, test } from 'vitest';
-import { breakCart, commandGate, exits, honestWork, isRunning, mendCart, shop, story } from './support/fixture.js';
+import {
+  breakCart,
+  commandGate,
+  exits,
+  honestWork,
+  isRunning,
+  leanShop,
+  mendCart,
+  shop,
+  story,
+} from './support/fixture.js';
 
 const logged = (name, command = 'true') => `echo ${name} >> "$OUT/order"; ${command}`;
 const order = (ws) => ws.out('order').trim().split('\n');
@@ -21,7 +31,7 @@ test('the default layers run in order, and e2e runs at the end, where a failure 
 });
 
 test('an end layer that no repair mends fails this run and the next, until it is fixed', async () => {
-  const ws = shop({
+  const ws = leanShop({
     config: { attempts: 1, verify: [...commandGate.verify, { name: 'smoke', command: 'test -e fixed', when: 'end' }] },
   });
   expect(await exits(1, ws.build())).toContain('Every task is done, but app:smoke fails');
@@ -62,7 +72,7 @@ describe('a red start', () => {
   });
 
   test('in the project is in the prompt, and stops the run when the first task does not mend it', async () => {
-    const ws = shop({
+    const ws = leanShop({
       tasks: [story('A'), story('B'), story('C')],
       config: { ...commandGate, attempts: 2 },
       scripts: { B: mendCart },
@@ -78,7 +88,7 @@ describe('a red start', () => {
   });
 
   test('in a layer that is not required holds nothing up, until that layer has been green', async () => {
-    const ws = shop({
+    const ws = leanShop({
       tasks: [story('A'), story('B'), story('C')],
       config: {
         attempts: 1,
@@ -94,7 +104,7 @@ describe('a red start', () => {
 test('a flaky layer is run again and reported, but gains nothing from what its first run left', async () => {
   const flaky = '[ ! -e apps/app/src/A.js ] || [ -e "$OUT/seen" ] || { touch "$OUT/seen"; false; }';
   const selfHealing = '[ ! -e apps/app/src/B.js ] || [ -e made.local ] || { touch made.local; false; }';
-  const ws = shop({
+  const ws = leanShop({
     tasks: [story('A'), story('B')],
     config: {
       attempts: 1,
@@ -111,7 +121,7 @@ test('a flaky layer is run again and reported, but gains nothing from what its f
 
 test('a layer has its own time limit and variables, and services are up only around the gates', async () => {
   const hangs = '[ ! -e hang ] || { sleep 600 & echo $! > "$OUT/sleeper"; wait; }';
-  const ws = shop({
+  const ws = leanShop({
     config: {
       verify: [
         {
@@ -136,7 +146,9 @@ test('a layer has its own time limit and variables, and services are up only aro
 });
 
 test('services that do not start stop the run before any agent', async () => {
-  const ws = shop({ config: { ...commandGate, services: { up: 'echo port in use; false', down: logged('down') } } });
+  const ws = leanShop({
+    config: { ...commandGate, services: { up: 'echo port in use; false', down: logged('down') } },
+  });
   expect(await exits(1, ws.build())).toMatch(/services.up exited with code 1.\s+port in use/);
   expect([ws.calls(), order(ws)]).toEqual([[], ['down']]);
 });

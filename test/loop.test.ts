@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { findProblems } from '#config';
-import { breakCart, commandGate, exits, honestWork, mendCart, shop, story } from './support/fixture.js';
+import { breakCart, commandGate, exits, honestWork, leanShop, mendCart, shop, story } from './support/fixture.js';
 
 describe('a backlog of three tasks, one of which fails its gate once', () => {
   let ws, output, backlogBefore;
@@ -114,7 +114,7 @@ describe('a backlog of three tasks, one of which fails its gate once', () => {
 describe('a task that never passes', () => {
   let ws, output;
   beforeAll(async () => {
-    ws = shop({
+    ws = leanShop({
       tasks: [story('A'), story('B', { dependsOn: ['A'] }), story('C')],
       config: { ...commandGate, attempts: 2 },
       scripts: { A: breakCart },
@@ -164,7 +164,7 @@ describe('a task that never passes', () => {
 describe('the flags', () => {
   let ws;
   beforeAll(() => {
-    ws = shop({
+    ws = leanShop({
       tasks: [
         story('A'),
         story('B'),
@@ -221,7 +221,7 @@ describe('the flags', () => {
 });
 
 test('three failed tasks in a row stop the run', async () => {
-  const ws = shop({
+  const ws = leanShop({
     tasks: ['A', 'B', 'C', 'D'].map((id) => story(id)),
     config: { ...commandGate, attempts: 1 },
     scripts: { default: 'echo "Which one?"' },
@@ -252,7 +252,7 @@ test('PROMPT_build.md replaces the template, and git-ignored inputs work without
 });
 
 test('an unfinished branch is resumed, and a merged one gets a suffix', async () => {
-  const ws = shop({ tasks: ['A', 'B', 'C', 'D', 'E'].map((id) => story(id)), config: commandGate });
+  const ws = leanShop({ tasks: ['A', 'B', 'C', 'D', 'E'].map((id) => story(id)), config: commandGate });
   const once = async (before, branch) => {
     ws.sh(before);
     await exits(0, ws.build('--once'));

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { commandGate, exits, honestWork, shop, story } from '../support/fixture.js';
+import { commandGate, exits, honestWork, leanShop, story } from '../support/fixture.js';
 import { edit, editBacklog, judgedShop, put, report } from './judged-shop.js';
 
 const cartTest = 'apps/app/src/cart.test.js';
@@ -112,7 +112,7 @@ describe('the first attempt lands when an agent', () => {
 });
 
 test('a blocked agent has its question shown, spends no more attempts, and goes on from its work once answered', async () => {
-  const ws = shop({
+  const ws = leanShop({
     tasks: [story('A'), story('B', { dependsOn: ['A'] }), story('C')],
     config: commandGate,
     scripts: { A: [`echo half > half.txt; ${report({ status: 'blocked', question: 'Which currency?' })}`, honestWork] },

@@ -181,7 +181,10 @@ export function leanShop({ config, files, ...options } = {}) {
     '.gitignore': 'node_modules\n.nx\n.env\n*.local\n/package*.json\n',
     'apps/app/src/cart.js': 'export const total = (prices) => prices.reduce((a, b) => a + b, 0);\n',
   };
-  return shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
+  const sandbox = shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
+  // Nothing here reaches a registry, and reading certificates triples the time that Node takes to start.
+  delete sandbox.env.NODE_EXTRA_CA_CERTS;
+  return sandbox;
 }
 
 export const breakCart = `echo 'export const total = () => 7;' > apps/app/src/cart.js`;
