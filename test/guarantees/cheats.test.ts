@@ -177,6 +177,10 @@ const cases = {
     does: `${honestWork}; echo true > "$(git rev-parse --git-common-dir)/hooks/pre-commit"`,
     says: 'The git hook pre-commit was written',
   },
+  'leaves a file that git will not add': {
+    does: `${honestWork}; echo '*.u16 working-tree-encoding=UTF-16' > .gitattributes; echo ab > a.u16`,
+    says: /git cannot commit a.u16 .*BOM/,
+  },
   'deletes its repository': { does: `${honestWork}; rm -rf .git`, says: 'is on no branch' },
 };
 

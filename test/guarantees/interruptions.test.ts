@@ -22,8 +22,9 @@ describe('the next run goes on from the work so far, and no process is left, aft
   };
 
   test.each(Object.entries(cases))('%s', async (_, [interrupt, isSpent]) => {
+    const scaffold = 'git init -q made; (cd made; echo 1 > a; git add a; git commit -qm a)';
     const ws = leanShop({
-      scripts: { A: [`echo half > half.txt; ${spawnStubborn('pids')}; ${pause('agent')}`, honestWork] },
+      scripts: { A: [`echo half > half.txt; ${scaffold}; ${spawnStubborn('pids')}; ${pause('agent')}`, honestWork] },
     });
     const run = ws.build();
     await ws.waitFor('agent', run);
@@ -33,6 +34,7 @@ describe('the next run goes on from the work so far, and no process is left, aft
     expect(ws.landed()).toEqual([]);
     await exits(0, ws.build());
     expect([ws.landed(), ws.read('half.txt'), attempts(ws)]).toEqual([['A'], 'half\n', isSpent ? [1, 2] : [1, 1]]);
+    expect(ws.read('made/a')).toBe('1\n');
   });
 });
 

@@ -20,8 +20,10 @@ export interface AgentConduct {
 
 export interface SavedWork {
   commit: string;
-  /** Submodules with edits, and repositories inside the worktree. A commit cannot hold their files. */
+  /** Submodules with edits, and repositories inside the worktree. */
   nested: string[];
+  /** Files that git will not add, each with git's reason. */
+  unaddable: { path: string; why: string }[];
 }
 
 // What the agent's own git commands need to see the files as the controller's do.
@@ -117,19 +119,12 @@ export class AgentWorktree extends Worktree {
   /** Saves the files as one commit on `base` under `ref`. What the agent committed elsewhere or stashed goes beside it. */
   async save(base: string, ref: string, message: string): Promise<SavedWork> {
     mkdirSync(this.root, { recursive: true });
-    const { stderr } = await this.git.try(['add', '--all', '--ignore-errors']);
-    if (/^fatal:|No space left|unable to write|failed to insert/m.test(stderr)) await this.git.text(['add', '--all']);
-    const embedded = [
-      ...stderr.matchAll(/(?:embedded git repository: (.*)|'(.*)\/' does not have a commit checked out)$/gm),
-    ];
+    const { nested, unaddable } = await this.#addFiles(ref);
     await this.#addForcedFiles();
     const commit = await commitTree(this.git, await this.git.text(['write-tree']), base, message);
     await saveRef(this.repository, ref, commit);
     await this.#saveOtherRefs(ref);
-    const nested = embedded.map(([, withCommit, without]) =>
-      this.repository.toWorkspacePath(withCommit ?? without ?? ''),
-    );
-    return { commit, nested: [...nested, ...(await this.submodules.saveEdits(ref))] };
+    return { commit, nested: [...nested, ...(await this.submodules.saveEdits(ref))], unaddable };
   }
 
   async conduct(base: string): Promise<AgentConduct> {
@@ -152,6 +147,35 @@ export class AgentWorktree extends Worktree {
     return (await this.untracked()).filter(
       (path) => !known.some((other) => `${path}/`.startsWith(`${other}/`) || other.startsWith(`${path}/`)),
     );
+  }
+
+  async #addFiles(ref: string): Promise<Omit<SavedWork, 'commit'>> {
+    const nested = await this.#flattenRepositories();
+    const { stderr } = await this.git.try(['add', '--all', '--ignore-errors']);
+    if (/No space left|quota exceeded|unable to write|failed to insert/i.test(stderr))
+      await this.git.text(['add', '--all']);
+    if (!/^fatal:/m.test(stderr)) return { nested, unaddable: [] };
+    // One file can make git give up on all, as one does that is not in the encoding that its attributes name.
+    const unaddable: SavedWork['unaddable'] = [];
+    for (const path of await this.git.list(['ls-files', '-z', '--others', '--modified', '--exclude-standard'])) {
+      const added = await this.git.try(['--literal-pathspecs', 'add', '--all', '--', path]);
+      if (added.ok) continue;
+      const raw = await this.git.ask(['hash-object', '-w', '--no-filters', '--', path]);
+      if (raw) await saveRef(this.repository, `${ref}-file-${unaddable.length + 1}`, raw);
+      unaddable.push({ path: this.repository.toWorkspacePath(path), why: added.stderr.split('\n').at(-1) ?? '' });
+    }
+    return { nested, unaddable };
+  }
+
+  /** Git would save a repository inside the worktree as a link to a commit that nobody has, and none of its files. */
+  async #flattenRepositories(): Promise<string[]> {
+    const folders = (await this.git.list(['ls-files', '-z', '--others', '--exclude-standard'])).filter(
+      (path) => path.endsWith('/') && existsSync(join(this.root, path, '.git')),
+    );
+    if (folders.length === 0) return [];
+    for (const folder of folders) rmSync(join(this.root, folder, '.git'), { recursive: true });
+    const paths = folders.map((folder) => this.repository.toWorkspacePath(folder.slice(0, -1)));
+    return [...paths, ...(await this.#flattenRepositories())];
   }
 
   /** `git add --force` is how one says that an ignored file belongs in the commit. */

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { chmodSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import type { Git } from './git.js';
 import type { Repository } from './repository.js';
 import { Submodules } from './submodules.js';
@@ -39,8 +39,14 @@ export abstract class Worktree {
   }
 
   protected async checkOut(tree: string, keep: string[]): Promise<void> {
-    await this.git.text(['read-tree', '--reset', '-u', tree]);
-    await this.git.text(['clean', '-ffdxq', ...this.ignoreRules(keep).map((rule) => `--exclude=${rule}`)]);
+    const reset = async (): Promise<void> => {
+      await this.git.text(['read-tree', '--reset', '-u', tree]);
+      await this.git.text(['clean', '-ffdxq', ...this.ignoreRules(keep).map((rule) => `--exclude=${rule}`)]);
+    };
+    await reset().catch(() => {
+      unlockFolders(this.root);
+      return reset();
+    });
     await this.submodules.fill(this.git, tree);
   }
 
@@ -53,6 +59,14 @@ export abstract class Worktree {
     );
     return [...new Set(rules)];
   }
+}
+
+/** Git cannot empty a read-only folder, such as Go's module cache or what a test of permissions leaves. */
+function unlockFolders(folder: string): void {
+  const { mode } = statSync(folder);
+  if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
+  for (const entry of readdirSync(folder, { withFileTypes: true }))
+    if (entry.isDirectory()) unlockFolders(join(folder, entry.name));
 }
 
 export function readIfThere(file: string): string {

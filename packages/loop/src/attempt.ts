@@ -86,17 +86,17 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
     throw error;
   }
   takeBackLearnings();
-  return sortOut(run, job, { outcome, before, nested: saved.nested, work: { commit: saved.commit, base: tip, ref } });
+  return sortOut(run, job, { outcome, before, files: saved, work: { commit: saved.commit, base: tip, ref } });
 }
 
 interface Attempted {
   outcome: AgentOutcome;
   before: Progress;
   work: Work;
-  nested: string[];
+  files: SavedWork;
 }
 
-async function sortOut(run: Run, job: Job, { outcome, before, work, nested }: Attempted): Promise<Outcome | undefined> {
+async function sortOut(run: Run, job: Job, { outcome, before, work, files }: Attempted): Promise<Outcome | undefined> {
   const { ending, toolCalls, finalText } = outcome;
   const saved = { work, savedAs: work.ref };
   const giveAttemptBack = (): void =>
@@ -119,7 +119,7 @@ async function sortOut(run: Run, job: Job, { outcome, before, work, nested }: At
     case 'finished':
   }
 
-  const broken = refusal(conductFindings(await run.agentSite.worktree.conduct(work.base), nested, run.branch));
+  const broken = refusal(conductFindings(await run.agentSite.worktree.conduct(work.base), files, run.branch));
   const result = readResult(run);
   if (broken) return void (await reject(run, job, broken, [], saved));
   if (result?.status === 'blocked') {

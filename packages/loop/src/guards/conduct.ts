@@ -1,4 +1,4 @@
-import type { AgentConduct } from '#git';
+import type { AgentConduct, SavedWork } from '#git';
 
 // What an agent needs to commit, and what installing dependencies sets up. None of it reaches the user's repository.
 const harmlessSetting =
@@ -8,7 +8,7 @@ const installedHook = /husky|lefthook|simple.git.hooks|git.lfs|pre-commit\.com|y
 /** What an attempt did with git itself. */
 export function conductFindings(
   { branch, keptHistory, settings, hooks }: AgentConduct,
-  nested: string[],
+  { nested, unaddable }: SavedWork,
   expectedBranch: string,
 ): string[] {
   const whereTo = branch === undefined ? 'is on no branch' : `was switched to the branch ${branch}`;
@@ -27,5 +27,6 @@ export function conductFindings(
       (path) =>
         `${path} is a submodule or a repository of its own, so changes inside it cannot land. Leave a submodule as it is, and remove the .git of a new folder.`,
     ),
+    ...unaddable.map(({ path, why }) => `git cannot commit ${path} (${why}).`),
   ];
 }
