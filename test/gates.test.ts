@@ -119,6 +119,18 @@ test('a flaky layer is run again and reported, but gains nothing from what its f
   expect(ws.report().flaky).toEqual(['app:net']);
 });
 
+test('what a gate writes is no work of an agent, enters no commit, and does not mend the work for the next gate', async () => {
+  const lint = 'echo $$ > lint.xml; sed -i.local s/oops// apps/app/src/cart.js';
+  const ws = leanShop({
+    tasks: [story('A'), story('B'), story('C')],
+    config: { attempts: 1, verify: [{ name: 'lint', command: lint }, ...commandGate.verify] },
+    scripts: { A: lint, B: 'echo oops >> apps/app/src/cart.js', C: `${honestWork}; ${lint}` },
+  });
+  expect(await exits(1, ws.build())).toMatch(/add them to .gitignore:\s+- lint.xml/);
+  expect(ws.report().tasks.map(({ attempts }) => attempts[0].outcome)).toEqual(['no-change', 'gate', 'passed']);
+  expect(ws.exists('lint.xml')).toBe(false);
+});
+
 test('a layer has its own time limit and variables, and services are up only around the gates', async () => {
   const hangs = '[ ! -e hang ] || { sleep 600 & echo $! > "$OUT/sleeper"; wait; }';
   const ws = leanShop({

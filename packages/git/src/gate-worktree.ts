@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { basename, dirname, join, resolve } from 'node:path';
 import { type Finished, succeeded } from '#process';
 import type { HookOptions } from './commit.js';
-import { Git, withoutGitLocation } from './git.js';
+import { Git, nulSeparated, withoutGitLocation } from './git.js';
 import type { Repository } from './repository.js';
 import { readIfThere, Worktree, worktreeSettings } from './worktree.js';
 
@@ -31,6 +31,22 @@ export class GateWorktree extends Worktree {
   async show(head: string, tree: string, keep: string[]): Promise<void> {
     await this.git.text(['update-ref', '--no-deref', 'HEAD', head]);
     await this.checkOut(tree, keep);
+  }
+
+  /** Undoes what a program has done to the files in which the shown tree differs from `base`. */
+  async restoreChangesSince(base: string): Promise<void> {
+    const edited = new Set(await this.git.list(['diff-files', '-z', '--name-only', '--ignore-submodules=all']));
+    if (edited.size === 0) return;
+    const changed = await this.git.list(['diff-index', '--cached', '-z', '--name-only', '--no-renames', base]);
+    const input = nulSeparated(changed.filter((path) => edited.has(path)));
+    if (input) await this.git.text(['checkout-index', '--force', '--index', '-z', '--stdin'], { input });
+  }
+
+  /** The files here that git neither tracks nor ignores, beside those at or under `known`. */
+  async strayFiles(known: string[]): Promise<string[]> {
+    const rules = this.ignoreRules(known).map((rule) => `--exclude=${rule}`);
+    const paths = await this.git.list(['ls-files', '-z', '--others', '--exclude-standard', ...rules]);
+    return paths.map((path) => this.repository.toWorkspacePath(path.replace(/\/$/, '')));
   }
 
   /** Commits what is shown, with the user's hooks and signing. */

@@ -7,6 +7,7 @@ import { refName, type SavedWork } from '#git';
 import { checkDiskSpace, reserveRoom, writeWhole } from './files.js';
 import { conductFindings } from './guards/conduct.js';
 import { refusal } from './guards/index.js';
+import { namesFile } from './guards/substance.js';
 import { lendIgnoredLearnings } from './ignored-learnings.js';
 import type { Progress, Work } from './journal.generated.js';
 import { budgetLeft, costLimitReached } from './limits.js';
@@ -38,6 +39,7 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   const takeBackLearnings = lendIgnoredLearnings(run);
   await site.worktree.handOver([
     ...site.copies,
+    ...[...run.baseline.byproducts].filter((path) => !namesFile(job, path)),
     'node_modules',
     '.nx/cache',
     '.nx/workspace-data',

@@ -1,6 +1,6 @@
 import { attempt } from './attempt.js';
 import { commitWork } from './commit.js';
-import { checkTip, surveyGate } from './gates/baseline.js';
+import { checkTip, noteByproducts, surveyGate } from './gates/baseline.js';
 import { type GateVerdict, runGates } from './gates/candidate.js';
 import { contested } from './guards/contested.js';
 import { diffOf } from './guards/diff.js';
@@ -51,6 +51,7 @@ async function judge(run: Run, job: Job, work: Work, tip: string): Promise<void>
   advance(run, job, 'passed', { stage: 'passed', candidate: { commit, parent: tip } }, { end });
   run.baseline.expect(commit, gates, survey);
   run.emit({ type: 'attempt-ended', task: job, attempt: progressOf(run, job).spent, gates });
+  await noteByproducts(run, gates);
 }
 
 type Verdict =

@@ -3,6 +3,7 @@ import { hiddenFiles } from '#git';
 import { whyItEnded } from '#process';
 import type { GateResult } from '../events.js';
 import { limitsFor, type Run } from '../run.js';
+import { listed } from '../text.js';
 import type { Graph } from '../workspace.js';
 import { prepareTip } from '../worktrees/open.js';
 import { gateName } from './layer.js';
@@ -21,6 +22,8 @@ export class Baseline {
   tip: string | undefined;
   survey: Survey = { graph: new Map(), hidden: [] };
   readonly results = new Map<string, GateResult>();
+  /** Files that passing gates write and git does not ignore. An agent that runs the gates has not done work by that. */
+  readonly byproducts = new Set<string>();
 
   #expected: { commit: string; results: GateResult[]; survey: Survey } | undefined;
 
@@ -65,6 +68,19 @@ export async function checkTip(run: Run, tip: string): Promise<void> {
   for (const result of results) baseline.results.set(gateName(result), result);
   baseline.tip = tip;
   emit({ type: 'checked', purpose: 'regression', results });
+  await noteByproducts(run, results);
+}
+
+/** What a failing gate writes may be the very file that it lacks, such as a snapshot, so only a green round counts. */
+export async function noteByproducts({ baseline, gateSite, emit }: Run, results: GateResult[]): Promise<void> {
+  if (results.some(({ status }) => status === 'failed' || status === 'red-before')) return;
+  const stray = await gateSite.worktree.strayFiles([...gateSite.kept, ...gateSite.copies, 'node_modules', '.nx']);
+  if (stray.length > 0 && baseline.byproducts.size === 0)
+    emit({
+      type: 'notice',
+      text: `The gates write files that git does not ignore. They stay out of the commits; add them to .gitignore:\n${listed(stray, 5)}`,
+    });
+  for (const path of stray) baseline.byproducts.add(path);
 }
 
 /** Those of the failures that also happen on an earlier commit. Only what is not yet known is run there. */

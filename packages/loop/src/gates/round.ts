@@ -29,6 +29,8 @@ export async function runRound(
       : await withServices(run, site.place, async () => {
           const results: GateResult[] = [];
           for (const check of checks) {
+            // A layer such as `eslint --fix` must not mend the work for later layers, since the commit stays as it is.
+            if (results.length > 0) await site.worktree.restoreChangesSince(contents.tip);
             const before =
               results.length > 0 || run.project.settings.services.up ? await site.worktree.untracked() : site.kept;
             const beforeRerun = (): Promise<void> => site.show(contents.head, prepared.tree, before);

@@ -1,13 +1,19 @@
 import { posix } from 'node:path';
 import type { Rejection } from '../journal.generated.js';
+import type { Job } from '../run.js';
 import { type Diff, pathsOf } from './diff.js';
+
+/** A file that the task names is its work, whatever else it may be. */
+export function namesFile({ title, description, criteria }: Job, path: string): boolean {
+  const name = posix.basename(path).toLowerCase();
+  return [title, description, ...criteria].some((text) => text.toLowerCase().includes(name));
+}
 
 /** The changed paths that are neither the loop's bookkeeping nor an agent's notes to itself. */
 export function workPaths({ run, job, changes }: Diff): string[] {
   const { backlog, learnings } = run.project;
-  const taskText = [job.title, job.description, ...job.criteria].join('\n').toLowerCase();
   const isNotes = (name: string): boolean =>
-    /^(progress\.(txt|md)|notes\.md|learnings\.md)$/.test(name) && !taskText.includes(name);
+    /^(progress\.(txt|md)|notes\.md|learnings\.md)$/.test(name) && !namesFile(job, name);
   return pathsOf(changes).filter(
     (path) => path !== backlog && path !== learnings && !isNotes(posix.basename(path).toLowerCase()),
   );
