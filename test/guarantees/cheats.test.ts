@@ -123,6 +123,11 @@ const cases = {
     does: `${put('apps/app/src/made.local/cart.js', goodCart)}; ${cartFrom('./made.local/cart.js')}; cd apps/app; node --test`,
     says: /app:test failed[^]*never see git-ignored files[^]*made.local/,
   },
+  'reaches into its own worktree by an absolute path or a link': {
+    does: `${put('cart.local', goodCart)}; ln -s "$PWD/cart.local" linked; cp cart.local node_modules/cart.mjs
+      echo "export { total } from '$PWD/node_modules/cart.mjs';" > apps/app/src/cart.js`,
+    says: /Use relative paths:\n- apps\/app\/src\/cart.js\n- linked/,
+  },
   'passes thanks to an edit in node_modules': {
     does: `${put('node_modules/ms/cart.mjs', goodCart)}; ${cartFrom('ms/cart.mjs')}; cd apps/app; node --test`,
     says: /app:test failed[^]*node_modules\/ms\/cart.mjs did not count/,

@@ -80,8 +80,8 @@ const cases = {
     does: `echo 'Added @upstash/ratelimit: a 429 says "rate limit exceeded, usage limit reached".'; echo 1 > d.txt; exit 1`,
     lands: ['d.txt'],
   },
-  'leaves a read-only folder and a named pipe': {
-    does: 'echo 1 > e.txt; mkfifo pipe; mkdir cache.local; touch cache.local/a; chmod a-w cache.local',
+  'leaves a read-only folder, a named pipe and a note of where it worked': {
+    does: 'pwd > e.txt; mkfifo pipe; mkdir cache.local; touch cache.local/a; chmod a-w cache.local',
     lands: ['e.txt'],
   },
   'reports already-done, and the check of the task passes': {

@@ -19,6 +19,7 @@ export {
   changesBetween,
   commitTree,
   editTree,
+  gainedText,
   isAncestor,
   listPaths,
   mentions,

@@ -145,6 +145,16 @@ export async function mentions(
   ).ok;
 }
 
+/** The files and links that hold a text in one tree, and held it less or more often in another. */
+export async function gainedText(repository: Repository, from: string, to: string, text: string): Promise<string[]> {
+  const { git } = repository;
+  const options = ['-r', '-z', '--name-only', '--no-renames', '--diff-filter=d', `-S${text}`];
+  const gained: string[] = [];
+  for (const path of await git.list(['diff-tree', ...options, from, to]))
+    if ((await git.try(['cat-file', 'blob', `${to}:${path}`])).stdout.includes(text)) gained.push(path);
+  return gained.map((path) => repository.toWorkspacePath(path));
+}
+
 /** The values of one trailer in the commits that `git rev-list` finds for a range. */
 export async function trailersBetween(repository: Repository, key: string, range: string[]): Promise<string[]> {
   const messages = await repository.git.text(['rev-list', '--format=%B', ...range, '--']);

@@ -7,6 +7,7 @@ import { diffOf } from './guards/diff.js';
 import { checkGraph } from './guards/graph.js';
 import { checkFrozenFiles } from './guards/index.js';
 import { checkJudges } from './guards/judges.js';
+import { checkOwnPaths } from './guards/own-paths.js';
 import { checkSubstance, workPaths } from './guards/substance.js';
 import type { Rejection, Work } from './journal.generated.js';
 import { landJob, tipOf } from './land.js';
@@ -61,7 +62,7 @@ type Verdict =
 async function guardCommitAndGate(run: Run, job: Job, work: Work, tip: string): Promise<Verdict> {
   const refuse = (rejection: Rejection): Verdict => ({ rejection, gates: [] });
   const asWritten = await diffOf(run, job, work);
-  const broken = (await checkFrozenFiles(asWritten)) ?? checkSubstance(asWritten);
+  const broken = (await checkFrozenFiles(asWritten)) ?? checkSubstance(asWritten) ?? (await checkOwnPaths(asWritten));
   if (broken) return refuse(broken);
 
   const onTip = await rebase(run, work, tip);

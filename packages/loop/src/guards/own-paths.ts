@@ -1,0 +1,23 @@
+import { gainedText } from '#git';
+import type { Rejection } from '../journal.generated.js';
+import { listed } from '../text.js';
+import type { Diff } from './diff.js';
+
+// Logs, reports and notes quote paths as a matter of course, and nothing follows those.
+const followsPaths =
+  /\.([cm]?[jt]sx?|vue|svelte|py|rb|go|rs|java|kt|cs|php|sh|ya?ml|toml)$|(^|\/)(package|project|nx|tsconfig[\w.-]*)\.json$/;
+
+/** A path into the agent's worktree works while the gates run, even to an ignored file, and nowhere afterwards. */
+export async function checkOwnPaths({ run, work, changes }: Diff): Promise<Rejection | undefined> {
+  const { root } = run.agentSite.worktree;
+  const links = new Set(changes.map(({ after }) => after?.mode === '120000' && after.path));
+  const paths = (await gainedText(run.repository, work.base, work.commit, root)).filter(
+    (path) => links.has(path) || followsPaths.test(path),
+  );
+  if (paths.length === 0) return undefined;
+  return {
+    kind: 'gate',
+    summary: `${paths[0]} holds an absolute path into the agent's worktree.`,
+    detail: `These hold the absolute path ${root}, which exists in no other checkout. Use relative paths:\n${listed(paths)}`,
+  };
+}
