@@ -249,6 +249,10 @@ test('PROMPT_build.md replaces the template, and git-ignored inputs work without
   expect(third).toContain('- Learnt.');
   expect(ws.json('apps/app/prd.json').userStories.map(({ passes }) => passes)).toEqual([true, true]);
   expect(ws.git('diff', '--name-only', 'main').split('\n')).toEqual(['apps/app/src/A.js', 'apps/app/src/B.js']);
+  ws.sh('git switch -q main; git merge -q --squash ralph/app; git commit -qm squashed');
+  ws.write({ 'apps/app/prd.json': { userStories: [story('C')] } });
+  await exits(0, ws.build());
+  expect(ws.git('branch', '--show-current')).toBe('ralph/app-2');
 });
 
 test('an unfinished branch is resumed, and a merged one gets a suffix', async () => {
@@ -264,4 +268,19 @@ test('an unfinished branch is resumed, and a merged one gets a suffix', async ()
   await once('git switch -q main; git merge -q --squash ralph/app-2; git commit -qm squashed', 'ralph/app-3');
   await once('git switch -qc feature', 'feature');
   expect(ws.calls().map(({ task }) => task)).toEqual(['A', 'B', 'C', 'D', 'E']);
+});
+
+test('the projects of one command resume the branch that they share, and a task that it lacks is no success', async () => {
+  const ws = leanShop({
+    files: { 'apps/b/project.json': { name: 'b' }, 'apps/b/prd.json': { userStories: [story('X'), story('Y')] } },
+  });
+  for (const flags of [['--once'], []]) {
+    await exits(0, ws.nx(['run-many', '-t', 'ralph-build', ...flags]));
+    ws.git('switch', 'main');
+  }
+  const branch = ws.git('branch', '--list', '--format=%(refname:short)', 'ralph/*');
+  expect([ws.landed(branch).sort(), ws.calls().length]).toEqual([['A', 'X', 'Y'], 3]);
+  ws.git('branch', '-M', branch, 'ralph/app');
+  ws.write({ 'apps/app/prd.json': { userStories: [story('A'), story('B')] } });
+  expect(await exits(1, ws.build())).toMatch(/without these new or changed tasks:\s+- B\s+Merge ralph\/app/);
 });

@@ -20,6 +20,7 @@ export {
   commitTree,
   editTree,
   gainedText,
+  hasChangesOf,
   isAncestor,
   listPaths,
   mentions,

@@ -122,6 +122,14 @@ export async function isAncestor(repository: Repository, ancestor: string, commi
   return ancestor === commit || (await repository.git.try(['merge-base', '--is-ancestor', ancestor, commit])).ok;
 }
 
+/** Whether a commit's history holds the changes of a branch as other commits: one by one, or squashed. */
+export async function hasChangesOf({ git }: Repository, commit: string, tip: string): Promise<boolean> {
+  const base = await git.ask(['merge-base', commit, tip]);
+  const isCopied = async (last: string): Promise<boolean> =>
+    (await git.text(['rev-list', '--cherry-pick', '--right-only', '--no-merges', `${commit}...${last}`, '--'])) === '';
+  return base !== undefined && ((await isCopied(tip)) || isCopied(await commitTree(git, tip, base, 'Squashed')));
+}
+
 /** Whether a script under a folder of a commit holds one of these texts. */
 export async function mentions(
   repository: Repository,

@@ -14,6 +14,8 @@ import type { Site } from './worktrees/site.js';
 /** What every target is handed. */
 export interface Session {
   project: Project;
+  /** The other projects that the same command builds. */
+  fellows?: Project[];
   config: RalphConfig;
   workspace: Workspace;
   supervisor: Supervisor;

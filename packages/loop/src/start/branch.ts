@@ -3,6 +3,7 @@ import { RalphError } from '#config';
 import {
   branchTip,
   currentBranch,
+  hasChangesOf,
   isAncestor,
   isDefaultBranch,
   isValidBranchName,
@@ -11,6 +12,8 @@ import {
   trailersBetween,
   unfinishedOperation,
 } from '#git';
+import { backlogInCheckout } from '../inputs.js';
+import type { Project } from '../project.js';
 import type { Session } from '../run.js';
 
 export interface BranchPlan {
@@ -38,24 +41,56 @@ export async function planBranch(
   const head = await repository.git.text(['rev-parse', 'HEAD']);
   const current = await currentBranch(repository);
   const stays = current !== undefined && !(await isDefaultBranch(repository, current, session.workspace.defaultBase));
-  const own = `ralph/${session.project.name.replace(/[^\p{L}\p{N}_-]+/gu, '-').replace(/^-|-$/g, '')}`;
-  const wanted = asked ?? (stays ? current : (backlog.branchName ?? own));
+  const { project, fellows = [] } = session;
+  const wanted = asked ?? (stays ? current : (backlog.branchName ?? ownName(project)));
   if (!(await isValidBranchName(repository, wanted))) {
     throw new RalphError(
-      `${asked === undefined ? `${backlog.file}: "branchName"` : '--branch'} is ${JSON.stringify(wanted)}, which git does not allow as the name of a branch. Use one such as ${own}.`,
+      `${asked === undefined ? `${backlog.file}: "branchName"` : '--branch'} is ${JSON.stringify(wanted)}, which git does not allow as the name of a branch. Use one such as ${ownName(project)}.`,
     );
   }
   const switches = asked === undefined && wanted !== current;
+  let branch = switches
+    ? await firstUnmerged(project, repository, wanted, head)
+    : { name: wanted, tip: await branchTip(repository, wanted) };
+  // The projects of one command share the branch of whichever went first, and another may go first this time.
+  for (const fellow of switches ? fellows : []) {
+    const name = branch.tip ? undefined : branchNameOf(repository, fellow);
+    const theirs = name && name !== current ? await firstUnmerged(fellow, repository, name, head) : undefined;
+    if (theirs?.tip) branch = theirs;
+  }
+  return { ...branch, start: branch.tip ?? head, head, switches };
+}
+
+function ownName({ name }: Project): string {
+  return `ralph/${name.replace(/[^\p{L}\p{N}_-]+/gu, '-').replace(/^-|-$/g, '')}`;
+}
+
+/** Undefined for a project without a backlog that can be read, which its own run reports. */
+function branchNameOf({ workspaceRoot }: Repository, project: Project): string | undefined {
+  try {
+    const backlog = backlogInCheckout(workspaceRoot, project);
+    return backlog && (backlog.branchName ?? ownName(project));
+  } catch (error) {
+    if (error instanceof RalphError) return undefined;
+    throw error;
+  }
+}
+
+async function firstUnmerged(
+  project: Project,
+  repository: Repository,
+  wanted: string,
+  head: string,
+): Promise<Pick<BranchPlan, 'name' | 'tip'>> {
   for (let suffix = 1; ; suffix++) {
     const name = suffix === 1 ? wanted : `${wanted}-${suffix}`;
     const tip = await branchTip(repository, name);
-    if (!switches || !tip || !(await isMerged(session, repository, tip, head)))
-      return { name, tip, start: tip ?? head, head, switches };
+    if (!tip || !(await isMerged(project, repository, tip, head))) return { name, tip };
   }
 }
 
 /** A squash or a rebase leaves no ancestry. Then the branch is merged if the backlog here has all its tasks done. */
-async function isMerged({ project }: Session, repository: Repository, tip: string, head: string): Promise<boolean> {
+async function isMerged(project: Project, repository: Repository, tip: string, head: string): Promise<boolean> {
   const landedIn = async (range: string[]): Promise<string[]> => trailersBetween(repository, 'Ralph-Task', range);
   // A branch at this very commit is either new and empty, or was merged by a fast-forward.
   if (tip === head) return (await landedIn(['-1', tip])).length > 0;
@@ -66,7 +101,8 @@ async function isMerged({ project }: Session, repository: Repository, tip: strin
   const [here, there] = await Promise.all(
     [head, tip].map(async (commit) => (await readFiles(repository, commit, [project.backlog])).get(project.backlog)),
   );
-  if (ids.length === 0 || !here || !there) return false;
+  // An ignored backlog is the same on every branch, and a branch may hold only the tasks of other projects.
+  if (ids.length === 0 || !here || !there) return hasChangesOf(repository, head, tip);
   const [tasksHere = [], tasksThere = []] = [here, there].map((bytes) => readBacklog(project.backlog, bytes).tasks);
   if (ids.every((id) => tasksHere.some((task) => task.id === id && task.status === 'done'))) return true;
   // Ids start again in a new backlog. One that shares no task with the branch's has nothing to resume there.

@@ -4,14 +4,13 @@ import { changesBetween, createBranch, hooksDirectory, isAncestor, snapshotFiles
 import { inputsMessage, setupMessage } from '../commit-message.js';
 import { commitOn } from '../commit.js';
 import { Baseline } from '../gates/baseline.js';
-import { pathsOf } from '../guards/diff.js';
 import { explainObstacle, landCommit, tipOf } from '../land.js';
 import { iterationLimit } from '../limits.js';
 import { advance, progressOf, reopen } from '../progress.js';
 import type { Run, Session } from '../run.js';
 import { listed } from '../text.js';
 import { openSites } from '../worktrees/open.js';
-import type { Plan } from './plan.js';
+import { hasNewerBacklog, type Plan } from './plan.js';
 
 /** Carries out the plan's first steps: the branch, the worktrees, and the commits that the loop needs. */
 export async function openRun(session: Session, plan: Plan): Promise<Run> {
@@ -74,12 +73,9 @@ async function forgetWhatIsStale({ journal, project, repository }: Run, { states
     journal.write('branch changed', { end: { project: project.name, since: branch.start } });
 }
 
-async function caveats({ project }: Session, { uncommitted, branch, repository }: Plan): Promise<string[]> {
+async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
   const { review, tdd, parallel, limits, agent } = project.settings;
-  const since =
-    branch.switches && branch.tip ? await repository.git.ask(['merge-base', branch.head, branch.tip]) : undefined;
-  const hasNewerBacklog =
-    since !== undefined && pathsOf(await changesBetween(repository, since, branch.head)).includes(project.backlog);
+  const { uncommitted, branch } = plan;
   return [
     review !== false &&
       'This version has no reviewer: guards and gates alone decide. Set review: false to hide this line.',
@@ -90,7 +86,7 @@ async function caveats({ project }: Session, { uncommitted, branch, repository }
       `The ${agent.name} agent reports no cost, so limits.costUsd cannot hold.`,
     uncommitted.overtaken.length > 0 &&
       `${branch.name} has its own version of these uncommitted files, and that one counts:\n${listed(uncommitted.overtaken)}`,
-    hasNewerBacklog &&
+    (await hasNewerBacklog(plan, project.backlog)) &&
       `${project.backlog} has changed here since ${branch.name} began. Merge that into ${branch.name} for it to count.`,
   ].filter((text) => text !== false);
 }

@@ -1,12 +1,14 @@
 import { type Backlog, checkDependencies, orderOfWork, type Task, type TaskState } from '#backlog';
 import { didYouMean, RalphError } from '#config';
-import { isAncestor, type Repository, snapshotFiles } from '#git';
+import { changesBetween, isAncestor, type Repository, snapshotFiles } from '#git';
+import { pathsOf } from '../guards/diff.js';
 import { Inputs } from '../inputs.js';
 import type { Journal } from '../journal.js';
 import { closeJob } from '../land.js';
 import { iterationLimit } from '../limits.js';
-import { statesOf } from '../progress.js';
+import { fingerprint, statesOf } from '../progress.js';
 import type { BuildOptions, Session } from '../run.js';
+import { listed } from '../text.js';
 import { type BranchPlan, planBranch } from './branch.js';
 import { findUncommitted, type Uncommitted } from './uncommitted.js';
 
@@ -59,7 +61,7 @@ export async function planRun(
     since !== undefined &&
     states.every(({ task }) => task.status !== 'open') &&
     (await isAncestor(repository, since, branch.start));
-  return {
+  const plan = {
     options,
     repository,
     journal,
@@ -72,6 +74,32 @@ export async function planRun(
     order,
     isIdle: order.length === 0 && !owesEnd,
   };
+  if (plan.isIdle && options.task === undefined) await checkNothingIsMissed(plan, inCheckout);
+  return plan;
+}
+
+/** Whether the backlog has been committed to in the user's checkout since the run's branch left it. */
+export async function hasNewerBacklog({ repository, branch: { head, start } }: Plan, file: string): Promise<boolean> {
+  const since = head === start ? undefined : await repository.git.ask(['merge-base', head, start]);
+  return since !== undefined && pathsOf(await changesBetween(repository, since, head)).includes(file);
+}
+
+/** That the branch has nothing to do is no success while the user's own backlog asks for more. */
+async function checkNothingIsMissed(plan: Plan, { file, tasks }: Backlog): Promise<void> {
+  const { branch, states, uncommitted } = plan;
+  const onBranch = new Map(states.map((entry) => [entry.task.id, entry]));
+  const missed = tasks.filter((task) => {
+    const known = onBranch.get(task.id);
+    if (task.status !== 'open' || !known) return task.status === 'open';
+    // An agent may have left notes on a task that it finished.
+    return known.task.status === 'open'
+      ? fingerprint(known.task) !== fingerprint(task)
+      : known.task.title !== task.title;
+  });
+  if (missed.length === 0 || !(uncommitted.overtaken.includes(file) || (await hasNewerBacklog(plan, file)))) return;
+  throw new RalphError(
+    `The run belongs on ${branch.name}, which has its own version of ${file}, without these new or changed tasks:\n${listed(missed.map(({ id }) => id))}\nMerge ${branch.name} first, or switch to it and change the backlog there.`,
+  );
 }
 
 /** A crash may have come between a landing and its record, or the user may have merged the waiting commit. */

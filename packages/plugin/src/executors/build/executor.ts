@@ -1,5 +1,5 @@
 import type { ExecutorContext } from '@nx/devkit';
-import { build, type BuildOptions } from '#loop';
+import { build, type BuildOptions, locateProject, type Project, type Session } from '#loop';
 import { writeStatus } from '#report';
 import { inSession } from '../session.js';
 
@@ -22,7 +22,15 @@ export default function buildExecutor(
       if (event.type === 'run-ended' && event.summary.states.length > 0)
         writeStatus(folder, name, { backlog, states: event.summary.states });
     };
-    return build({ ...session, emit }, options);
+    return build({ ...session, emit, fellows: fellowsOf(session, context) }, options);
+  });
+}
+
+function fellowsOf({ workspace, config, project }: Session, { taskGraph }: ExecutorContext): Project[] {
+  return Object.values(taskGraph?.tasks ?? {}).flatMap(({ target: { project: name, target } }) => {
+    const node = workspace.graph.get(name);
+    const isBuilt = name !== project.name && node?.targets[target]?.executor === 'nx-ralph:build';
+    return isBuilt ? locateProject(workspace.root, config, name, node.root) : [];
   });
 }
 
