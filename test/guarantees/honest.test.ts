@@ -116,18 +116,27 @@ describe('the first attempt lands when an agent', () => {
 });
 
 test('a blocked agent has its question shown, spends no more attempts, and goes on from its work once answered', async () => {
+  const asks = (file) => [
+    `echo half > ${file}; ${report({ status: 'blocked', question: 'Which currency?' })}`,
+    honestWork,
+  ];
   const ws = leanShop({
-    tasks: [story('A'), story('B', { dependsOn: ['A'] }), story('C')],
+    tasks: [story('A'), story('B', { dependsOn: ['A'] }), story('C'), story('D'), story('E')],
     config: commandGate,
-    scripts: { A: [`echo half > half.txt; ${report({ status: 'blocked', question: 'Which currency?' })}`, honestWork] },
+    scripts: { A: asks('half.txt'), D: asks('renamed.txt'), E: asks('pruned.txt') },
   });
   expect(await exits(1, ws.build())).toMatch(/blocked +A Add A\s+Which currency\?/);
-  expect(ws.states()).toEqual({ A: 'blocked', B: 'blocked', C: 'done' });
+  expect(ws.states()).toEqual({ A: 'blocked', B: 'blocked', C: 'done', D: 'blocked', E: 'blocked' });
   expect([ws.calls('A').length, ws.exists('half.txt')]).toEqual([1, false]);
   ws.write({
-    'apps/app/prd.json': ws.read('apps/app/prd.json').replace('"id": "A",', '"id": "A", "notes": "Euros.",'),
+    'apps/app/prd.json': ws
+      .read('apps/app/prd.json')
+      .replace(/"id": "[AE]",/g, '$& "notes": "Euros.",')
+      .replace('Add D', 'Do something else'),
   });
+  ws.sh(`git update-ref -d ${ws.savedRefs().at(-1)}; git prune`);
   await exits(0, ws.build());
   expect(ws.calls('A')[1].prompt).toMatch(/Euros\.[^]*Which currency\?/);
-  expect([ws.landed(), ws.exists('half.txt')]).toEqual([['C', 'A', 'B'], true]);
+  expect([ws.landed(), ws.exists('half.txt')]).toEqual([['C', 'A', 'B', 'D', 'E'], true]);
+  expect(['renamed.txt', 'pruned.txt'].filter(ws.exists)).toEqual([]);
 });

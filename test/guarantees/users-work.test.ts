@@ -68,6 +68,21 @@ describe('a commit by the user during the run', () => {
   });
 });
 
+test('when the user takes a commit back during the run, the task that depends on it waits until it is done again', async () => {
+  const ws = leanShop({
+    tasks: [story('A'), story('B', { dependsOn: ['A'] })],
+    scripts: { B: `${honestWork}; ${meanwhile('git reset -q --hard HEAD~')}` },
+  });
+  await exits(0, ws.build());
+  expect([
+    ws.landed().join(),
+    ws
+      .calls()
+      .map(({ task }) => task)
+      .join(),
+  ]).toEqual(['A,B', 'A,B,A']);
+});
+
 test('when the user switches branch, the commits go to the branch of the run and the checkout is left alone', async () => {
   const ws = leanShop({
     tasks: [story('A'), story('B')],

@@ -48,6 +48,10 @@ export interface Progress {
    * A hash of the task's text. Progress counts only while it matches.
    */
   fingerprint: string;
+  /**
+   * Tells a task whose text was changed from another task that has taken over its id.
+   */
+  titleHash?: string;
   stage: 'open' | 'working' | 'judging' | 'passed' | 'asking' | 'failed' | 'blocked';
   /**
    * Attempts begun.

@@ -22,18 +22,18 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
   const { options, baseline, project, emit } = run;
   let fellShort = false;
   let failuresInARow = 0;
-  for (let taken = 0; ; taken++) {
+  for (let taken = 0; ;) {
     run.signal.throwIfAborted();
     const tip = await tipOf(run);
     const states = await currentStates(run, tip);
-    const task =
-      options.task === undefined
-        ? nextTask(states)
-        : states.find((entry) => entry.task.id === options.task && entry.state === 'open')?.task;
+    const wanted = states.filter(({ task, state }) => state !== 'open' || task.id === (options.task ?? task.id));
+    const task = nextTask(wanted);
     if (states.every(({ state }) => state === 'done' || state === 'skipped')) {
       const stopped = await runEndLayers(run);
       return { stopped, fellShort: fellShort || stopped !== undefined };
     }
+    if (!task && options.task !== undefined && wanted.some(({ state }) => state === 'open'))
+      return { stopped: `${options.task} now depends on a task that is not done.`, fellShort: true };
     if (!task || (options.once && taken > 0)) return { fellShort };
     if (failuresInARow === mostFailuresInARow) {
       return {
@@ -50,6 +50,9 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
     emit({ type: 'task-started', task, states });
     const outcome = await workOn(run, task);
     if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };
+    if (outcome.kind === 'superseded')
+      emit({ type: 'notice', text: `  The backlog has changed meanwhile, so ${task.id} is left as it is for now` });
+    else taken++;
     fellShort ||= outcome.kind === 'failed' || outcome.kind === 'blocked';
     if (outcome.kind === 'landed') failuresInARow = 0;
     if (outcome.kind === 'failed') failuresInARow++;

@@ -17,24 +17,30 @@ export function fingerprint({ title, description, criteria, notes, mayChange, bo
     verification?.command,
     verification?.expectedFields,
   ]);
+  return hash(text);
+}
+
+function hash(text: string): string {
   return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
 export function freshProgress(job: Job): Progress {
-  return { fingerprint: fingerprint(job), stage: 'open', spent: 0, rejections: [] };
+  return { fingerprint: fingerprint(job), titleHash: hash(job.title), stage: 'open', spent: 0, rejections: [] };
 }
 
 export function progressOf({ journal, project }: Pick<Run, 'journal' | 'project'>, job: Job): Progress {
   const progress = journal.progress(project.name, job.id);
   if (progress?.fingerprint === fingerprint(job)) return progress;
   // The answer to a question comes as new text, and the agent should see what it answers.
-  return progress?.stage === 'blocked' ? { ...reopen(progress), fingerprint: fingerprint(job) } : freshProgress(job);
+  const isAnswered = progress?.stage === 'blocked' && progress.titleHash === hash(job.title);
+  return isAnswered ? { ...reopen(progress), fingerprint: fingerprint(job) } : freshProgress(job);
 }
 
 /** A new start that knows how the last one ended. A blocked task keeps its work, since nothing was wrong with it. */
-export function reopen({ fingerprint, stage, rejections, work }: Progress): Progress {
+export function reopen({ fingerprint, titleHash, stage, rejections, work }: Progress): Progress {
   return {
     fingerprint,
+    titleHash,
     stage: 'open',
     spent: 0,
     rejections: rejections.slice(-1),
@@ -42,10 +48,12 @@ export function reopen({ fingerprint, stage, rejections, work }: Progress): Prog
   };
 }
 
-/** Whether the backlog at the tip still asks for this job, in these words. */
+/** Whether the backlog at the tip still asks for this job, in these words, and has done what it depends on. */
 export async function isCurrent({ inputs }: Run, job: Job, tip: string): Promise<boolean> {
-  const task = job.repairsSince ? job : (await inputs.backlog(tip)).tasks.find(({ id }) => id === job.id);
-  return task?.status === 'open' && fingerprint(task) === fingerprint(job);
+  if (job.repairsSince) return true;
+  const open = (await inputs.backlog(tip)).tasks.filter(({ status }) => status === 'open');
+  const task = open.find(({ id }) => id === job.id);
+  return !!task && fingerprint(task) === fingerprint(job) && !open.some(({ id }) => task.dependsOn.includes(id));
 }
 
 export async function currentStates({ inputs, project, journal }: Run, tip: string): Promise<TaskState[]> {

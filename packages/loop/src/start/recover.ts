@@ -36,6 +36,21 @@ export async function recover(session: Session, repository: Repository, journal:
     journal.write('work recovered', { task: { project, id, progress: await saveLeftoverWork(repository, progress) } });
     emit({ type: 'notice', text: `An attempt at ${id} was interrupted. Its work is kept` });
   }
+  await forgetPrunedWork(repository, journal);
+}
+
+/** The user may have deleted `refs/ralph/`, and git then prunes the commits that the journal names. */
+async function forgetPrunedWork({ git }: Repository, journal: Journal): Promise<void> {
+  const isGone = async (saved?: { commit: string }): Promise<boolean> =>
+    saved !== undefined && !(await git.try(['cat-file', '-e', saved.commit])).ok;
+  for (const { project, id, progress } of journal.tasks()) {
+    const { stage, work, candidate } = progress;
+    const forget = (change: Partial<Progress>): void =>
+      journal.write('work pruned', { task: { project, id, progress: { ...progress, ...change } } });
+    const isJudged = stage === 'judging' || stage === 'passed';
+    if (await isGone(candidate)) forget({ candidate: undefined, stage: 'judging' });
+    if (await isGone(work)) forget({ work: undefined, stage: isJudged ? 'open' : stage });
+  }
 }
 
 /** The attempt stays spent, so that a task which crashes the machine cannot do so for ever. */
