@@ -235,7 +235,8 @@ test('PROMPT_build.md replaces the template, and git-ignored inputs work without
     tasks: [story('A', { description: 'Keep {{verify}} and $& as they are.' }), story('B')],
     config: commandGate,
     files: {
-      '.gitignore': 'node_modules\n.nx\nprd.json\nlearnings.md\n',
+      '.gitignore': 'node_modules\n.nx\nprd.json\nlearnings.md\nknown-issues.md\n',
+      'apps/app/known-issues.md': 'Mine.\n\n<!-- ralph:failed B old -->\n<!-- /ralph -->\n',
       'PROMPT_build.md': 'Mine, for {{project}}.\n\n{{task}}\n\n{{learnings}}\n',
     },
     scripts: { A: ['true', `${honestWork}; echo '- Learnt.' >> apps/app/learnings.md`] },
@@ -247,6 +248,8 @@ test('PROMPT_build.md replaces the template, and git-ignored inputs work without
   );
   expect(second).toContain('You must use your tools now');
   expect(third).toContain('- Learnt.');
+  expect(ws.report().tasks[0].attempts[0].detail).not.toContain('learnings.md');
+  expect(ws.read('apps/app/known-issues.md')).toBe('Mine.\n');
   expect(ws.json('apps/app/prd.json').userStories.map(({ passes }) => passes)).toEqual([true, true]);
   expect(ws.git('diff', '--name-only', 'main').split('\n')).toEqual(['apps/app/src/A.js', 'apps/app/src/B.js']);
   ws.sh('git switch -q main; git merge -q --squash ralph/app; git commit -qm squashed');

@@ -1,8 +1,10 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { RalphError } from '#config';
+import { decodeText, RalphError } from '#config';
 import { branchTip, deleteRefs, land, type Landing, type LandingResult, saveRef } from '#git';
 import { writeWhole } from './files.js';
 import type { Progress } from './journal.generated.js';
+import { withoutKnownIssue } from './known-issues.js';
 import { fingerprint, progressOf } from './progress.js';
 import type { Job, Run } from './run.js';
 import type { Outcome } from './task.js';
@@ -61,6 +63,13 @@ export async function closeJob(
       (candidate) => candidate.id === id && fingerprint(candidate) === progress?.fingerprint,
     );
     if (task) writeWhole(join(repository.workspaceRoot, project.backlog), backlog.markDone(task));
+  }
+  const knownIssues = join(repository.workspaceRoot, project.knownIssues);
+  if (inputs.isIgnored(project.knownIssues) && existsSync(knownIssues)) {
+    const { text, encode } = decodeText(readFileSync(knownIssues));
+    const rest = withoutKnownIssue(text, id);
+    if (rest === undefined) rmSync(knownIssues);
+    else if (rest !== text) writeWhole(knownIssues, encode(rest));
   }
   journal.write('done', { task: { project: project.name, id, progress: null } });
   if (progress?.work) await deleteRefs(repository, [progress.work.ref, `${progress.work.ref}-passed`]);

@@ -37,10 +37,16 @@ export async function reject(
 }
 
 /** What the agent relied on that no commit holds. Both worktrees lose whatever a rejected attempt did to their dependencies. */
-async function leftBehind({ agentSite, gateSite }: Run, { kind }: Rejection): Promise<string[]> {
+async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejection): Promise<string[]> {
   const ignored =
     kind === 'gate' || kind === 'no-change'
-      ? await agentSite.worktree.ignoredFiles([...agentSite.kept, ...agentSite.copies, '.nx', '.nx-ralph'])
+      ? await agentSite.worktree.ignoredFiles([
+          ...agentSite.kept,
+          ...agentSite.copies,
+          '.nx',
+          '.nx-ralph',
+          project.learnings,
+        ])
       : [];
   const touched = agentSite.distrustIfTouched();
   if (kind === 'gate' || kind === 'guard') gateSite.distrustIfTouched();
