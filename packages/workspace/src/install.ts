@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, relative, resolve, sep } from 'node:path';
 import type { Dependencies, Limits, Place } from '#loop';
 import { succeeded } from '#process';
 import { copyModules } from './copy-modules.js';
@@ -110,8 +110,9 @@ async function installSteps(
 
 function outsidePaths(checkout: string): string[] {
   const text = ['package.json', ...Object.keys(lockfiles)].map((file) => textOf(join(checkout, file))).join('\n');
-  const paths = [...text.matchAll(/(?:file|link|portal):(\.\.\/[^"'\n#(),}:]+)/g)].map(([, path = '']) =>
-    posix.normalize(path.trim()),
+  // An absolute path counts too, since Yarn 1 makes it relative when it next writes the lockfile.
+  const paths = [...text.matchAll(/(?<!\+)(?:file|link|portal):((?:\.\.)?\/[^"'\n#(),}:]+)/g)].map(([, path = '']) =>
+    relative(checkout, resolve(checkout, path.trim())).replaceAll(sep, '/'),
   );
   return [...new Set(paths)].filter((path) => existsSync(join(checkout, path)));
 }

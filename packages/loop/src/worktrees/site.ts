@@ -113,8 +113,10 @@ export class Site<W extends Worktree> {
 
   /** An agent without a network can edit a manifest but not resolve it, so the install's own lockfile joins its work. */
   async #withLockfiles(tree: string, tip: string): Promise<string> {
-    if (!(await this.#changedInputs(tip, tree))?.some((path) => posix.basename(path) === 'package.json')) return tree;
     const { root, dependencies } = this.session.workspace;
+    const isManifest = (path: string): boolean =>
+      posix.basename(path) === 'package.json' || dependencies.lockfiles.includes(path);
+    if (!(await this.#changedInputs(tip, tree))?.some(isManifest)) return tree;
     const tracked = await listPaths(this.repository, tree, dependencies.lockfiles);
     const edits = tracked
       .filter((path) => existsSync(join(this.place.cwd, path)))
