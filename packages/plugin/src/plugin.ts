@@ -1,52 +1,21 @@
-import { type CreateNodesContextV2, type CreateNodesResultV2, type CreateNodesV2 } from '@nx/devkit';
-import { backlogFileNames } from '#backlog';
-import { loadConfig } from '#config';
-import { findProjects } from './inference/projects.js';
-import { type RalphPluginOptions, ralphTargets } from './inference/targets.js';
+// Like entries.ts, and for the same reason, this file imports nothing but types.
+import type { CreateNodesV2 } from '@nx/devkit';
+import type { RalphPluginOptions } from './inference/targets.js';
 
 export const name = 'nx-ralph/plugin';
 
 const watched = [
   '**/project.json',
   '**/package.json',
-  ...backlogFileNames.map((file) => `**/${file}`),
+  '**/prd.json',
   '**/specs/**/*.md',
   '**/specs/CONTEXT.json',
   'ralph.config.*',
   'pnpm-workspace.yaml',
 ];
 
-export const createNodesV2: CreateNodesV2<RalphPluginOptions> = [`{${watched.join(',')}}`, infer];
+export const createNodesV2: CreateNodesV2<RalphPluginOptions> = [
+  `{${watched.join(',')}}`,
+  async (...args) => (await import('./inference/infer.js')).infer(...args),
+];
 export const createNodes = createNodesV2;
-
-/** Never reads a backlog, and never fails on the config: an error here would break every target of the workspace. */
-async function infer(
-  files: readonly string[],
-  options: RalphPluginOptions | undefined,
-  { workspaceRoot }: CreateNodesContextV2,
-): Promise<CreateNodesResultV2> {
-  const config = await loadConfig(workspaceRoot).catch(() => undefined);
-  const rootsWithInputs = new Set(files.flatMap(rootsOfInput));
-  const projects = await findProjects(workspaceRoot, files);
-  const configured = new Set(Object.keys(config?.projects ?? {}));
-  return (
-    projects
-      // Nobody can tell which projects a broken config names. With the targets, each can at least say what is wrong.
-      .filter(
-        (project) =>
-          !config || rootsWithInputs.has(project.root) || (configured.size > 0 && configured.has(project.name())),
-      )
-      .map(({ root, manifest }) => [manifest, { projects: { [root]: ralphTargets(options) } }])
-  );
-}
-
-/** The project roots that a file would be a backlog or a spec of. */
-function rootsOfInput(file: string): string[] {
-  const steps = file.split('/');
-  const last = steps.at(-1) ?? '';
-  const isSpec = last.endsWith('.md') || (last === 'CONTEXT.json' && steps.at(-2) === 'specs');
-  const ends = steps.flatMap((step, index) =>
-    (isSpec && step === 'specs') || (step === last && backlogFileNames.includes(last)) ? index : [],
-  );
-  return ends.map((end) => steps.slice(0, end).join('/') || '.');
-}

@@ -1,0 +1,13 @@
+// Nx loads executors and generators with require(), where the imports of an ES module bypass Yarn's Plug'n'Play.
+// import() does not, so each is loaded that way, and this file imports nothing.
+
+export const build = lazy(() => import('./executors/build/executor.js'));
+export const verify = lazy(() => import('./executors/verify/executor.js'));
+export const status = lazy(() => import('./executors/status/executor.js'));
+export const init = lazy(() => import('./generators/init/generator.js'));
+
+function lazy<Args extends unknown[], Result>(
+  load: () => Promise<{ default: (...args: Args) => Promise<Result> }>,
+): (...args: Args) => Promise<Result> {
+  return async (...args) => (await load()).default(...args);
+}
