@@ -1,4 +1,7 @@
-import type { RalphConfig } from '#config';
+/* eslint-disable no-restricted-imports --
+   A user's compiler reads these types, so they lead neither to Node's nor to Nx's. And an older `moduleResolution`
+   cannot follow `#config`, which would let any key pass. */
+import type { RalphConfig } from '../../config/src/config.generated.js';
 
 export type {
   AgentConfig,
@@ -11,8 +14,8 @@ export type {
   RalphConfig,
   ServicesConfig,
   WorktreeConfig,
-} from '#config';
-export type { RalphPluginOptions } from './inference/targets.js';
+} from '../../config/src/config.generated.js';
+export type { RalphPluginOptions } from './inference/options.js';
 
 /** Gives the config its types. It is checked when a Ralph target runs. */
 export function defineConfig(config: RalphConfig): RalphConfig {

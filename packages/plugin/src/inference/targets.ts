@@ -1,14 +1,7 @@
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
+import type { RalphPluginOptions } from './options.js';
 
-/** The options of the plugin's entry in nx.json. */
-export interface RalphPluginOptions {
-  /** Default: `ralph-build`. */
-  buildTargetName?: string;
-  /** Default: `ralph-verify`. */
-  verifyTargetName?: string;
-  /** Default: `ralph-status`. */
-  statusTargetName?: string;
-}
+export type { RalphPluginOptions };
 
 export const defaultTargetNames = {
   buildTargetName: 'ralph-build',

@@ -1,0 +1,9 @@
+/** The options of the plugin's entry in nx.json. */
+export interface RalphPluginOptions {
+  /** Default: `ralph-build`. */
+  buildTargetName?: string;
+  /** Default: `ralph-verify`. */
+  verifyTargetName?: string;
+  /** Default: `ralph-status`. */
+  statusTargetName?: string;
+}
