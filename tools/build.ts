@@ -8,7 +8,8 @@ const dist = join(root, 'dist');
 
 rmSync(dist, { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
-await execaNode(tsc, ['-p', 'tsconfig.build.json'], { cwd: root, stdout: 'inherit', stderr: 'inherit' });
+// Every install from git runs this, and checking the types is the job of `npm run typecheck`.
+await execaNode(tsc, ['-p', 'tsconfig.build.json', '--noCheck'], { cwd: root, stdout: 'inherit', stderr: 'inherit' });
 
 for (const file of readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })) {
   const isAsset = /\.(json|md)$/.test(file) && !/project\.json$|recorded|node_modules/.test(file);
