@@ -53,11 +53,15 @@ export class Environments {
         launcherVariable.test(name) || isFromDotEnv(name) || (role === 'agent' && remoteCacheVariable.test(name)),
     );
     const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
+    // A gate must not pass with a program that the commit no longer provides. An agent's CLI may live in such a folder.
+    const folders = (env[pathName]?.split(delimiter) ?? []).filter(
+      (folder) => role === 'agent' || !this.#holdsUsersPrograms(folder),
+    );
     return {
       cwd,
       env: {
         ...env,
-        [pathName]: [join(cwd, 'node_modules', '.bin'), env[pathName]].join(delimiter),
+        [pathName]: [join(cwd, 'node_modules', '.bin'), ...folders].join(delimiter),
         // pnpm's and Yarn's launchers point these at the user's own dependencies.
         NODE_PATH:
           env.NODE_PATH?.split(delimiter)
@@ -74,6 +78,12 @@ export class Environments {
         ...(role === 'agent' ? { NX_NO_CLOUD: 'true', NX_SKIP_REMOTE_CACHE: 'true' } : { CI: 'true' }),
       },
     };
+  }
+
+  /** The folders that Nx and the package managers put on PATH for the programs of the user's own dependencies. */
+  #holdsUsersPrograms(folder: string): boolean {
+    const isInCheckout = folder.startsWith(this.root + sep) && folder.endsWith(join('node_modules', '.bin'));
+    return isInCheckout || folder === this.env.BERRY_BIN_FOLDER;
   }
 }
 

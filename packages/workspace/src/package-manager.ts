@@ -27,9 +27,15 @@ export function packageManagerOf(root: string, env: Environment): PackageManager
     : undefined;
   const [lockfile, name = (declared as PackageManager['name'] | undefined) ?? 'npm'] =
     found.find(([, manager]) => manager === declared) ?? found[0] ?? [];
-  const isOnPath = (program: string): boolean =>
-    which.sync(program, { nothrow: true, path: env.PATH ?? env.Path }) !== null;
-  const command = (args: string[]): Command =>
-    isOnPath(name) || !isOnPath('corepack') ? { file: name, args } : { file: 'corepack', args: [name, ...args] };
+  const command = (args: string[]): Command => {
+    const path = env.PATH ?? env.Path;
+    if (which.sync(name, { nothrow: true, path })) return { file: name, args };
+    // It may be among the user's own dependencies, which are not on the gates' PATH.
+    const usersOwn = which.sync(name, { nothrow: true });
+    if (usersOwn) return { file: usersOwn, args };
+    return which.sync('corepack', { nothrow: true, path })
+      ? { file: 'corepack', args: [name, ...args] }
+      : { file: name, args };
+  };
   return { name, lockfile, command };
 }
