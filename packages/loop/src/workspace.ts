@@ -67,8 +67,8 @@ export interface Dependencies {
   /** Globs of the manifests, lockfiles and settings that decide what gets installed. */
   inputs: string[];
   lockfiles: string[];
-  /** Relative paths out of the workspace that dependencies are installed from, such as `../tool.tgz`. */
-  outsidePaths(): string[];
+  /** The files and folders that dependencies are installed from, such as `../tool.tgz`, relative to the workspace root. */
+  localPaths(): string[];
   /** Returns the command that failed, if one did. `rebuild` asks for the packages' own install scripts to run anew. */
   install(
     place: Place,

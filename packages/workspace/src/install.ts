@@ -19,13 +19,16 @@ const otherManifests = [
   'composer.lock',
 ];
 
-// An install in a worktree must not install git hooks, which the user's checkout shares.
-const quietInstall = {
+const installVariables = {
+  // Commits run the user's own hooks, so a worktree needs none.
   HUSKY: '0',
   SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1',
   LEFTHOOK: '0',
   CI: 'true',
+  // Under CI, Yarn would refuse to complete the lockfile.
   YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
+  // The other modes make hard links, through which an edit would reach the user's files.
+  YARN_NM_MODE: 'classic',
 };
 
 export function dependenciesOf(checkout: string): Dependencies {
@@ -36,7 +39,7 @@ export function dependenciesOf(checkout: string): Dependencies {
       ...['package.json', ...otherManifests].map((name) => `**/${name}`),
     ],
     lockfiles: Object.keys(lockfiles),
-    outsidePaths: () => outsidePaths(checkout),
+    localPaths: () => localPaths(checkout),
     async install(place, request, { supervisor, ...limits }: Limits) {
       if (!existsSync(join(place.cwd, 'package.json'))) return undefined;
       const { command } = packageManagerOf(place.cwd, place.env);
@@ -44,7 +47,7 @@ export function dependenciesOf(checkout: string): Dependencies {
         const { file, args: all } = command(args);
         const finished = await supervisor.run(
           { file, args: all },
-          { ...limits, cwd: place.cwd, env: { ...place.env, ...quietInstall } },
+          { ...limits, cwd: place.cwd, env: { ...place.env, ...installVariables } },
         );
         if (!succeeded(finished)) return { command: [file, ...all].join(' '), failure: finished };
       }
@@ -63,6 +66,7 @@ async function installSteps(
   switch (name) {
     case 'pnpm':
       // Its shims hold absolute paths, so a copy of the user's node_modules would run the user's code.
+      // `clone-or-copy` will not do as the method: where it cannot clone, it makes hard links.
       return [
         [
           'install',
@@ -108,13 +112,13 @@ async function installSteps(
   }
 }
 
-function outsidePaths(checkout: string): string[] {
+function localPaths(checkout: string): string[] {
   const text = ['package.json', ...Object.keys(lockfiles)].map((file) => textOf(join(checkout, file))).join('\n');
   // An absolute path counts too, since Yarn 1 makes it relative when it next writes the lockfile.
-  const paths = [...text.matchAll(/(?<!\+)(?:file|link|portal):((?:\.\.)?\/[^"'\n#(),}:]+)/g)].map(([, path = '']) =>
+  const paths = [...text.matchAll(/(?<![\w+-])(?:file|link|portal):(?! )([^"'\n#(),}:]+)/g)].map(([, path = '']) =>
     relative(checkout, resolve(checkout, path.trim())).replaceAll(sep, '/'),
   );
-  return [...new Set(paths)].filter((path) => existsSync(join(checkout, path)));
+  return [...new Set(paths)].filter((path) => path !== '' && existsSync(join(checkout, path)));
 }
 
 function textOf(file: string): string {

@@ -5,6 +5,7 @@ import { allLayers, layersOf, ownerOf } from '../gates/plan.js';
 import { pathsOf } from '../guards/diff.js';
 import { isLoopInput } from '../project.js';
 import type { Session } from '../run.js';
+import { pathsNamedIn } from '../worktrees/named-paths.js';
 import type { BranchPlan } from './branch.js';
 
 export interface Uncommitted {
@@ -49,9 +50,13 @@ async function neededFiles(
     for (const dependency of workspace.graph.get(name)?.dependencies ?? []) needed.add(dependency.project);
   const manifestsOf = (name: string): string[] =>
     ['project.json', 'package.json'].map((file) => posix.join(workspace.graph.get(name)?.root ?? '.', file));
-  const scripts = allLayers(session)
-    .flatMap(({ command = '' }) => command.split(/[\s;&|"']+/).map((word) => posix.normalize(word)))
-    .filter((word) => files.includes(word));
+  const { worktree, services } = project.settings;
+  const named = [
+    ...[...allLayers(session).map(({ command }) => command), worktree.setup, services.up, services.down].flatMap(
+      (command) => pathsNamedIn(command),
+    ),
+    ...workspace.dependencies.localPaths(),
+  ].filter((path) => files.includes(path));
   const committed = await readFiles(repository, commit, [
     ...new Set(['nx.json', 'package.json', ...[...needed].flatMap(manifestsOf)]),
   ]);
@@ -73,7 +78,7 @@ async function neededFiles(
   const withNewTargets = manifestsOf(project.name).filter((path) =>
     targets.some((target) => gains(path, `"${target}"`)),
   );
-  const tracked = scripts.length > 0 ? await listPaths(repository, commit, scripts) : [];
+  const tracked = named.length > 0 ? await listPaths(repository, commit, named) : [];
   const changesWorkspace =
     newProjects.length > 0 || gains('nx.json', 'nx-ralph') || gains('package.json', '"nx-ralph"');
   return files.filter(
@@ -81,6 +86,6 @@ async function neededFiles(
       (changesWorkspace && workspaceFile.test(path)) ||
       newProjects.includes(ownerOf(workspace.graph, path) ?? '') ||
       withNewTargets.includes(path) ||
-      (scripts.includes(path) && !tracked.includes(path)),
+      (named.includes(path) && !tracked.includes(path)),
   );
 }

@@ -15,7 +15,7 @@ export async function openSites(
   const { workspace, project, emit } = session;
   const { copy } = project.settings.worktree;
   const folder = worktreesFolder(repository, project.settings.worktree);
-  const rootOf = (role: Role): string => makeRoom(repository, folder, role, workspace.dependencies.outsidePaths());
+  const rootOf = (role: Role): string => makeRoom(repository, folder, role, workspace.dependencies.localPaths());
   const siteOf = <W extends Worktree>(role: Role, worktree: W, shared: string[]): Site<W> => {
     // An agent CLI's sandbox lets it write only inside its worktree.
     const cacheDirectory = role === 'agent' ? join(worktree.workspaceRoot, '.nx') : join(folder, 'nx');

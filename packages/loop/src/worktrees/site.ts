@@ -6,12 +6,16 @@ import { type Finished, shell, succeeded, whyItEnded } from '#process';
 import { writeWhole } from '../files.js';
 import { limitsFor, type Session } from '../run.js';
 import type { Place } from '../workspace.js';
+import { pathsNamedIn } from './named-paths.js';
+import { withStandInRepository } from './stand-in.js';
 import { firstTouched } from './touched.js';
 
 /** What set-up left in a worktree, and what it ran on. */
 interface Stamp {
   tree: string;
   recipe: string;
+  /** Whether the tree's inputs were those of the branch's tip. */
+  hadLanded: boolean;
   kept: string[];
 }
 
@@ -32,6 +36,7 @@ export interface SetupFailure {
 export class Site<W extends Worktree> {
   readonly #stampFile: string;
   readonly #isInstallInput: (path: string) => boolean;
+  readonly #isListedInput: (path: string) => boolean;
   readonly #isSetupInput: (path: string) => boolean;
 
   constructor(
@@ -44,7 +49,10 @@ export class Site<W extends Worktree> {
   ) {
     this.#stampFile = `${worktree.root}.setup`;
     this.#isInstallInput = picomatch(session.workspace.dependencies.inputs, { dot: true });
-    this.#isSetupInput = picomatch([...session.project.settings.worktree.setupInputs, 'patches/*'], { dot: true });
+    const { setup, setupInputs } = session.project.settings.worktree;
+    this.#isListedInput = picomatch([...setupInputs, 'patches/*', '.yarn/patches/*'], { dot: true });
+    const named = pathsNamedIn(setup);
+    this.#isSetupInput = (path) => this.#isListedInput(path) || named.includes(path);
   }
 
   get kept(): string[] {
@@ -63,10 +71,11 @@ export class Site<W extends Worktree> {
       stamp &&
       changed &&
       !changed.some(this.#isSetupInput) &&
-      (await this.#changedInputs(stamp.tree, tip))?.length === 0;
+      (stamp.hadLanded || (await this.#hasInputsOf(stamp.tree, tip))) &&
+      this.#firstTouched(stamp) === undefined;
     rmSync(this.#stampFile, { force: true });
     await this.show(head, tree, canBuildOn ? stamp.kept : []);
-    const failure = await this.#setUp(tree, !canBuildOn);
+    const failure = await withStandInRepository(this.repository, this.worktree, () => this.#setUp(tree, !canBuildOn));
     this.session.signal.throwIfAborted();
     if (failure) return { failure };
     const settled = await this.#withLockfiles(tree, tip);
@@ -74,7 +83,11 @@ export class Site<W extends Worktree> {
       (path) => !this.copies.includes(path) && !/^\.nx(\/(cache|workspace-data))?$/.test(path),
     );
     await this.show(head, settled, kept);
-    writeWhole(this.#stampFile, JSON.stringify({ tree: settled, recipe: this.#recipe(), kept } satisfies Stamp));
+    const hadLanded = await this.#hasInputsOf(settled, tip);
+    writeWhole(
+      this.#stampFile,
+      JSON.stringify({ tree: settled, recipe: this.#recipe(), hadLanded, kept } satisfies Stamp),
+    );
     return { tree: settled };
   }
 
@@ -89,10 +102,9 @@ export class Site<W extends Worktree> {
   /** Names a file of set-up's that has been changed since, and has set-up start afresh next time. */
   distrustIfTouched(): string | undefined {
     const stamp = this.#stamp();
-    const touched = stamp && firstTouched(this.place.cwd, stamp.kept, statSync(this.#stampFile).mtimeMs);
-    const isOwn = touched !== undefined && this.copies.includes(touched);
-    if (touched && !isOwn) rmSync(this.#stampFile);
-    return isOwn ? undefined : touched;
+    const touched = stamp && this.#firstTouched(stamp);
+    if (touched) rmSync(this.#stampFile);
+    return touched;
   }
 
   async #setUp(tree: string, isFresh: boolean): Promise<SetupFailure | undefined> {
@@ -103,12 +115,12 @@ export class Site<W extends Worktree> {
     const limits = limitsFor(this.session, 'setup');
     const request = {
       manifests: paths.filter(this.#isInstallInput),
-      rebuild: isFresh && paths.some(this.#isSetupInput),
+      rebuild: isFresh && paths.some(this.#isListedInput),
     };
     const failed = await workspace.dependencies.install(this.place, request, limits);
     if (failed) return describe(failed.command, failed.failure);
     const finished = setup === undefined ? undefined : await supervisor.run(shell(setup), { ...this.place, ...limits });
-    return setup && finished && !succeeded(finished) ? describe(setup, finished) : undefined;
+    return setup && finished && !succeeded(finished) ? describe(setup, finished, 'worktree.setup ') : undefined;
   }
 
   /** An agent without a network can edit a manifest but not resolve it, so the install's own lockfile joins its work. */
@@ -123,7 +135,7 @@ export class Site<W extends Worktree> {
       .map((path) => {
         // A path that the package manager made relative to the worktree must be relative to the checkout.
         const text = dependencies
-          .outsidePaths()
+          .localPaths()
           .reduce(
             (lockfile, outside) =>
               lockfile.replaceAll(`file:${relative(this.place.cwd, resolve(root, outside))}`, `file:${outside}`),
@@ -132,6 +144,14 @@ export class Site<W extends Worktree> {
         return { path, content: Buffer.from(text, 'latin1') };
       });
     return edits.length > 0 ? editTree(this.repository, tree, edits) : tree;
+  }
+
+  #firstTouched({ kept }: Stamp): string | undefined {
+    return firstTouched(this.place.cwd, kept, statSync(this.#stampFile).mtimeMs, this.copies);
+  }
+
+  async #hasInputsOf(tree: string, other: string): Promise<boolean> {
+    return (await this.#changedInputs(tree, other))?.length === 0;
   }
 
   /** Undefined when git no longer has the older tree. */
@@ -163,6 +183,6 @@ export class Site<W extends Worktree> {
   }
 }
 
-function describe(command: string, finished: Finished): SetupFailure {
-  return { command, output: `\`${command}\` ${whyItEnded(finished)}.\n${finished.output}` };
+function describe(command: string, finished: Finished, label = ''): SetupFailure {
+  return { command, output: `${label}\`${command}\` ${whyItEnded(finished)}.\n${finished.output}` };
 }

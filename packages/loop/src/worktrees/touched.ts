@@ -6,10 +6,10 @@ const scratch =
   /(^|\/)(node_modules\/\.(cache|vite[\w-]*|tmp|nx|[\w-]+-state[\w.-]*)|\.nx|__pycache__|install-state\.gz)$/;
 
 /** A file at or under these paths that changed after a moment. The change time cannot be set back, as the modification time can. */
-export function firstTouched(root: string, paths: string[], sinceMs: number): string | undefined {
+export function firstTouched(root: string, paths: string[], sinceMs: number, skipped: string[]): string | undefined {
   const queue = [...paths];
   for (let path = queue.pop(); path !== undefined; path = queue.pop()) {
-    if (scratch.test(path)) continue;
+    if (scratch.test(path) || skipped.includes(path)) continue;
     const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
     if (!stats) return path;
     if (stats.isDirectory()) for (const name of readdirSync(join(root, path))) queue.push(posix.join(path, name));
