@@ -3,7 +3,7 @@ import { build, type BuildOptions, locateProject, type Project, type Session } f
 import { writeStatus } from '#report';
 import { inSession } from '../session.js';
 
-interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
+export interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
   agent?: string;
   task?: string | number;
   branch?: string | number;
