@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 // A package may import those that stand after it, and only through their index.
-const packages = ['plugin', 'report', 'workspace', 'loop', 'agents', 'backlog', 'git', 'process', 'config'];
+const packages = ['plugin', 'report', 'workspace', 'loop', 'agents', 'backlog', 'delta', 'git', 'process', 'config'];
 
 const importsPointDown = packages.map((name, index) => ({
   files: [`packages/${name}/**/*.ts`],

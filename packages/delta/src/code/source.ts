@@ -1,0 +1,35 @@
+import type { CodeModel, Declaration } from '../model.js';
+
+export interface Scanned {
+  name: string;
+  /** Where the name stands in the text. */
+  offset: number;
+}
+
+export interface Wanted extends Declaration {
+  /** Property names that lead into an envelope. The model is then the object at their end. */
+  path?: string[];
+}
+
+export interface ReadRequest {
+  /** The absolute path of the workspace root. */
+  root: string;
+  wanted: Wanted[];
+  /** Every file in scope that this source handles, for what a declaration refers to without a path. */
+  files: string[];
+}
+
+/** One kind of file that declares models. */
+export interface Source {
+  handles: (file: string) => boolean;
+  /**
+   * The declarations that may be models, in order, found by text alone. It runs on every file in scope, so it must be
+   * quick and load no parser. It may list too much, and must not miss a model in a file with a syntax error.
+   */
+  scan: (text: string) => Scanned[];
+  /**
+   * One entry for each wanted declaration, in order: undefined for one that turns out to be no model, such as a string
+   * constant, a function or a service class. It loads its parser only now, and never runs the user's code.
+   */
+  read: (request: ReadRequest) => Promise<(CodeModel | undefined)[]>;
+}
