@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { getNodeValue, type Node } from 'jsonc-parser';
+import { keyNodes, member, plainKey } from '#config';
 import type { Task } from './backlog.js';
-import { keyNodes, member, plainKey } from './json-text.js';
 import type { Story } from './prd.generated.js';
 
 const keys = [

@@ -1,8 +1,23 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { type DecodedText, decodeText, didYouMean, findProblems, formatPath, lineAndColumn, RalphError } from '#config';
+import {
+  applyEdits,
+  asciiJson,
+  type DecodedText,
+  decodeText,
+  didYouMean,
+  findProblems,
+  formatPath,
+  keyNodes,
+  lineAndColumn,
+  member,
+  parseJson,
+  plainKey,
+  RalphError,
+  repeatedKey,
+  setMember,
+} from '#config';
 import type { Backlog, Task } from './backlog.js';
-import { applyEdits, asciiJson, keyNodes, member, parseJson, plainKey, repeatedKey, setMember } from './json-text.js';
 import type { Prd } from './prd.generated.js';
 import { misspeltKey, readStory, storyMember, toTask } from './prd-story.js';
 
@@ -10,7 +25,7 @@ const maxTasks = 20_000;
 const otherStatusKeys = ['status', 'passed', 'complete', 'completed', 'done'];
 
 export function readPrd(file: string, { text, encode }: DecodedText): Backlog {
-  const root = parseJson(file, text);
+  const root = parseJson(file, text, '{ "userStories": [ … ] }');
   const at = (node: Node = root): string => `${file}:${lineAndColumn(text, node.offset)}`;
   const nodes = storyNodes(root, at);
   const prd = validate(root, nodes, at);

@@ -1,5 +1,16 @@
 export type * from './config.generated.js';
 export { errorCode, RalphError } from './error.js';
+export {
+  applyEdits,
+  asciiJson,
+  type Edit,
+  keyNodes,
+  member,
+  parseJson,
+  plainKey,
+  repeatedKey,
+  setMember,
+} from './json-text.js';
 export { configFileNames, findConfigFile, loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';

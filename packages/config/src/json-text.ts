@@ -1,5 +1,6 @@
 import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
-import { lineAndColumn, RalphError } from '#config';
+import { RalphError } from './error.js';
+import { lineAndColumn } from './text.js';
 
 // Comparing and printing values recurses, and must not run out of stack.
 const deepestNesting = 100;
@@ -25,8 +26,8 @@ const foreignLines = [
 ];
 
 /** Parses JSON as people write it, with comments and trailing commas, and keeps every position. */
-export function parseJson(file: string, text: string): Node {
-  if (text.trim() === '') throw new RalphError(`${file} is empty. It should hold { "userStories": [ … ] }.`);
+export function parseJson(file: string, text: string, example: string): Node {
+  if (text.trim() === '') throw new RalphError(`${file} is empty. It should hold ${example}.`);
   const errors: ParseError[] = [];
   const root = parseNested(file, text, errors);
   const [error] = errors;
@@ -99,7 +100,7 @@ function parseNested(file: string, text: string, errors: ParseError[]): Node | u
   } catch {
     // The parser itself ran out of stack.
   }
-  throw new RalphError(`${file} is nested too deeply to be a backlog.`);
+  throw new RalphError(`${file} is nested too deeply to be read.`);
 }
 
 function isDeeperThan({ type, children = [] }: Node, levels: number): boolean {
