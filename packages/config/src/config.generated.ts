@@ -226,11 +226,11 @@ export interface ProjectConfig {
    */
   learnings?: string;
   /**
-   * The project's CONTEXT.json, which no attempt may change.
+   * The project's CONTEXT.json, or an OpenAPI 3 document. Default: CONTEXT.json in the project's specs/, .agent/ or root.
    */
   context?: string;
   /**
-   * Globs of the files that declare the project's models. Reserved: nothing reads them yet.
+   * Globs of the files that declare the project's models. One that starts with ! excludes. Default: the project's sources, then its dependencies'.
    */
   models?: string[];
   /**

@@ -43,6 +43,7 @@ export interface Settings {
   backlog?: string;
   learnings?: string;
   context?: string;
+  models?: string[];
 }
 
 const defaultLimits = {
@@ -79,6 +80,7 @@ export function settingsFor(config: RalphConfig, project: string): Settings {
     backlog: own.backlog && toPath(own.backlog),
     learnings: own.learnings && toPath(own.learnings),
     context: own.context && toPath(own.context),
+    models: own.models?.map(toPath),
   };
 }
 

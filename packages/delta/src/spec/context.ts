@@ -30,3 +30,6 @@ export interface Context {
   /** As text for a prompt, whatever form the file gives it. */
   testingStrategy?: string;
 }
+
+/** As much of a context as a comparison needs. */
+export type Spec = Pick<Context, 'glossary' | 'pins' | 'enforcement'> & { models: SpecModel[] };

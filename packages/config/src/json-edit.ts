@@ -1,0 +1,88 @@
+import type { Node } from 'jsonc-parser';
+import { applyEdits } from './json-text.js';
+
+/** Adds a value to the end of a list, or under a key to an object, laid out like its neighbours. */
+export function addChild(text: string, container: Node, key: string | undefined, value: unknown): string {
+  const label = key === undefined ? '' : `${JSON.stringify(key)}: `;
+  const last = container.children?.at(-1);
+  const { unit, lineEnd } = styleOf(text);
+  if (!last) {
+    const outer = indentOf(text, container);
+    const child = unit
+      ? `${lineEnd}${outer}${unit}${label}${layOut(text, value, outer + unit)}${lineEnd}${outer}`
+      : label + inline(value);
+    const inside = text.slice(container.offset + 1, container.offset + container.length - 1);
+    return applyEdits(text, [
+      { offset: container.offset + 1, length: inside.trim() ? 0 : inside.length, content: child },
+    ]);
+  }
+  const end = last.offset + last.length;
+  if (!startsLine(text, last))
+    return applyEdits(text, [{ offset: end, length: 0, content: `, ${label}${inline(value)}` }]);
+  const indent = indentOf(text, last);
+  const isCompact =
+    !/[\r\n]/.test(text.slice(last.offset, end)) && (key === undefined ? last : last.children?.[1])?.type === 'object';
+  // A comment at the end of the last line stays with that line.
+  const [tail = '', comma = ''] = /^[ \t]*(,?)[ \t]*(?:\/\/.*)?(?=[\r\n])/.exec(text.slice(end)) ?? [];
+  const child = `${lineEnd}${indent}${label}${isCompact && key !== undefined ? inline(value) : layOut(text, value, indent)}${comma}`;
+  return applyEdits(text, [{ offset: end, length: tail.length, content: (comma ? '' : ',') + tail + child }]);
+}
+
+/** Replaces a value, or a key. One that stood on a single line stays there. */
+export function replaceNode(text: string, node: Node, value: unknown): string {
+  const isSpread = /[\r\n]/.test(text.slice(node.offset, node.offset + node.length));
+  const content = isSpread ? layOut(text, value, indentOf(text, node)) : inline(value);
+  return applyEdits(text, [{ offset: node.offset, length: node.length, content }]);
+}
+
+/** Removes an item or a property, with its comma, and with its line where it has one to itself. */
+export function removeChild(text: string, child: Node): string {
+  const siblings = child.parent?.children ?? [];
+  const previous = siblings[siblings.indexOf(child) - 1];
+  const end = child.offset + child.length;
+  const [after = '', comma = ''] = /^(\s*,)?[ \t]*(?:\/\/.*)?/.exec(text.slice(end)) ?? [];
+  const endsLine = /[\r\n]/.test(text.charAt(end + after.length));
+  const before = endsLine || !comma ? (/(\r\n|\r|\n)?[ \t]*$/.exec(text.slice(0, child.offset))?.[0] ?? '') : '';
+  const length = before.length + child.length + (endsLine || comma ? after.length : 0);
+  const orphan = previous && !comma ? text.indexOf(',', previous.offset + previous.length) : -1;
+  return applyEdits(text, [
+    { offset: child.offset - before.length, length, content: '' },
+    ...(orphan < 0 ? [] : [{ offset: orphan, length: 1, content: '' }]),
+  ]);
+}
+
+/** JSON as Prettier lays it out, which puts a short list of texts on one line. `nx format:check` objects to any other. */
+export function formatJson(value: unknown, unit = '  ', width = 80): string {
+  const list = /^([ \t]*"(?:[^"\\]|\\.)*": )\[\n((?:[ \t]*".*",?\n)+)[ \t]*\](,?)$/gm;
+  return JSON.stringify(value, null, unit).replace(list, (spread, key: string, items: string, comma: string) => {
+    const line = `${key}[${items.trim().replace(/\n[ \t]*/g, ' ')}]${comma}`;
+    return line.length <= width ? line : spread;
+  });
+}
+
+function layOut(text: string, value: unknown, indent: string): string {
+  const { unit, lineEnd } = styleOf(text);
+  return formatJson(value, unit, 80 - indent.length).replaceAll('\n', lineEnd + indent);
+}
+
+function inline(value: unknown): string {
+  return JSON.stringify(value, null, 1)
+    .replace(/(?<=\[)\n *|\n *(?=\])/g, '')
+    .replace(/\n */g, ' ');
+}
+
+function styleOf(text: string): { unit: string; lineEnd: string } {
+  return { unit: /^[ \t]+(?=["{])/m.exec(text)?.[0] ?? '', lineEnd: /\r\n|\r|\n/.exec(text)?.[0] ?? '\n' };
+}
+
+function lineBefore(text: string, { offset }: Node): string {
+  return text.slice(Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset)) + 1, offset);
+}
+
+function startsLine(text: string, node: Node): boolean {
+  return lineBefore(text, node).trim() === '';
+}
+
+function indentOf(text: string, node: Node): string {
+  return /^[ \t]*/.exec(lineBefore(text, node))?.[0] ?? '';
+}

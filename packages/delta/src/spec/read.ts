@@ -1,0 +1,64 @@
+import type { Node } from 'jsonc-parser';
+import { member, RalphError } from '#config';
+import type { Context } from './context.js';
+import { compactJson, type Document, given, mustBe, parseDocument, textOf } from './document.js';
+import { readGlossary } from './glossary.js';
+import { readModels } from './models.js';
+import { namingKeys, readNaming } from './naming.js';
+import { refuseSlips } from './slips.js';
+
+const sections = ['glossary', 'naming_enforcement', 'testing_strategy'];
+
+/** Reads a CONTEXT.json or an OpenAPI 3 document. `file` is relative to the workspace root, and is not opened. */
+export async function readContext(file: string, bytes: Buffer): Promise<Context> {
+  const document = await parseDocument(file, bytes);
+  const { root } = document;
+  if (root.type !== 'object') throw mustBe(document, root, 'The file', 'an object such as { "models": { … } }');
+  const isOpenApi = recogniseOpenApi(document);
+  const settings = isOpenApi ? given(root, 'x-ralph') : root;
+  if (settings) checkSections(document, settings, isOpenApi ? sections : ['models', ...sections]);
+  const definitions = isOpenApi ? given(given(root, 'components'), 'schemas') : given(root, 'models');
+  const models = readModels(document, definitions, isOpenApi);
+  const names = models.map(({ name }) => name);
+  const strategy = given(settings, 'testing_strategy');
+  const testingStrategy =
+    strategy && (textOf(strategy) ?? (strategy.children?.length === 0 ? '' : compactJson(strategy)));
+  return {
+    file,
+    format: isOpenApi ? 'openapi' : 'context',
+    models,
+    glossary: readGlossary(document, given(settings, 'glossary')),
+    ...readNaming(document, given(settings, 'naming_enforcement'), names),
+    ...(testingStrategy && { testingStrategy }),
+  };
+}
+
+function recogniseOpenApi({ root, at, isYaml }: Document): boolean {
+  // A CONTEXT.json may use these keys for something else, such as a path.
+  const version = (key: string): Node | undefined => {
+    const node = member(root, key);
+    return /^\d/.test(String(node?.value)) && !member(root, 'models') ? node : undefined;
+  };
+  const declared = version('openapi') ?? version('swagger');
+  if (declared && /^3(\.|$)/.test(String(declared.value))) return true;
+  if (declared) {
+    const kind = declared === version('swagger') ? 'Swagger' : 'OpenAPI';
+    throw new RalphError(
+      `${at(declared)} is ${kind} ${String(declared.value)}, and only OpenAPI 3 is read. Convert it, for example with swagger2openapi.`,
+    );
+  }
+  if (!isYaml && (member(root, 'models') || !member(member(root, 'components'), 'schemas'))) return false;
+  throw new RalphError(
+    `${at(root)} has no "openapi" version. Add one, such as 3.1.0, or list the models under "models" in a CONTEXT.json.`,
+  );
+}
+
+function checkSections(document: Document, node: Node, known: string[]): void {
+  if (node.type !== 'object') throw mustBe(document, node, 'x-ralph', 'an object');
+  refuseSlips(document, node, known);
+  for (const key of namingKeys) {
+    const stray = member(node, key);
+    if (stray)
+      throw new RalphError(`${document.at(stray)} "${key}" would be ignored here. Move it into "naming_enforcement".`);
+  }
+}

@@ -1,0 +1,58 @@
+import { unescape } from 'node:querystring';
+import type { Node } from 'jsonc-parser';
+import { didYouMean, RalphError } from '#config';
+import { type Document, entries, items, textOf } from './document.js';
+
+/** What a definition is read against. */
+export interface Scope extends Document {
+  models: Map<string, Node>;
+  names: ReadonlySet<string>;
+  /** In OpenAPI every object is a schema. In CONTEXT.json it may be a map of fields. */
+  isOpenApi: boolean;
+}
+
+export interface Target {
+  /** Where the target is declared under a name, and is no mere part of another schema. */
+  name?: string;
+  node: Node;
+}
+
+/** What a `$ref` points at. Undefined for another file, which is never opened. */
+export function resolve(scope: Scope, reference: Node): Target | undefined {
+  const text = textOf(reference) ?? '';
+  const model = (name = ''): Target | undefined => {
+    const node = scope.models.get(name);
+    return node && { name, node };
+  };
+  if (!text.startsWith('#')) return model(text);
+  const steps = text.split('/').slice(1).map(unescaped);
+  // A schema that was pasted in as a model still counts its pointers from itself.
+  const own = [...scope.models].find(([, node]) => ancestors(reference).includes(node));
+  if (steps.length === 0) return model(text === '#' ? own?.[0] : text.slice(1));
+  const isNamed = /^(models|schemas|\$defs|definitions)$/.test(steps.at(-2) ?? '');
+  const name = steps.at(-1) ?? '';
+  const node = (own && follow(own[1], steps)) ?? follow(scope.root, steps);
+  if (node) return { node, ...(isNamed && { name }) };
+  if (isNamed && scope.models.has(name)) return model(name);
+  const siblings = entries(follow(scope.root, steps.slice(0, -1))).map((entry) => entry.name);
+  const fix = didYouMean(name, [...siblings, ...scope.names]) || ' Declare it, or correct the reference.';
+  throw new RalphError(`${scope.at(reference)} ${JSON.stringify(text)} points at nothing in this file.${fix}`);
+}
+
+function follow(start: Node, steps: string[]): Node | undefined {
+  return steps.reduce<Node | undefined>(
+    (node, step) =>
+      node?.type === 'object'
+        ? node.children?.find(({ children }) => children?.[0]?.value === step)?.children?.[1]
+        : items(node)[Number(step)],
+    start,
+  );
+}
+
+function ancestors({ parent }: Node): Node[] {
+  return parent ? [parent, ...ancestors(parent)] : [];
+}
+
+function unescaped(step: string): string {
+  return unescape(step).replaceAll('~1', '/').replaceAll('~0', '~');
+}
