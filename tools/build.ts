@@ -5,9 +5,10 @@ import { execaNode } from 'execa';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
+const require = createRequire(import.meta.url);
 
 rmSync(dist, { recursive: true, force: true });
-const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+const tsc = require.resolve('typescript/bin/tsc');
 // Every install from git runs this, and checking the types is the job of `npm run typecheck`.
 await execaNode(tsc, ['-p', 'tsconfig.build.json', '--noCheck'], { cwd: root, stdout: 'inherit', stderr: 'inherit' });
 
@@ -15,6 +16,11 @@ for (const file of readdirSync(join(root, 'packages'), { recursive: true, encodi
   const isAsset = /\.(json|md)$/.test(file) && !/project\.json$|recorded|node_modules/.test(file);
   if (isAsset) cpSync(join(root, 'packages', file), join(dist, file));
 }
+
+// The grammar's package has a native install script, so users get only its wasm and its licence.
+const python = join(dist, 'delta/src/code/python');
+cpSync(require.resolve('tree-sitter-python/tree-sitter-python.wasm'), join(python, 'tree-sitter-python.wasm'));
+cpSync(require.resolve('tree-sitter-python/LICENSE'), join(python, 'tree-sitter-python.LICENSE'));
 
 // This repository uses its own plugin, and Nx looks for executors in node_modules only.
 const self = join(root, 'node_modules', 'nx-ralph');

@@ -1,0 +1,73 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeText } from '#config';
+import type { CodeModel, Declaration } from '../model.js';
+import { sourceOf, sources } from './list.js';
+import type { Scanned, Wanted } from './source.js';
+
+/** Where models are looked for. Paths use `/` and are relative to `root`. */
+export interface Scope {
+  root: string;
+  /** A model that is found in one list of files is not looked for in the next. */
+  tiers: string[][];
+}
+
+// A larger file is a bundle or data.
+const largestFile = 4 * 1024 * 1024;
+
+/** The code in scope, for the length of one comparison. No declaration is read twice. */
+export class Catalog {
+  readonly #models = new Map<string, CodeModel | undefined>();
+
+  constructor(readonly scope: Scope) {}
+
+  /** The declarations that `pick` chooses in each file. A file's text is let go at once, so memory does not grow with the scope. */
+  find<T extends Scanned>(files: string[], pick: (text: string, scan: () => Scanned[]) => T[]): (T & Declaration)[] {
+    return files.flatMap((file) => {
+      const source = sourceOf(file);
+      const text = source && this.#textOf(file);
+      if (!source || !text) return [];
+      let [line, counted] = [1, 0];
+      return pick(text, () => source.scan(text))
+        .toSorted((a, b) => a.offset - b.offset)
+        .map((found) => {
+          line += text.slice(counted, found.offset).split(/\r\n|\r|\n/).length - 1;
+          counted = found.offset;
+          return { ...found, file, line };
+        });
+    });
+  }
+
+  /** Reads these in one go, since a parser is costly to start. */
+  async read(wanted: Wanted[]): Promise<void> {
+    const fresh = [...new Map(wanted.map((one) => [keyOf(one), one]))].filter(([key]) => !this.#models.has(key));
+    for (const source of sources) {
+      const batch = fresh.filter(([, { file }]) => sourceOf(file) === source);
+      if (batch.length === 0) continue;
+      const models = await source.read({
+        root: this.scope.root,
+        wanted: batch.map(([, { name, file, line, path }]) => ({ name, file, line, path })),
+        files: this.scope.tiers.flat().filter(source.handles),
+      });
+      for (const [index, [key]] of batch.entries()) this.#models.set(key, models[index]);
+    }
+  }
+
+  /** Those of the declarations that were read and are models. */
+  models(wanted: Wanted[]): CodeModel[] {
+    return wanted.flatMap((one) => this.#models.get(keyOf(one)) ?? []);
+  }
+
+  #textOf(file: string): string | undefined {
+    const path = join(this.scope.root, file);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile() || stats.size > largestFile) return undefined;
+    const bytes = readFileSync(path);
+    const isPlain = bytes[0] !== 0 && bytes[1] !== 0 && (bytes[0] ?? 0) < 0xef;
+    return isPlain ? bytes.toString() : decodeText(bytes).text;
+  }
+}
+
+function keyOf({ name, file, line, path }: Wanted): string {
+  return JSON.stringify([file, line, name, path]);
+}

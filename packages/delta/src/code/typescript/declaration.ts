@@ -1,0 +1,29 @@
+import { ts } from 'ts-morph';
+import type { Declaration } from '../../model.js';
+import { registrations } from './libraries/mongoose.js';
+import { lineOf } from './program/files.js';
+
+/** The node that a scanned name stands for. Of a function's locals, only a model that it registers counts. */
+export function findDeclaration(source: ts.SourceFile, { name, line }: Declaration): ts.Node | undefined {
+  const isWanted = (node: ts.Identifier | ts.StringLiteralLike): boolean => node.text === name && lineOf(node) === line;
+  return (
+    declaredNames(source).find(isWanted)?.parent ?? registrations(source).find((each) => isWanted(each.name))?.call
+  );
+}
+
+function declaredNames(node: ts.Node | undefined): ts.Identifier[] {
+  if (!node) return [];
+  if (ts.isSourceFile(node) || ts.isModuleBlock(node)) return node.statements.flatMap(declaredNames);
+  if (ts.isModuleDeclaration(node)) return declaredNames(node.body);
+  if (ts.isVariableStatement(node)) return node.declarationList.declarations.flatMap(declaredNames);
+  if (ts.isExpressionStatement(node) && ts.isBinaryExpression(node.expression)) {
+    const { left } = node.expression;
+    return ts.isPropertyAccessExpression(left) && ts.isIdentifier(left.name) ? [left.name] : [];
+  }
+  const isCandidate =
+    ts.isInterfaceDeclaration(node) ||
+    ts.isTypeAliasDeclaration(node) ||
+    ts.isClassDeclaration(node) ||
+    ts.isVariableDeclaration(node);
+  return isCandidate && node.name && ts.isIdentifier(node.name) ? [node.name] : [];
+}

@@ -1,0 +1,54 @@
+import { ts } from 'ts-morph';
+import { decoratorsOf } from './decorators.js';
+import { readValue } from './libraries/list.js';
+import { mongooseAdditions } from './libraries/mongoose.js';
+import type { Member, Reading } from './member.js';
+import type { Program } from './program/create.js';
+import { membersOf } from './properties.js';
+import { shapeOf } from './shape.js';
+import type { Trace } from './trace.js';
+
+const services =
+  /^(Injectable|Service|Controller|Resolver|Module|NgModule|Component|Directive|Pipe|Catch|WebSocketGateway|Processor)$/i;
+
+export function isService(program: Program, node: ts.Node): boolean {
+  return decoratorsOf(program, node).some(({ name }) => services.test(name));
+}
+
+/** Reads an interface, a type alias or a class. */
+export function readDeclaredType(program: Program, node: ts.Node, outline: Trace): Reading | undefined {
+  const type = program.checker.getTypeAtLocation(node);
+  const isObject = type.isUnion() || shapeOf(program, type, { depth: Infinity }).type.kind === 'object';
+  const members = isObject || !ts.isTypeAliasDeclaration(node) ? membersOf(program, type, { depth: 0 }) : undefined;
+  if (!members) return undefined;
+  const isBehaviourOrMap = type.getProperties().length > 0 || type.getStringIndexType() !== undefined;
+  if (members.length === 0 && isBehaviourOrMap && !(outline.cause && ts.isInterfaceDeclaration(node))) return undefined;
+
+  const decorators = decoratorsOf(program, node);
+  const table = decorators.find(({ name }) => /^(Entity|ViewEntity|Table|Schema|ObjectType)$/.test(name));
+  const added = table?.name === 'Schema' ? mongooseAdditions(program, schemaOptions(node), members) : [];
+  const schemas = outline.declarations.filter(ts.isVariableDeclaration).map((each) => readValue(program, each));
+  const origins = schemas.flatMap((schema) => schema?.members ?? []);
+  return {
+    members: [...members.map((member) => withOrigin(member, origins)), ...added],
+    aliases: table && [...(table.label ? [table.label] : []), ...table.text('name', 'tableName', 'collection')],
+  };
+}
+
+function schemaOptions(node: ts.Node): ts.Node | undefined {
+  const calls = ts.getDecorators(node as ts.ClassDeclaration)?.map(({ expression }) => expression);
+  return calls?.filter(ts.isCallExpression).find((call) => /Schema$/.test(call.expression.getText()))?.arguments[0];
+}
+
+/** A type inferred from a schema has forgotten its defaults and column names. */
+function withOrigin(member: Member, origins: Member[]): Member {
+  const isWrittenAsType = member.node && !member.incidental && !ts.isObjectLiteralElement(member.node);
+  const origin = isWrittenAsType ? undefined : origins.find(({ name }) => name === member.name);
+  if (!origin) return member;
+  const isSameType = origin.type.kind === member.type.kind || origin.type.kind === 'decimal' || member.gap;
+  return {
+    ...(isSameType ? origin : { ...member, node: origin.node, aliases: origin.aliases, incidental: origin.incidental }),
+    optional: origin.optional === undefined ? undefined : member.optional,
+    nullable: origin.nullable === undefined ? undefined : member.nullable,
+  };
+}

@@ -1,0 +1,8 @@
+import type { Source } from '../source.js';
+import { scan } from './scan.js';
+
+export const typescript: Source = {
+  handles: (file) => /\.(?:[cm]?[jt]s|[jt]sx)$/.test(file),
+  scan,
+  read: async (request) => (request.wanted.length === 0 ? [] : (await import('./read.js')).read(request)),
+};

@@ -1,0 +1,41 @@
+import { ts } from 'ts-morph';
+import type { Member } from '../member.js';
+import type { Program } from '../program/create.js';
+import { membersOf } from '../properties.js';
+import { literalOf, typeAt } from '../types.js';
+import { textIn, written } from '../written.js';
+import type { Library } from './list.js';
+
+export const drizzle: Library = (program, _, table) => {
+  const { checker } = program;
+  const row = typeAt(checker, table, '$inferSelect');
+  const members = row && membersOf(program, row, { depth: 0, input: typeAt(checker, table, '$inferInsert') });
+  if (!members) return undefined;
+  const name = literalOf(typeAt(checker, table, '_', 'name'));
+  return { members: members.map((member) => column(program, table, member)), aliases: name ? [String(name)] : [] };
+};
+
+function column({ checker }: Program, table: ts.Type, member: Member): Member {
+  const config = typeAt(checker, table, member.name, '_');
+  const says = (key: string): boolean => typeAt(checker, config, key) === checker.getTrueType();
+  const node = table.getProperty(member.name)?.declarations?.[0] ?? member.node;
+  const name = literalOf(typeAt(checker, config, 'name')) ?? (node && firstArgument(checker, node));
+  const isDecimal = /Numeric|Decimal/.test(String(literalOf(typeAt(checker, config, 'columnType'))));
+  return {
+    ...member,
+    node,
+    aliases: name ? [String(name)] : [],
+    // Any other column may be left out of an insert, and is always there in a row.
+    optional: says('notNull') && !says('hasDefault') ? false : undefined,
+    nullable: config ? !says('notNull') : member.nullable,
+    ...(isDecimal && member.type.kind === 'string' && { type: { kind: 'decimal' } }),
+  };
+}
+
+/** The name in `text('name').notNull()`, for a column whose type does not carry it. */
+function firstArgument(checker: ts.TypeChecker, node: ts.Node): string | undefined {
+  const call = written(checker, node);
+  if (!ts.isCallExpression(call)) return undefined;
+  const inner = ts.isPropertyAccessExpression(call.expression) ? call.expression.expression : call.expression;
+  return ts.isCallExpression(inner) ? firstArgument(checker, inner) : textIn(checker, call.arguments[0]);
+}

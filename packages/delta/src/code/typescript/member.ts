@@ -1,0 +1,84 @@
+import type { ts } from 'ts-morph';
+import type { Field, Shape } from '../../model.js';
+
+/** A shape, with what is needed to tell whether it can be trusted. */
+export interface Typed {
+  type: Shape;
+  /** `any` may be written or may stand for something that was not found. `error` is known to be the latter. */
+  gap?: 'any' | 'error';
+  /** The members of the inline objects in the shape. */
+  nested?: Member[];
+}
+
+/** A field while it is being read. */
+export interface Member extends Field, Typed {
+  /** Where it is declared, which may be in a library. */
+  node?: ts.Node;
+  /** The members of its own type, at any depth and under any name, for a path that leads through it. */
+  open?: () => Member[] | undefined;
+}
+
+export interface Reading {
+  members: Member[];
+  aliases?: string[];
+  /** It accepts any fields: no model, unless something that it is made of is missing. */
+  isOpen?: boolean;
+}
+
+/** Inline objects are listed to this depth. */
+export const deepest = 3;
+
+export function toField({ name, type, optional, nullable, aliases = [], incidental }: Member): Field {
+  const others = [...new Set(aliases)].filter((alias) => alias !== name);
+  return {
+    name,
+    type,
+    ...(optional !== undefined && { optional }),
+    ...(nullable !== undefined && { nullable }),
+    ...(others.length > 0 && { aliases: others }),
+    ...(incidental && { incidental }),
+  };
+}
+
+export function unknown(text: string): Typed {
+  return { type: { kind: 'unknown', text } };
+}
+
+export function arrayOf(items: Typed): Typed {
+  return { ...items, type: { kind: 'array', items: items.type } };
+}
+
+/** The fields are sorted, since the checker's order depends on what it was asked before. */
+export function objectOf(members: Member[]): Typed {
+  const nested = members.toSorted((a, b) => compare(a.name, b.name));
+  return { type: nested.length > 0 ? { kind: 'object', fields: nested.map(toField) } : { kind: 'object' }, nested };
+}
+
+export function enumOf(values: (string | number)[]): Typed {
+  return { type: { kind: 'enum', values: [...new Set(values)].sort(compare) } };
+}
+
+export function unionOf(all: Typed[]): Typed {
+  const gap = all.find((each) => each.gap === 'error')?.gap ?? all.find((each) => each.gap)?.gap;
+  const shapes = all.flatMap(({ type }) => (type.kind === 'union' ? type.options : [type]));
+  const values = shapes
+    .flatMap((shape) => (shape.kind === 'enum' ? shape.values : []))
+    .filter((value) => !shapes.some(({ kind }) => kind === typeof value));
+  const merged = [...shapes.filter(({ kind }) => kind !== 'enum'), ...(values.length > 0 ? [enumOf(values).type] : [])];
+  const byText = new Map(merged.map((shape) => [JSON.stringify(shape), shape]));
+  const options = [...byText].sort(([a], [b]) => compare(a, b)).map(([, shape]) => shape);
+  const [first = unknown('never').type] = options;
+  const type =
+    options.find(({ kind }) => kind === 'unknown') ?? (options.length > 1 ? { kind: 'union', options } : first);
+  return { type, gap, nested: all.flatMap((each) => each.nested ?? []) };
+}
+
+/** What two readings agree on. */
+export function agreed(a: boolean | undefined, b: boolean | undefined): boolean | undefined {
+  return a === b ? a : undefined;
+}
+
+export function compare(a: string | number, b: string | number): number {
+  if (typeof a !== typeof b) return typeof a === 'number' ? -1 : 1;
+  return a < b ? -1 : Number(a > b);
+}

@@ -1,0 +1,61 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { posix, sep } from 'node:path';
+import { ts } from 'ts-morph';
+import { memoize } from './memoize.js';
+
+/** Paths are absolute and use `/`, as TypeScript's do. */
+export interface Files extends Required<Pick<ts.ModuleResolutionHost, 'fileExists' | 'directoryExists' | 'realpath'>> {
+  root: string;
+  readFile: (file: string) => string | undefined;
+  parse: (file: string) => ts.SourceFile | undefined;
+  absolute: (file: string) => string;
+  relative: (file: string) => string;
+  /** Whether it is an installed package's, and not the user's own. */
+  isLibrary: (file: string) => boolean;
+}
+
+export function openFiles(workspaceRoot: string): Files {
+  const realpath = memoize((path: string) => (attempt(() => realpathSync(path)) ?? path).replaceAll(sep, '/'));
+  const root = realpath(workspaceRoot);
+  const stat = memoize((path: string) => attempt(() => statSync(path, { throwIfNoEntry: false })));
+  const readFile = memoize((file: string) => attempt(() => readFileSync(file, 'utf8')));
+  return {
+    root,
+    realpath,
+    readFile,
+    fileExists: (file) => stat(file)?.isFile() ?? false,
+    directoryExists: (directory) => stat(directory)?.isDirectory() ?? false,
+    parse: memoize((file) => {
+      const text = readFile(file);
+      return text === undefined ? undefined : parse(file, text);
+    }),
+    absolute: (file) => posix.join(root, file),
+    relative: (file) => posix.relative(root, file),
+    isLibrary: (file) => (file.startsWith(`${root}/`) ? file.slice(root.length) : file).includes('/node_modules/'),
+  };
+}
+
+export function parse(file: string, text: string): ts.SourceFile {
+  const options = { languageVersion: ts.ScriptTarget.ESNext, jsDocParsingMode: ts.JSDocParsingMode.ParseForTypeInfo };
+  return ts.createSourceFile(file, text, options, !file.includes('/node_modules/'));
+}
+
+export function lineOf(node: ts.Node): number {
+  return lineAt(node.getSourceFile(), node.getStart());
+}
+
+/** Only `\n` ends a line, as in git. TypeScript would also count U+2028 inside a string. */
+export function lineAt({ text }: ts.SourceFile, offset: number): number {
+  let line = 1;
+  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  return line;
+}
+
+/** A file that is gone or cannot be read is, to the compiler, one that is not there. */
+export function attempt<Value>(access: () => Value): Value | undefined {
+  try {
+    return access();
+  } catch {
+    return undefined;
+  }
+}

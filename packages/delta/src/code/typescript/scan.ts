@@ -1,0 +1,35 @@
+import type { Scanned } from '../source.js';
+
+const name = String.raw`[\w$\u0080-\uffff]+`;
+// A schema is the result of a call, or another name for one.
+const schemaValue = String.raw`\s*(?::[^;]{0,300}?)?=\s*(?:\/\*.*?\*\/\s*|\/\/.*\s*)*(?!await\b|async\b|function\b|require\b|this\b|true\b|false\b|null\b)(?:[A-Za-z_$]|\(\s*(?:new\b|[\w$]+[.(]))`;
+
+const declaration = new RegExp(
+  [
+    String.raw`\b(?:interface|class)\s+(?!extends\b|implements\b)(${name})`,
+    String.raw`\btype\s+(${name})(?=\s*[=<{])`,
+    String.raw`\b(?:(?:const|let|var)\s+|exports\.)(${name})(?=${schemaValue})`,
+    String.raw`\bmodel(?:<[^()]{0,200}>)?\(\s*['"\x60](${name})(?=['"\x60]\s*,)`,
+  ].join('|'),
+  'g',
+);
+
+/** What may stand before a keyword on its line. Prose in a comment does not end like this. */
+const statementStart = /(?:^|[;{})]|\*\/|\b(?:export|default|declare|abstract)|@\w+|\bmodule\.)\s*$/;
+const commentStart = /^\s*(?:\/\/|\/?\*(?!.*\*\/))/;
+
+export function scan(text: string): Scanned[] {
+  const found: Scanned[] = [];
+  for (const match of text.matchAll(declaration)) {
+    const [whole, structure, alias, value, registered] = match;
+    const name = structure ?? alias ?? value ?? registered ?? '';
+    const nearby = text.slice(Math.max(0, match.index - 200), match.index);
+    const before = nearby.slice(nearby.lastIndexOf('\n') + 1);
+    if (commentStart.test(before) || !(registered || statementStart.test(before))) continue;
+    // `const User = model('User', schema)` is one declaration.
+    const last = found.at(-1);
+    if (registered && last?.name === name && !/[;{}]/.test(text.slice(last.offset, match.index))) continue;
+    found.push({ name, offset: match.index + whole.length - name.length });
+  }
+  return found;
+}

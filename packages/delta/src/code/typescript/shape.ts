@@ -1,0 +1,93 @@
+import { ts } from 'ts-morph';
+import type { Shape } from '../../model.js';
+import { arrayOf, deepest, enumOf, objectOf, type Typed, unionOf, unknown } from './member.js';
+import type { Program } from './program/create.js';
+import { membersOf } from './properties.js';
+import { literalOf, present } from './types.js';
+import { elementOf, unwrap } from './wrappers.js';
+
+export interface Position {
+  /** How many inline objects lie around it. */
+  depth: number;
+  /** What a schema accepts in this place, where the type is what it gives back. */
+  input?: ts.Type;
+  /** The types around it, to stop at one that contains itself. */
+  outer?: ts.Type[];
+}
+
+const primitives: [ts.TypeFlags, Shape][] = [
+  [ts.TypeFlags.StringLike, { kind: 'string' }],
+  [ts.TypeFlags.NumberLike | ts.TypeFlags.BigIntLike, { kind: 'number' }],
+  [ts.TypeFlags.BooleanLike, { kind: 'boolean' }],
+];
+
+const wellKnown: [RegExp, Shape][] = [
+  [/^(Date|Dayjs|Moment|DateTime|Instant|ZonedDateTime|PlainDate|PlainTime|PlainDateTime)$/, { kind: 'date' }],
+  [/^(Decimal|Decimal128|BigNumber|Big)$/, { kind: 'decimal' }],
+  [/^(Buffer|Uint8Array|ArrayBuffer|Binary)$/, { kind: 'bytes' }],
+  [/^(String|URL)$/, { kind: 'string' }],
+  [/^(Number|BigInt)$/, { kind: 'number' }],
+  [/^Boolean$/, { kind: 'boolean' }],
+  [/^(Map|ReadonlyMap)$/, { kind: 'object' }],
+  [/^Object(Id|ID)$/, { kind: 'unknown', text: 'ObjectId' }],
+  [/^Object$/, { kind: 'unknown', text: 'Object' }],
+];
+
+export function shapeOf(program: Program, type: ts.Type, position: Position): Typed {
+  const { outer = [] } = position;
+  const alias = type.aliasSymbol?.name;
+  if (type.isUnion() && alias && /^(Input)?Json(Value)?$/i.test(alias)) return unknown(alias);
+  if (outer.includes(type) || outer.length > 12) return unknown(alias ?? 'recursive');
+  const inside = { ...position, outer: [...outer, type] };
+  const options = present(type);
+  if (options.length === 0) return unknown('null');
+  return unionOf(options.map((option) => single(program, option, inside)));
+}
+
+function single(program: Program, type: ts.Type, position: Position): Typed {
+  const { checker } = program;
+  if (type.flags & ts.TypeFlags.Any) return { ...unknown('any'), gap: isError(type) ? 'error' : 'any' };
+  const plain = unwrap(checker, type);
+  if (plain !== type) return shapeOf(program, plain, position);
+  const literal = literalOf(type);
+  if (literal !== undefined) return enumOf([literal]);
+  const name = type.getSymbol()?.name ?? '';
+  const known = primitives.find(([flags]) => type.flags & flags) ?? wellKnown.find(([names]) => names.test(name));
+  if (known) return { type: { ...known[1] } };
+  if (type.flags & ts.TypeFlags.NonPrimitive) return { type: { kind: 'object' } };
+  if (!(type.flags & (ts.TypeFlags.Object | ts.TypeFlags.Intersection))) {
+    return { ...unknown(name || (type.flags & ts.TypeFlags.Never ? 'never' : 'unknown')), gap: 'any' };
+  }
+  if (type.getCallSignatures().length > 0) return unknown('function');
+  const element = elementOf(checker, type);
+  if (!element) return object(program, type, position);
+  const input = position.input && elementOf(checker, checker.getNonNullableType(position.input));
+  return arrayOf(shapeOf(program, element, { ...position, input }));
+}
+
+function object(program: Program, type: ts.Type, { depth, input }: Position): Typed {
+  const name = declaredName(program, type);
+  if (name) return { type: { kind: 'object', name } };
+  const values = type.getStringIndexType();
+  const gap = values && values.flags & ts.TypeFlags.Any ? 'any' : undefined;
+  const members = depth < deepest ? membersOf(program, type, { depth: depth + 1, input }) : undefined;
+  return { ...objectOf(members ?? []), gap };
+}
+
+/** A library's alias, such as `Pick` or `Record`, names no type of the user's. */
+function declaredName({ isOwn }: Program, type: ts.Type): string | undefined {
+  const symbol = type.getSymbol();
+  const isNamed = symbol && symbol.flags & (ts.SymbolFlags.Class | ts.SymbolFlags.Interface);
+  const named = isNamed
+    ? symbol.declarations
+    : type.aliasTypeArguments
+      ? []
+      : type.aliasSymbol?.declarations?.filter(isOwn);
+  return ts.getNameOfDeclaration(named?.[0])?.getText();
+}
+
+/** The checker's stand-in for what it could not find is an `any` that only this internal name tells apart. */
+export function isError(type: ts.Type): boolean {
+  const { intrinsicName } = type as { intrinsicName?: string };
+  return intrinsicName === 'error' || intrinsicName === 'unresolved';
+}
