@@ -8,6 +8,7 @@ export const root = join(import.meta.dirname, '..');
 const typesBySchema = {
   'schemas/config.schema.json': 'packages/config/src/config.generated.ts',
   'schemas/prd.schema.json': 'packages/backlog/src/prd.generated.ts',
+  'schemas/delta.schema.json': 'packages/delta/src/delta.generated.ts',
   'schemas/journal.schema.json': 'packages/loop/src/journal.generated.ts',
   'schemas/result.schema.json': 'packages/loop/src/result.generated.ts',
   'schemas/status.schema.json': 'packages/report/src/status.generated.ts',

@@ -1,0 +1,60 @@
+import { Catalog, type Scope } from '../code/catalog.js';
+import { type Located, locate } from '../match/locate.js';
+import type { CodeField, CodeModel, SpecModel } from '../model.js';
+import { plain } from '../names.js';
+import type { Spec } from '../spec/context.js';
+import { type Difference, differences, isDrift } from './differences.js';
+import type { Vocabulary } from './pairs.js';
+
+export type ResolvedModel = CodeModel & { fields: CodeField[] };
+
+/** How one model of the spec stands in the code. */
+export type Verdict = { spec: SpecModel } & (
+  | {
+      status: 'match' | 'drift';
+      code: ResolvedModel;
+      differences: Difference<CodeField>[];
+      /** Set when the code calls it by a name that the spec does not allow. */
+      rename?: 'glossary' | 'fields';
+    }
+  | { status: 'missing'; cause?: string }
+  | { status: 'ambiguous'; candidates: ResolvedModel[]; rename?: 'glossary' | 'fields' }
+  | { status: 'unresolved'; code: CodeModel; cause: string }
+);
+
+/** A verdict for each model of the spec, in the spec's order. */
+export async function compareModels(spec: Spec, scope: Scope): Promise<Verdict[]> {
+  const located = await locate(new Catalog(scope), spec, vocabularyOf(spec));
+  return spec.models.map((model) => judge(spec, model, located.get(model)));
+}
+
+export function vocabularyOf({ glossary, models }: Spec): Vocabulary {
+  return { glossary, models: new Set(models.map(({ name }) => plain(name))) };
+}
+
+function judge(spec: Spec, model: SpecModel, located: Located | undefined): Verdict {
+  if (!located) {
+    const pin = spec.pins.get(model.name);
+    const cause =
+      pin &&
+      `model_names says ${pin.name ?? model.name}${pin.file ? ` in ${pin.file}` : ''}, and no such model is declared.`;
+    return { spec: model, status: 'missing', cause };
+  }
+  const broken = located.candidates.find(({ unresolved }) => unresolved !== undefined);
+  if (broken) return { spec: model, status: 'unresolved', code: broken, cause: broken.unresolved ?? '' };
+  const candidates = located.candidates as ResolvedModel[];
+  const found = candidates.map(({ fields }) => differences(model.fields, fields, vocabularyOf(spec)));
+  const rename = located.by === 'glossary' || located.by === 'fields' ? located.by : undefined;
+  if (new Set(found.map(signatureOf)).size > 1) return { spec: model, status: 'ambiguous', candidates, rename };
+  const [code, first = []] = [candidates[0] as ResolvedModel, found[0]];
+  const hasDrift = first.some(isDrift) || (rename && spec.enforcement === 'block');
+  return { spec: model, status: hasDrift ? 'drift' : 'match', code, differences: first, rename };
+}
+
+/** Candidates agree when they depart from the spec in the same ways. */
+function signatureOf(found: Difference[]): string {
+  const parts = found
+    .filter(isDrift)
+    .map((one) => `${one.kind} ${plain(one.name)} ${'code' in one ? plain(one.code) : ''}`);
+  return parts.sort().join('\n');
+}

@@ -1,0 +1,80 @@
+import { distance } from 'fastest-levenshtein';
+import { otherNames } from '../glossary.js';
+import type { Field } from '../model.js';
+import { plain, singulars, wordsOf } from '../names.js';
+import type { Term } from '../spec/context.js';
+import { fits } from './shapes.js';
+
+/** What the whole spec brings to the comparison of one model. */
+export interface Vocabulary {
+  glossary: Term[];
+  /** The plain names of its models. */
+  models: ReadonlySet<string>;
+}
+
+export interface Pair<F extends Field> {
+  spec: Field;
+  code: F;
+  /** `reference` is `author` against `author_id`, whose types differ as a matter of course. */
+  by: 'name' | 'reference' | 'rename';
+}
+
+export interface Pairing<F extends Field> {
+  pairs: Pair<F>[];
+  missing: Field[];
+  extra: F[];
+}
+
+/** Says which field of the code stands for which of the spec. A surer rule goes before a looser one. */
+export function pairFields<F extends Field>(spec: Field[], code: F[], { glossary, models }: Vocabulary): Pairing<F> {
+  const namesOf = ({ name, aliases = [] }: Field): string[] => [name, ...aliases].map(plain);
+  const isOneOf = (names: string[], field: F): boolean => names.some((name) => namesOf(field).includes(plain(name)));
+  const rules: [Pair<F>['by'], (wanted: Field, found: F) => boolean][] = [
+    ['name', (wanted, found) => wanted.name === found.name],
+    ['name', (wanted, found) => isOneOf([wanted.name], found)],
+    ['name', (wanted, found) => isOneOf(otherNames(glossary, wanted.name).allowed, found)],
+    ['reference', areRelationAndKey],
+    ['rename', (wanted, found) => isOneOf(otherNames(glossary, wanted.name).synonyms, found)],
+    [
+      'rename',
+      (wanted, found) =>
+        !found.incidental && areAlike(wanted.name, found.name) && fits(wanted.type, found.type, models) !== false,
+    ],
+  ];
+  const [missing, free] = [new Set(spec), new Set(code)];
+  const pairs: Pair<F>[] = [];
+  for (const [by, applies] of rules) {
+    for (const wanted of missing) {
+      const [found, rival] = [...free].filter((field) => applies(wanted, field));
+      if (!found || (rival && by === 'rename')) continue;
+      pairs.push({ spec: wanted, code: found, by });
+      missing.delete(wanted);
+      free.delete(found);
+    }
+  }
+  // An ORM's model often holds both a relation and its key, where a spec lists one of the two.
+  const isImplied = (field: F): boolean => spec.some((wanted) => areRelationAndKey(wanted, field));
+  return { pairs, missing: [...missing], extra: [...free].filter((field) => !field.incidental && !isImplied(field)) };
+}
+
+function areRelationAndKey(a: Field, b: Field): boolean {
+  const isKeyOf = (key: Field, { name }: Field): boolean => {
+    const words = wordsOf(key.name);
+    const last = words.pop();
+    return last === 'id'
+      ? words.join('') === plain(name)
+      : last === 'ids' && singulars(plain(name)).includes(words.join(''));
+  };
+  return isKeyOf(a, b) || isKeyOf(b, a);
+}
+
+/** One name is part of the other, the other cut short, or a slip away from it. */
+function areAlike(a: string, b: string): boolean {
+  const [short = [], long = []] = [wordsOf(a), wordsOf(b)].sort((x, y) => x.join('').length - y.join('').length);
+  const [shortName, longName] = [short.join(''), long.join('')];
+  if (shortName.length < 4 || /\d/.test(shortName + longName)) return false;
+  const isCut = short.length === long.length && short.every((word, at) => long[at]?.startsWith(word));
+  return (
+    isCut || short.every((word) => long.includes(word)) || (shortName.length > 5 && distance(shortName, longName) === 1)
+  );
+}

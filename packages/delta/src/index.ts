@@ -1,0 +1,8 @@
+export type { Scope } from './code/catalog.js';
+export { isModelFile } from './code/list.js';
+export { compareModels, type Verdict } from './compare/models.js';
+export { deltaBytes, toDelta } from './delta.js';
+export { explain, placeOf } from './explain.js';
+export { emptySpec, modelNamed, newDrift, type Requirement, unmet, withRequiredModels } from './requirements.js';
+export type { Context, Spec } from './spec/context.js';
+export { readContext } from './spec/read.js';
