@@ -10,8 +10,13 @@ export interface Task {
   dependsOn: string[];
   mayChange: string[];
   bootstrap: boolean;
+  /** A model without fields needs all that the spec gives it. */
+  fieldRequirements: { model: string; fields: string[] }[];
+  matchSpec: boolean;
   verification?: { command: string; expectedFields: string[] };
 }
+
+export type NewTask = Pick<Task, 'id' | 'title' | 'description' | 'criteria' | 'fieldRequirements' | 'matchSpec'>;
 
 /** A task file of any format. */
 export interface Backlog {
@@ -25,6 +30,8 @@ export interface Backlog {
   locate(task: Task, dependency?: number): string;
   /** The file's bytes with this task done. Nothing else changes, except its notes when new ones are given. */
   markDone(task: Task, notes?: string): Buffer;
+  /** The file's bytes with these open tasks after the others. */
+  withTasks(tasks: NewTask[]): Buffer;
   /** What an edited copy changes beyond this task's status and notes, as phrases such as `ticks US-003`. */
   changesBeyond(task: Task, edited: Backlog): string[];
 }

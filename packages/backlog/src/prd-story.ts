@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { getNodeValue, type Node } from 'jsonc-parser';
 import { keyNodes, member, plainKey } from '#config';
-import type { Task } from './backlog.js';
+import type { NewTask, Task } from './backlog.js';
 import type { Story } from './prd.generated.js';
 
 const keys = [
@@ -17,6 +17,8 @@ const keys = [
   'mayChange',
   'bootstrap',
   'verification',
+  'field_requirements',
+  'matchSpec',
 ];
 const aliases: Record<string, string> = { dependsOn: 'dependencies', acceptanceCriteria: 'acceptance' };
 const spellings = new Set([...keys, ...Object.values(aliases)].map(plainKey));
@@ -48,7 +50,7 @@ export function misspeltKey(node: Node): { typed: Node; meant: string } | undefi
   for (const typed of keyNodes(node)) {
     const plain = plainKey(typed.value as string);
     if (spellings.has(plain)) continue;
-    const meant = longKeys.find((key) => key[0] === plain[0] && distance(key.toLowerCase(), plain) <= 2);
+    const meant = longKeys.find((key) => key[0] === plain[0] && distance(plainKey(key), plain) <= 2);
     if (meant && !storyMember(node, meant)) return { typed, meant };
   }
   return undefined;
@@ -59,6 +61,7 @@ export function toTask(story: Story): Task {
   const check =
     typeof story.verification === 'object' && !Array.isArray(story.verification) ? story.verification : undefined;
   const checksInWords = check?.command ? [] : list<unknown>(story.verification);
+  const required = story.field_requirements ?? [];
   return {
     id: String(story.id).trim(),
     title: story.title?.trim() || (description.split(/\r?\n/)[0] ?? ''),
@@ -72,13 +75,34 @@ export function toTask(story: Story): Task {
     dependsOn: list(story.dependsOn).map((id) => String(id).trim()),
     mayChange: list(story.mayChange),
     bootstrap: story.bootstrap ?? false,
+    fieldRequirements: Array.isArray(required)
+      ? required.map((model) => ({ model: model.trim(), fields: [] }))
+      : Object.entries(required).map(([model, fields]) => ({
+          model: model.trim(),
+          fields: fields.map((name) => name.trim()),
+        })),
+    matchSpec: story.matchSpec ?? false,
     verification: check?.command ? { command: check.command, expectedFields: check.expected_fields ?? [] } : undefined,
+  };
+}
+
+export function toStory({ id, title, description, criteria, fieldRequirements, matchSpec }: NewTask): Story {
+  const required = Object.fromEntries(fieldRequirements.map(({ model, fields }) => [model, fields]));
+  return {
+    id,
+    title,
+    description,
+    acceptanceCriteria: criteria,
+    field_requirements: required,
+    matchSpec,
+    passes: false,
   };
 }
 
 function fromText(key: string, text: string): unknown {
   const word = text.trim().toLowerCase();
-  if (['passes', 'skip', 'bootstrap'].includes(key)) return word === 'true' || (word === 'false' ? false : text);
+  if (['passes', 'skip', 'bootstrap', 'matchSpec'].includes(key))
+    return word === 'true' || (word === 'false' ? false : text);
   if (key !== 'priority') return text;
   if (word === '') return undefined;
   if (priorityWords.includes(word)) return priorityWords.indexOf(word);

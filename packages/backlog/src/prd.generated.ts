@@ -64,6 +64,18 @@ export interface Story {
    */
   bootstrap?: boolean;
   /**
+   * The fields that each model must have in the code once the task is done. A model without fields needs all that CONTEXT.json gives it.
+   */
+  field_requirements?:
+    | {
+        [k: string]: string[];
+      }
+    | string[];
+  /**
+   * With true, the models in field_requirements must match CONTEXT.json in full: no extra field and no rename.
+   */
+  matchSpec?: boolean;
+  /**
    * The task's own check, as an object with a command. Text or a list is shown to the agent and never run.
    */
   verification?:

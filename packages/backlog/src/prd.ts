@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
 import {
+  addChild,
   applyEdits,
   asciiJson,
   type DecodedText,
   decodeText,
   didYouMean,
   findProblems,
+  formatJson,
   formatPath,
   keyNodes,
   lineAndColumn,
@@ -17,15 +19,16 @@ import {
   repeatedKey,
   setMember,
 } from '#config';
-import type { Backlog, Task } from './backlog.js';
+import type { Backlog, NewTask, Task } from './backlog.js';
 import type { Prd } from './prd.generated.js';
-import { misspeltKey, readStory, storyMember, toTask } from './prd-story.js';
+import { misspeltKey, readStory, storyMember, toStory, toTask } from './prd-story.js';
 
+const example = '{ "userStories": [ … ] }';
 const maxTasks = 20_000;
 const otherStatusKeys = ['status', 'passed', 'complete', 'completed', 'done'];
 
 export function readPrd(file: string, { text, encode }: DecodedText): Backlog {
-  const root = parseJson(file, text, '{ "userStories": [ … ] }');
+  const root = parseJson(file, text, example);
   const at = (node: Node = root): string => `${file}:${lineAndColumn(text, node.offset)}`;
   const nodes = storyNodes(root, at);
   const prd = validate(root, nodes, at);
@@ -63,10 +66,18 @@ export function readPrd(file: string, { text, encode }: DecodedText): Backlog {
       const fits = decodeText(encode(json)).text === json;
       return encode(applyEdits(text, [status, setMember(text, node, 'notes', fits ? json : asciiJson(json))]));
     },
+    withTasks(added) {
+      const listIn = (json: string): Node => member(parseJson(file, json, example), 'userStories') as Node;
+      return encode(added.reduce((json, task) => addChild(json, listIn(json), undefined, toStory(task)), text));
+    },
     changesBeyond: (task, edited) => compare(task, { root, nodeById }, parsed.get(edited) as Parsed),
   };
   parsed.set(backlog, { root, nodeById });
   return backlog;
+}
+
+export function newPrd(project: string, tasks: NewTask[]): Buffer {
+  return Buffer.from(`${formatJson({ project, userStories: tasks.map(toStory) })}\n`);
 }
 
 interface Parsed {

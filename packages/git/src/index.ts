@@ -28,5 +28,12 @@ export {
   trailersBetween,
   type TreeEdit,
 } from './trees.js';
-export { hiddenFiles, isIgnored, snapshotFiles, uncommittedFiles, untrackedFiles } from './working-files.js';
+export {
+  hiddenFiles,
+  ignoredAmong,
+  snapshotFiles,
+  uncommittedFiles,
+  untrackedFiles,
+  visibleFiles,
+} from './working-files.js';
 export type { Worktree } from './worktree.js';

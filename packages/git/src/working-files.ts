@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Git, nulSeparated } from './git.js';
+import { Git, nulSeparated } from './git.js';
 import type { Repository } from './repository.js';
 
 /** Edited, staged, deleted and untracked files of the user's checkout. Ignored ones are not listed. */
@@ -23,9 +23,28 @@ export async function untrackedFiles(repository: Repository, globs: string[]): P
   return paths.map((path) => repository.toWorkspacePath(path));
 }
 
+/** The files under a folder that git does not ignore, relative to it. Undefined where git knows of none. */
+export async function visibleFiles(folder: string): Promise<string[] | undefined> {
+  const args = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--exclude=node_modules'];
+  const git = new Git(folder);
+  const files = await git.list(args).catch((): string[] => []);
+  // A submodule is one entry, and its files are known only to its own repository.
+  const inSubmodules = files.includes('.gitmodules') ? await git.list(['ls-files', '-z', '--recurse-submodules']) : [];
+  return files.length > 0 ? [...files, ...inSubmodules] : undefined;
+}
+
 /** A tracked file never counts as ignored. */
-export async function isIgnored(repository: Repository, path: string): Promise<boolean> {
-  return (await repository.git.try(['check-ignore', '--quiet', '--', repository.toRepositoryPath(path)])).ok;
+export async function ignoredAmong(repository: Repository, paths: string[]): Promise<string[]> {
+  const input = nulSeparated(paths.map((path) => repository.toRepositoryPath(path)));
+  const { stdout, stderr } = await repository.git.try(['check-ignore', '-z', '--stdin'], { input });
+  // One path behind a link or in a submodule makes git give up on the rest.
+  if (stderr.includes('fatal:') && paths.length > 1)
+    return (await Promise.all(paths.map((path) => ignoredAmong(repository, [path])))).flat();
+  return stdout
+    .toString()
+    .split('\0')
+    .filter(Boolean)
+    .map((path) => repository.toWorkspacePath(path));
 }
 
 /** A tree like this commit's, with these paths as they are in the user's checkout now. The user's index is not touched. */

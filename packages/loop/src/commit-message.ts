@@ -25,6 +25,10 @@ export function setupMessage(project: Project): string {
   return `${fromTemplate(project, 'chore', 'setup', 'set up the workspace for nx-ralph')}\n`;
 }
 
+export function deltaMessage(project: Project): string {
+  return `${fromTemplate(project, 'chore', 'delta', 'refresh the implementation delta')}\n`;
+}
+
 export function knownIssueMessage(project: Project, id: string): string {
   return `${fromTemplate(project, 'chore', id, `record ${id} as a known issue`)}\n`;
 }

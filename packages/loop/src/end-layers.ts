@@ -5,12 +5,13 @@ import { gateName } from './gates/layer.js';
 import { allLayers, commandOf, planChecks } from './gates/plan.js';
 import type { GateResult } from './events.js';
 import { tipOf } from './land.js';
+import { refreshDelta } from './models/refresh.js';
 import { advance, freshProgress, progressOf } from './progress.js';
 import { repairJob } from './prompt/repair.js';
 import type { Run } from './run.js';
 import { workOn } from './task.js';
 
-/** Runs the `end` layers on a finished backlog, and has a failure repaired. Returns why the run fails, if it does. */
+/** Runs the `end` layers on a finished backlog, has a failure repaired, and refreshes the delta. Returns why the run fails, if it does. */
 export async function runEndLayers(run: Run): Promise<string | undefined> {
   const { journal, project, baseline, emit } = run;
   const since = journal.endOwedSince(project.name);
@@ -45,6 +46,7 @@ export async function runEndLayers(run: Run): Promise<string | undefined> {
       ),
     });
   }
+  await refreshDelta(run);
   journal.write('end layers passed', { end: { project: project.name, since: null } });
   return undefined;
 }

@@ -1,5 +1,6 @@
 import type { Task, TaskState } from '#backlog';
 import type { Settings } from '#config';
+import type { Verdict } from '#delta';
 import type { Rejection } from './journal.generated.js';
 
 export interface GateResult {
@@ -41,5 +42,6 @@ export type LoopEvent =
   | { type: 'checked'; purpose: 'regression' | 'end'; results: GateResult[] }
   | { type: 'attempt-ended'; task: Task; attempt: number; gates: GateResult[]; rejection?: Rejection; savedAs?: string }
   | { type: 'task-ended'; task: Task; state: 'done' | 'failed' | 'blocked'; commit?: string; reason?: string }
+  | { type: 'synced'; file: string; verdicts: Verdict[] }
   | { type: 'run-ended'; summary: Summary }
   | { type: 'verify-ended'; ok: boolean; results: GateResult[] };

@@ -1,6 +1,9 @@
 export { build } from './build.js';
 export type { GateResult, LoopEvent, Summary } from './events.js';
 export { writeWhole } from './files.js';
+export { contextInCheckout, deltaFileOf } from './models/context.js';
+export { scopeOf } from './models/scope.js';
+export { sync } from './models/sync.js';
 export { oneLine, printable } from './text.js';
 export { locateProject, type Project } from './project.js';
 export type { BuildOptions, Session } from './run.js';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Backlog, checkDependencies, maxBacklogBytes, readBacklog } from '#backlog';
 import { decodeText, RalphError } from '#config';
-import { isIgnored, listPaths, readFiles, type Repository, untrackedFiles } from '#git';
+import { ignoredAmong, listPaths, readFiles, type Repository, untrackedFiles } from '#git';
 import { isSpec, type Project } from './project.js';
 
 /** The files that steer the loop. They are read from a commit, or from the user's checkout where git ignores them. */
@@ -16,13 +16,10 @@ export class Inputs {
   ) {}
 
   static async open(repository: Repository, project: Project): Promise<Inputs> {
-    const { backlog, learnings, knownIssues, promptTemplates, agentGuides, specFolders } = project;
+    const { backlog, learnings, knownIssues, promptTemplates, agentGuides, specFolders, contextFiles } = project;
     const specs = (await untrackedFiles(repository, specFolders)).filter((path) => isSpec(project, path));
-    const ignored = new Set<string>();
-    for (const path of [backlog, learnings, knownIssues, ...promptTemplates, ...agentGuides, ...specs]) {
-      if (await isIgnored(repository, path)) ignored.add(path);
-    }
-    return new Inputs(repository, project, ignored);
+    const paths = [backlog, learnings, knownIssues, ...promptTemplates, ...agentGuides, ...contextFiles, ...specs];
+    return new Inputs(repository, project, new Set(await ignoredAmong(repository, paths)));
   }
 
   isIgnored(path: string): boolean {

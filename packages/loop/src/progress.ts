@@ -6,7 +6,8 @@ import { readKnownIssues } from './known-issues.js';
 import type { Job, Run } from './run.js';
 
 /** Changes when the task's text does, which gives a failed or blocked task a new start. */
-export function fingerprint({ title, description, criteria, notes, mayChange, bootstrap, verification }: Job): string {
+export function fingerprint(job: Job): string {
+  const { title, description, criteria, notes, mayChange, bootstrap, verification, fieldRequirements, matchSpec } = job;
   const text = JSON.stringify([
     title,
     description,
@@ -16,6 +17,7 @@ export function fingerprint({ title, description, criteria, notes, mayChange, bo
     bootstrap,
     verification?.command,
     verification?.expectedFields,
+    ...(fieldRequirements.length > 0 ? [fieldRequirements, matchSpec] : []),
   ]);
   return hash(text);
 }

@@ -13,6 +13,9 @@ export interface Project {
   knownIssues: string;
   /** Its own folder first. */
   specFolders: string[];
+  /** Where its CONTEXT.json may be. */
+  contexts: string[];
+  /** Those, and the delta beside each. */
   contextFiles: string[];
   /** For each kind of file, the project's own first. */
   promptTemplates: string[];
@@ -36,6 +39,7 @@ export function locateProject(workspaceRoot: string, config: RalphConfig, name: 
     learnings: settings.learnings ?? own('learnings.md'),
     knownIssues: own('known-issues.md'),
     specFolders: ownThenShared('specs'),
+    contexts,
     contextFiles: contexts.flatMap((file) => [file, posix.join(file, '../IMPLEMENTATION_DELTA.json')]),
     promptTemplates: ownThenShared('PROMPT_build.md'),
     agentGuides: ownThenShared('AGENTS.md'),

@@ -3,6 +3,7 @@
 
 export const build = lazy(() => import('./executors/build/executor.js'));
 export const verify = lazy(() => import('./executors/verify/executor.js'));
+export const sync = lazy(() => import('./executors/sync/executor.js'));
 export const status = lazy(() => import('./executors/status/executor.js'));
 export const init = lazy(() => import('./generators/init/generator.js'));
 

@@ -9,7 +9,7 @@ const watched = [
   '**/package.json',
   '**/prd.json',
   '**/specs/**/*.md',
-  '**/specs/CONTEXT.json',
+  '**/CONTEXT.json',
   'ralph.config.*',
   'pnpm-workspace.yaml',
 ];

@@ -1,5 +1,6 @@
 import { type GateResult, type LoopEvent, oneLine, printable, type Summary } from '#loop';
 import { excerpt } from '#process';
+import { deltaLines } from './delta-table.js';
 import { countStates, stateLine, taskName } from './status.js';
 
 export interface TerminalOptions {
@@ -88,6 +89,8 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
           ? `  Landed as ${event.commit.slice(0, 7)}`
           : `  ${oneLine(event.task.id)} ${event.state === 'failed' ? 'failed' : 'is blocked'}`,
       ];
+    case 'synced':
+      return ['', ...deltaLines(options.project, event.file, event.verdicts)];
     case 'run-ended':
       return ['', ...summaryLines(event.summary, options)];
     case 'verify-ended': {

@@ -1,4 +1,5 @@
 import { RalphError } from '#config';
+import type { Verdict } from '#delta';
 import { hiddenFiles } from '#git';
 import { whyItEnded } from '#process';
 import type { GateResult } from '../events.js';
@@ -24,6 +25,8 @@ export class Baseline {
   readonly results = new Map<string, GateResult>();
   /** Files that passing gates write and git does not ignore. An agent that runs the gates has not done work by that. */
   readonly byproducts = new Set<string>();
+  /** How each project's models stood on the last tip that was asked about. */
+  readonly models = new Map<string, { tip: string; verdicts: Verdict[] }>();
 
   #expected: { commit: string; results: GateResult[]; survey: Survey } | undefined;
 

@@ -1,16 +1,17 @@
 import { posix } from 'node:path';
+import { toLayer } from '#config';
 import { editTree, type TreeEdit } from '#git';
 import type { GateResult } from '../events.js';
 import { contested } from '../guards/contested.js';
 import type { Rejection } from '../journal.generated.js';
 import { isTestFile } from '../judges/index.js';
+import { runSpecGates } from '../models/gate.js';
 import type { Job, Run } from '../run.js';
 import { redBefore, type Survey } from './baseline.js';
 import { mustPassAtEnd, planEndChecks } from './end.js';
 import { gateName } from './layer.js';
 import { type Check, ownCheck, ownerOf, planChecks, projectsTouchedBy } from './plan.js';
 import { runRound } from './round.js';
-import { toLayer } from '#config';
 
 export interface Candidate {
   commit: string;
@@ -28,8 +29,28 @@ export interface GateVerdict {
   rejection?: Rejection;
 }
 
-/** Runs the gates on a candidate, and with its judges as they were if it changed any. */
+/** The spec is checked even when a layer has failed, so that one retry learns of both. */
 export async function runGates(run: Run, job: Job, candidate: Candidate): Promise<GateVerdict> {
+  const { gates, rejection } = await runLayers(run, job, candidate);
+  if (rejection && (rejection.kind !== 'gate' || gates.length === 0)) return { gates, rejection };
+  const all = [...gates, ...(await runSpecGates(run, job, candidate))];
+  const drift = all.slice(gates.length).filter(({ status }) => status === 'failed');
+  if (drift.length === 0) return { gates: all, rejection };
+  const { summary, detail } = gateRejection(drift);
+  const both = (first: string | undefined, second: string, gap: string): string =>
+    first ? first + gap + second : second;
+  return {
+    gates: all,
+    rejection: {
+      kind: 'gate',
+      summary: both(rejection?.summary, summary, ' '),
+      detail: both(rejection?.detail, detail, '\n\n'),
+    },
+  };
+}
+
+/** Runs the layers on a candidate, and with its judges as they were if it changed any. */
+async function runLayers(run: Run, job: Job, candidate: Candidate): Promise<GateVerdict> {
   const { commit, originals, label } = candidate;
   const checks = await checksFor(run, job, candidate);
   const lack = lackOfGates(run, job, checks);

@@ -22,9 +22,10 @@ export function workPaths({ run, job, changes }: Diff): string[] {
 /** Done is decided by the diff. Without one, only the task's own check can show that there was nothing to do. */
 export function checkSubstance(diff: Diff): Rejection | undefined {
   const { job, work, changes } = diff;
-  if (workPaths(diff).length > 0 || (work.alreadyDone && job.verification)) return undefined;
+  const hasOwnCheck = job.verification !== undefined || job.fieldRequirements.length > 0;
+  if (workPaths(diff).length > 0 || (work.alreadyDone && hasOwnCheck)) return undefined;
   const summary = work.alreadyDone
-    ? 'The attempt reported already-done, but the task has no "verification" command that could confirm it.'
+    ? 'The attempt reported already-done, but the task has no "verification" command and no "field_requirements" that could confirm it.'
     : changes.length > 0
       ? `The attempt changed only ${pathsOf(changes).join(' and ')}, which is no work on the task.`
       : 'The attempt changed no file.';

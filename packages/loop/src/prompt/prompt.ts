@@ -3,10 +3,12 @@ import type { GateResult } from '../events.js';
 import { gateName } from '../gates/layer.js';
 import { commandOf, ownCheck, planChecks } from '../gates/plan.js';
 import type { Progress } from '../journal.generated.js';
+import { contextAt } from '../models/context.js';
 import { resultPath } from '../result.js';
 import type { Job, Run } from '../run.js';
 import { fenced, listed } from '../text.js';
 import type { Graph } from '../workspace.js';
+import { modelsSection } from './models.js';
 import { chooseSpecs } from './specs.js';
 import { fill, ownTemplate, placeholdersIn, render } from './template.js';
 
@@ -34,6 +36,7 @@ export async function buildPrompt(
   const specs = chooseSpecs(job, new Map([...files].filter(([path]) => specPaths.includes(path))));
   const sections = {
     task: taskSection(job, (await inputs.backlog(commit)).description),
+    models: modelsSection(job, await contextAt(inputs, project, commit)),
     verify: verifySection(context, job),
     red: redSection(context),
     retry: retrySection(progress, project.settings.attempts),
@@ -76,10 +79,12 @@ export async function buildPrompt(
   return `${fill(withNeededSections(template, Object.keys(sections)), values)}\n`;
 }
 
-/** A template from another loop has no placeholders, and gets every section after its own text. No template may lose what failed. */
+/** A template from another loop has no placeholders, and gets every section after its own text. No template may lose what is checked or what failed. */
 function withNeededSections(template: string, sections: string[]): string {
   const used = placeholdersIn(template);
-  const missing = (used.includes('task') ? ['red', 'retry'] : sections).filter((name) => !used.includes(name));
+  const missing = (used.includes('task') ? ['models', 'red', 'retry'] : sections).filter(
+    (name) => !used.includes(name),
+  );
   return `${[template.trimEnd(), ...missing.map((name) => `{{${name}}}`)].join('\n\n')}\n`;
 }
 

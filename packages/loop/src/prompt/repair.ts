@@ -16,6 +16,8 @@ export function repairJob(failures: { result: GateResult; command: string }[], s
     dependsOn: [],
     mayChange: [],
     bootstrap: false,
+    fieldRequirements: [],
+    matchSpec: false,
     repairsSince: since,
   };
 }

@@ -6,6 +6,7 @@ import { Inputs } from '../inputs.js';
 import type { Journal } from '../journal.js';
 import { closeJob } from '../land.js';
 import { iterationLimit } from '../limits.js';
+import { checkRequirements, contextAt } from '../models/context.js';
 import { fingerprint, statesOf } from '../progress.js';
 import type { BuildOptions, Session } from '../run.js';
 import { listed } from '../text.js';
@@ -46,6 +47,7 @@ export async function planRun(
   const view =
     uncommitted.inputs.length > 0 ? await snapshotFiles(repository, branch.start, uncommitted.inputs) : branch.start;
   const backlog = await inputs.backlog(view);
+  checkRequirements(backlog, await contextAt(inputs, project, view));
   const knownIssues = (await inputs.texts(view, [project.knownIssues])).get(project.knownIssues);
   const isReopened = (task: Task): boolean => options.retryFailed === true || task.id === options.task;
   const reopened = statesOf(backlog, project.name, journal, knownIssues)

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { CreateNodesContextV2, CreateNodesResultV2 } from '@nx/devkit';
 import { backlogFileNames } from '#backlog';
 import { loadConfig } from '#config';
@@ -29,9 +30,10 @@ export async function infer(
 function rootsOfInput(file: string): string[] {
   const steps = file.split('/');
   const last = steps.at(-1) ?? '';
-  const isSpec = last.endsWith('.md') || (last === 'CONTEXT.json' && steps.at(-2) === 'specs');
+  if (last === 'CONTEXT.json')
+    return [posix.dirname(file), posix.dirname(file.replace(/(^|\/)(specs|\.agent)\/(?=[^/]*$)/, '$1'))];
   const ends = steps.flatMap((step, index) =>
-    (isSpec && step === 'specs') || (step === last && backlogFileNames.includes(last)) ? index : [],
+    (last.endsWith('.md') && step === 'specs') || (step === last && backlogFileNames.includes(last)) ? index : [],
   );
   return ends.map((end) => steps.slice(0, end).join('/') || '.');
 }

@@ -4,6 +4,8 @@ export interface RalphPluginOptions {
   buildTargetName?: string;
   /** Default: `ralph-verify`. */
   verifyTargetName?: string;
+  /** Default: `ralph-sync`. */
+  syncTargetName?: string;
   /** Default: `ralph-status`. */
   statusTargetName?: string;
 }

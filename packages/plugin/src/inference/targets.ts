@@ -6,6 +6,7 @@ export type { RalphPluginOptions };
 export const defaultTargetNames = {
   buildTargetName: 'ralph-build',
   verifyTargetName: 'ralph-verify',
+  syncTargetName: 'ralph-sync',
   statusTargetName: 'ralph-status',
 };
 
@@ -23,6 +24,7 @@ export function ralphTargets(
     // Runs of several projects share one branch and one pair of worktrees, so they take turns.
     [names.buildTargetName]: { ...target('build', 'Work through the backlog with a coding agent'), parallelism: false },
     [names.verifyTargetName]: target('verify', 'Run the verify layers and the checks of finished tasks'),
+    [names.syncTargetName]: target('sync', "Compare the spec's models with the code"),
     [names.statusTargetName]: target('status', 'Show the state of the backlog'),
   };
   return { targets, metadata: { targetGroups: { Ralph: Object.keys(targets) } } };

@@ -1,0 +1,60 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Backlog, Task } from '#backlog';
+import { didYouMean, RalphError } from '#config';
+import { type Context, modelNamed, readContext, type Requirement } from '#delta';
+import type { Inputs } from '../inputs.js';
+import type { Project } from '../project.js';
+
+/** The project's CONTEXT.json or OpenAPI document, as it is in the user's checkout. */
+export function contextInCheckout(root: string, project: Project): Promise<Context | undefined> {
+  const files = project.contexts.filter((file) => existsSync(join(root, file)));
+  return firstOf(project, new Map(files.map((file) => [file, readFileSync(join(root, file))])));
+}
+
+export async function contextAt(inputs: Inputs, project: Project, commit: string): Promise<Context | undefined> {
+  return firstOf(project, await inputs.bytes(commit, project.contexts));
+}
+
+export function deltaFileOf({ file }: Context): string {
+  return posix.join(file, '../IMPLEMENTATION_DELTA.json');
+}
+
+export function requirementsOf({ fieldRequirements, matchSpec }: Task): Requirement[] {
+  return fieldRequirements.map((requirement) => ({ ...requirement, exact: matchSpec }));
+}
+
+/** A requirement that takes its fields from the spec needs a spec that has them. */
+export function checkRequirements(backlog: Backlog, context: Context | undefined): void {
+  const models = context?.models ?? [];
+  for (const task of backlog.tasks.filter(({ status }) => status !== 'skipped')) {
+    const vague = task.fieldRequirements.find(({ model, fields }) => fields.length === 0 && !modelNamed(models, model));
+    if (!vague) continue;
+    const hint =
+      didYouMean(
+        vague.model,
+        models.map(({ name }) => name),
+      ) || ` List them: { "${vague.model}": ["id", …] }.`;
+    throw new RalphError(
+      `${backlog.locate(task)} ${task.id} requires ${vague.model} without naming its fields, and ${context ? `${context.file} has no such model` : 'the project has no CONTEXT.json'}.${hint}`,
+    );
+  }
+}
+
+async function firstOf(
+  { name, contexts, settings }: Project,
+  files: Map<string, Buffer>,
+): Promise<Context | undefined> {
+  const [file, second] = contexts.filter((candidate) => files.has(candidate));
+  if (second) {
+    throw new RalphError(
+      `${name} has both ${file} and ${second}. Remove one, or name it as projects.${name}.context in ralph.config.ts.`,
+    );
+  }
+  if (!file && settings.context) {
+    throw new RalphError(
+      `${settings.context} is no file, but ralph.config.ts names it as projects.${name}.context. Create it, or correct the path, which starts at the workspace root.`,
+    );
+  }
+  return file === undefined ? undefined : readContext(file, files.get(file) as Buffer);
+}
