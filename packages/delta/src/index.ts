@@ -6,3 +6,5 @@ export { explain, placeOf } from './explain.js';
 export { emptySpec, modelNamed, newDrift, type Requirement, unmet, withRequiredModels } from './requirements.js';
 export type { Context, Spec } from './spec/context.js';
 export { readContext } from './spec/read.js';
+export { firstContext } from './write/first-context.js';
+export { updateSpec } from './write/update.js';

@@ -4,6 +4,8 @@ export { writeWhole } from './files.js';
 export { contextInCheckout, deltaFileOf } from './models/context.js';
 export { scopeOf } from './models/scope.js';
 export { sync } from './models/sync.js';
+export { tasksToRestore } from './models/tasks.js';
+export { backlogInCheckout } from './inputs.js';
 export { oneLine, printable } from './text.js';
 export { locateProject, type Project } from './project.js';
 export type { BuildOptions, Session } from './run.js';

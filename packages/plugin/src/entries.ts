@@ -6,6 +6,8 @@ export const verify = lazy(() => import('./executors/verify/executor.js'));
 export const sync = lazy(() => import('./executors/sync/executor.js'));
 export const status = lazy(() => import('./executors/status/executor.js'));
 export const init = lazy(() => import('./generators/init/generator.js'));
+export const context = lazy(() => import('./generators/context/generator.js'));
+export const syncGenerator = lazy(() => import('./generators/sync/generator.js'));
 
 function lazy<Args extends unknown[], Result>(
   load: () => Promise<{ default: (...args: Args) => Promise<Result> }>,

@@ -1,1 +1,2 @@
+export { toGraph } from './graph.js';
 export { openWorkspace } from './workspace.js';

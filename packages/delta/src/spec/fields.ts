@@ -8,7 +8,7 @@ import { typeOf, type Way } from './schema.js';
 import { parseTypeText, type Typed } from './type-text.js';
 
 /** A field before its type is read. */
-interface Written {
+export interface Written {
   name: string;
   key: Node;
   /** An object or list to read, type text, or nothing for a bare name. */
@@ -59,7 +59,7 @@ function listIn(scope: Scope, node: Node): Node | undefined {
   return scope.isOpenApi ? member(node, 'properties') : fieldList(node);
 }
 
-function partsOf(scope: Scope, node: Node, seen: Node[]): Parts {
+export function partsOf(scope: Scope, node: Node, seen: Node[]): Parts {
   if (seen.includes(node)) return { fields: [], required: [] };
   const isPlain = node.type === 'array' || !(scope.isOpenApi || isSchema(node, 'model') || isPartOfSchema(scope, node));
   if (isPlain) return { fields: listed(scope, node, 'field'), required: [] };

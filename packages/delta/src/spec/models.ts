@@ -33,7 +33,7 @@ export function readModels(document: Document, node: Node | undefined, isOpenApi
   });
 }
 
-function named(document: Document, node: Node): Entry[] {
+export function named(document: Document, node: Node): Entry[] {
   if (node.type === 'object') return entries(node).map((entry) => ({ ...entry, name: entry.name.trim() }));
   if (node.type !== 'array') throw mustBe(document, node, 'models', 'a map such as { "User": ["id", "email"] }');
   return items(node).map((value) => {

@@ -1,0 +1,105 @@
+import { asciiJson, decodeText, lineAndColumn, parseJson, RalphError } from '#config';
+import type { Scope } from '../code/catalog.js';
+import type { Difference } from '../compare/differences.js';
+import { compareModels, type Verdict, vocabularyOf } from '../compare/models.js';
+import type { Context } from '../spec/context.js';
+import { readContext } from '../spec/read.js';
+import { followCode, type Parse, withoutModel } from './definitions.js';
+import { type Change, withChangelog, withPin } from './sections.js';
+
+export interface Update {
+  /** Whether a model is to be updated. */
+  includes: (model: string) => boolean;
+  /** A model that is not in the code may be one that is yet to be built, so it stays unless this is set. */
+  removeMissing: boolean;
+  reason: string;
+  date: string;
+}
+
+export interface Updated {
+  bytes: Buffer;
+  changes: Change[];
+  /** How the models stand afterwards. */
+  verdicts: Verdict[];
+}
+
+/** A CONTEXT.json that says what the code says, with a changelog entry for each divergence. */
+export async function updateSpec(context: Context, bytes: Buffer, scope: Scope, update: Update): Promise<Updated> {
+  const { file } = context;
+  const { text: original, encode } = decodeText(bytes);
+  const parse: Parse = (text) => ({
+    root: parseJson(file, text, '{}'),
+    isYaml: false,
+    at: ({ offset }) => `${file}:${lineAndColumn(text, offset)}`,
+  });
+  const before = await compareModels(context, scope);
+  const chosen = before.filter(({ spec }) => update.includes(spec.name));
+  const changes = chosen.flatMap((verdict) => changesOf(verdict, update.removeMissing));
+  if (changes.length === 0) return { bytes, changes, verdicts: before };
+
+  // A model that matches is followed too, since it may include one that changes.
+  const followed = before.flatMap((verdict) =>
+    verdict.status === 'match' || (verdict.status === 'drift' && chosen.includes(verdict)) ? verdict : [],
+  );
+  const wording = { names: new Set(context.models.map(({ name }) => name)), vocabulary: vocabularyOf(context) };
+  let text = followCode(original, parse, wording, new Map(followed.map(({ spec, code }) => [spec.name, code.fields])));
+  for (const { spec, status } of chosen)
+    if (status === 'missing' && update.removeMissing) text = withoutModel(text, parse, spec.name);
+  text = withChangelog(text, parse, changes, update.date, update.reason);
+
+  const renames = followed.filter((verdict) => verdict.rename && chosen.includes(verdict));
+  const finish = async (needsFile: (model: string) => boolean): Promise<Updated> => {
+    const pinned = renames.reduce(
+      (edited, { spec, code: { name, file } }) =>
+        withPin(edited, parse, spec.name, needsFile(spec.name) ? { name, file } : name),
+      text,
+    );
+    const result = encode(withinCodePage(pinned, encode));
+    return { bytes: result, changes, verdicts: await compareModels(await reread(file, result), scope) };
+  };
+  const byName = await finish(() => false);
+  const isUnsettled = (model: string): boolean =>
+    byName.verdicts.some(({ spec, status }) => spec.name === model && status !== 'match');
+  return renames.some(({ spec }) => isUnsettled(spec.name)) ? finish(isUnsettled) : byName;
+}
+
+function changesOf(verdict: Verdict, removeMissing: boolean): Change[] {
+  const model = verdict.spec.name;
+  if (verdict.status === 'missing') return removeMissing ? [{ model, change: `Removed the model ${model}.` }] : [];
+  if (!('differences' in verdict)) return [];
+  return [
+    ...(verdict.rename ? [`${model} is called ${verdict.code.name} in the code.`] : []),
+    ...verdict.differences.flatMap((difference) => describe(model, difference) ?? []),
+  ].map((change) => ({ model, change }));
+}
+
+function describe(model: string, difference: Difference): string | undefined {
+  const field = `${model}.${difference.name}`;
+  switch (difference.kind) {
+    case 'missing':
+      return `Removed ${field}.`;
+    case 'extra':
+      return `Added ${field}.`;
+    case 'renamed':
+      return `Renamed ${field} to ${difference.code}.`;
+    case 'not-compared':
+      return undefined;
+    default:
+      return `Changed ${field} from ${difference.spec} to ${difference.code}.`;
+  }
+}
+
+/** A one-byte code page has no place for most characters. */
+function withinCodePage(text: string, encode: (text: string) => Buffer): string {
+  if (encode('一').length > 1) return text;
+  return text.replace(/[\u0080-\uFFFF]/g, (unit) => (encode(unit).toString() === '?' ? asciiJson(unit) : unit));
+}
+
+async function reread(file: string, bytes: Buffer): Promise<Context> {
+  try {
+    return await readContext(file, bytes);
+  } catch (error) {
+    if (!(error instanceof RalphError)) throw error;
+    throw new RalphError(`${file} was left alone, because it could not be read after the update: ${error.message}`);
+  }
+}

@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { logger, type Tree } from '@nx/devkit';
+import { newPrd } from '#backlog';
+import { didYouMean, RalphError } from '#config';
+import { compareModels, type Context, explain, type Scope, updateSpec, type Verdict } from '#delta';
+import { backlogInCheckout, contextInCheckout, oneLine, type Project, tasksToRestore } from '#loop';
+import { openModels } from '../models.js';
+
+export interface SyncOptions {
+  project: string;
+  direction: 'spec' | 'code';
+  reason?: string;
+  models?: string[];
+  removeMissing?: boolean;
+}
+
+interface Subject {
+  project: Project;
+  context: Context;
+  scope: Scope;
+  includes: (model: string) => boolean;
+}
+
+export default async function sync(tree: Tree, options: SyncOptions): Promise<void> {
+  const { project, scope } = await openModels(tree, options.project);
+  const context = await contextInCheckout(scope.root, project);
+  if (!context) {
+    throw new RalphError(
+      `${project.name} has no CONTEXT.json. Write a first one from the code: nx g nx-ralph:context --project=${project.name}`,
+    );
+  }
+  const subject = { project, context, scope, includes: choice(context, options.models ?? []) };
+  const lines = await (options.direction === 'spec' ? toSpec(tree, subject, options) : toCode(tree, subject));
+  logger.info(lines.map((line) => line.replace(/\S.*/s, oneLine)).join('\n'));
+}
+
+async function toSpec(tree: Tree, { context, scope, includes }: Subject, options: SyncOptions): Promise<string[]> {
+  if (context.format === 'openapi') {
+    throw new RalphError(
+      `${context.file} is an OpenAPI document, which other tools rely on and may generate, so it is not rewritten. Edit it, or change the code with --direction=code.`,
+    );
+  }
+  const { bytes, changes, verdicts } = await updateSpec(context, readFileSync(join(scope.root, context.file)), scope, {
+    includes,
+    removeMissing: options.removeMissing ?? false,
+    reason: String(options.reason ?? '').trim() || 'Updated to match the code.',
+    date: new Date().toISOString().slice(0, 10),
+  });
+  if (changes.length > 0) tree.write(context.file, bytes);
+  const left = verdicts.filter(({ spec, status }) => includes(spec.name) && status !== 'match');
+  const isMissing = left.some(({ status }) => status === 'missing');
+  return [
+    changes.length > 0 ? `Changes to ${context.file}:` : `${context.file} needs no change.`,
+    ...changes.map(({ change }) => `  - ${change}`),
+    ...leftAlone(left),
+    ...(isMissing ? ['A model that is not in the code may be yet to come. --removeMissing removes it.'] : []),
+  ];
+}
+
+async function toCode(tree: Tree, { project, context, scope, includes }: Subject): Promise<string[]> {
+  const backlog = backlogInCheckout(scope.root, project);
+  const verdicts = (await compareModels(context, scope)).filter(({ spec }) => includes(spec.name));
+  const tasks = tasksToRestore(context.file, verdicts, backlog?.tasks ?? []);
+  if (tasks.length > 0) tree.write(project.backlog, backlog?.withTasks(tasks) ?? newPrd(project.name, tasks));
+  return [
+    tasks.length > 0 ? `New tasks in ${project.backlog}:` : 'No model needs a new task.',
+    ...tasks.map(({ id, title }) => `  - ${id} ${title}`),
+    ...leftAlone(verdicts.filter(({ status }) => status === 'ambiguous' || status === 'unresolved')),
+  ];
+}
+
+function leftAlone(verdicts: Verdict[]): string[] {
+  return verdicts.length > 0 ? ['Left alone:', ...verdicts.flatMap(explain).map((text) => `  - ${text}`)] : [];
+}
+
+function choice({ file, models }: Context, chosen: string[]): Subject['includes'] {
+  const names = models.map(({ name }) => name);
+  const unknown = chosen.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    const hint = didYouMean(unknown, names) || " Use the spec's name for it.";
+    throw new RalphError(`--models names "${unknown}", which is no model of ${file}.${hint}`);
+  }
+  return (name) => chosen.length === 0 || chosen.includes(name);
+}
