@@ -23,16 +23,25 @@ export function withPin(text: string, parse: Parse, model: string, pin: string |
 
 /** Adds entries in the form that the changelog has: a list of objects or of texts, or a map. */
 export function withChangelog(text: string, parse: Parse, changes: Change[], date: string, reason: string): string {
-  return changes.reduce((edited, { model, change }) => {
-    const { root } = parse(edited);
-    const log = member(root, 'changelog');
-    const entry = { date, model, change, reason };
-    const line = `${date}: ${change} ${reason}`;
-    if (!log) return addChild(edited, root, 'changelog', [entry]);
-    if (log.type === 'object') return addChild(edited, log, freeKey(log, date), `${change} ${reason}`);
-    if (log.type !== 'array') return replaceNode(edited, log, log.value ? [log.value, line] : [entry]);
-    return addChild(edited, log, undefined, log.children?.at(-1)?.type === 'string' ? line : entry);
-  }, text);
+  const { root } = parse(text);
+  const log = member(root, 'changelog');
+  const entries = changes.map(({ model, change }) => ({ date, model, change, reason }));
+  const lines = changes.map(({ change }) => `${change} ${reason}`);
+  const dated = lines.map((line) => `${date}: ${line}`);
+  if (!log) return addChild(text, root, 'changelog', entries);
+  if (log.type === 'object') return addChild(text, log, freeKey(log, date), lines);
+  const last = log.children?.at(-1);
+  if (log.value) return replaceNode(text, log, [log.value, ...dated]);
+  if (!last) {
+    const begun =
+      log.type === 'array' ? addChild(text, log, undefined, entries[0]) : replaceNode(text, log, entries.slice(0, 1));
+    return withChangelog(begun, parse, changes.slice(1), date, reason);
+  }
+  // Each goes in right after the old last entry, whose position stays valid, so the file is not parsed again.
+  return (last.type === 'string' ? dated : entries).reduceRight<string>(
+    (edited, entry) => addChild(edited, log, undefined, entry),
+    text,
+  );
 }
 
 function freeKey(object: Node, key: string): string {

@@ -1,0 +1,136 @@
+import { describe, expect, test } from 'vitest';
+import { findProblems } from '#config';
+import { compareModels, deltaBytes, toDelta } from './index.js';
+import { contextOf, scopeWith } from './project.test-support.js';
+
+async function deltaOf(context, ...tiers) {
+  const delta = JSON.parse(deltaBytes(toDelta(await compareModels(await contextOf(context), scopeWith(...tiers)))));
+  expect(findProblems('delta', delta)).toEqual([]);
+  return { ...delta, of: Object.fromEntries(delta.models.map((model) => [model.name, model])) };
+}
+
+const nothing = { missingFields: [], extraFields: [], renamedFields: [], changedFields: [] };
+const trip = { origin: 'string', destination: 'string', max_price: 'number', cooldown_hours: 'int', seats: 'int' };
+const tripFields = '{ origin: string; destination: string; maxPrice: number; cooldownHours: number; seats: number }';
+
+test('a model under another name, with other fields, is reported in full', async () => {
+  const { inSync, models } = await deltaOf(
+    { models: { TripRequest: trip }, glossary: { origin: { synonyms: ['from'] } } },
+    {
+      'route.ts': `// Where a user wants to go.\n\nexport interface Route { from: string; destination: string; maxPrice: string; seats: number; note: string }`,
+    },
+  );
+  expect(inSync).toBe(false);
+  expect(models).toEqual([
+    {
+      name: 'TripRequest',
+      status: 'drift',
+      code: { name: 'Route', file: 'route.ts', line: 3 },
+      rename: { spec: 'TripRequest', code: 'Route', by: 'fields' },
+      missingFields: ['cooldown_hours'],
+      extraFields: ['note'],
+      renamedFields: [{ spec: 'origin', code: 'from' }],
+      changedFields: [{ name: 'max_price', spec: 'number', code: 'string' }],
+    },
+  ]);
+});
+
+test('casing, affixes, a relation for its key and text that is not understood are no drift', async () => {
+  const { inSync, of } = await deltaOf(
+    {
+      models: {
+        User: { first_name: 'varchar(80) not null', mood: 'whatever they feel like' },
+        Post: { author_id: 'int', tags: 'list of strings' },
+      },
+    },
+    {
+      'a.ts': `export class UserEntity { firstName = ''; mood = 3; greet() {} }
+        export interface IPost { author: UserEntity; tags: string[] }`,
+    },
+  );
+  expect(inSync).toBe(true);
+  expect(of.User.notCompared).toEqual([{ name: 'mood', spec: 'whatever they feel like', code: 'number' }]);
+  expect(of.Post).toEqual({ name: 'Post', status: 'match', code: expect.anything(), ...nothing });
+});
+
+test('optional and nullable are told apart, inside inline objects too', async () => {
+  const { of } = await deltaOf(
+    { models: { User: { bio: 'string | null', age: 'number', address: { zip: 'string', city: 'string' } } } },
+    { 'a.ts': 'interface User { bio?: string; age: number | null; address: { zip: number } }' },
+  );
+  expect(of.User.missingFields).toEqual(['address.city']);
+  expect(of.User.changedFields).toEqual([
+    { name: 'address.zip', spec: 'string', code: 'number' },
+    { name: 'age', spec: 'not null', code: 'nullable', aspect: 'nullable' },
+    { name: 'bio', spec: 'nullable', code: 'not null', aspect: 'nullable' },
+    { name: 'bio', spec: 'required', code: 'optional', aspect: 'optional' },
+  ]);
+});
+
+describe('a model that the code calls by a synonym', () => {
+  const code = { 'a.ts': `export interface Journey ${tripFields}` };
+  const statusWith = async (term, naming_enforcement) => {
+    const glossary = [{ primary: 'TripRequest', synonyms: ['Journey'], ...term }];
+    const { status, rename } = (await deltaOf({ models: { TripRequest: trip }, glossary, naming_enforcement }, code)).of
+      .TripRequest;
+    return [status, rename?.by];
+  };
+
+  test('is reported under warn, and is drift under block', async () => {
+    expect(await statusWith({}, { enforcement: 'warn' })).toEqual(['match', 'glossary']);
+    expect(await statusWith({}, { enforcement: 'block' })).toEqual(['drift', 'glossary']);
+  });
+
+  test('is no rename once model_names or aliases_in_code allows it', async () => {
+    const pinned = { enforcement: 'block', model_names: { TripRequest: 'Journey' } };
+    expect(await statusWith({}, pinned)).toEqual(['match', undefined]);
+    expect(await statusWith({ aliases_in_code: ['Journey'] }, { enforcement: 'block' })).toEqual(['match', undefined]);
+  });
+});
+
+test('declarations that disagree are ambiguous, and the pin that is offered settles it', async () => {
+  const models = { User: ['id', 'email'] };
+  const code = { 'a.ts': 'interface User { id: 1; email: string }', 'b.ts': 'export interface User { id: 1 }' };
+  const { status, candidates, cause } = (await deltaOf({ models }, code)).of.User;
+  expect([status, candidates.map(({ file }) => file)]).toEqual(['ambiguous', ['a.ts', 'b.ts']]);
+  const model_names = JSON.parse(`{${cause.split('model_names:')[1]}}`);
+  expect((await deltaOf({ models, naming_enforcement: { model_names } }, code)).inSync).toBe(true);
+});
+
+test("a project's own declaration goes before a dependency's, and a pin reaches into an envelope", async () => {
+  const { of } = await deltaOf(
+    {
+      models: { User: ['id', 'email'], Tag: ['label'], Login: ['token'], Ghost: ['wail', 'chain'] },
+      naming_enforcement: { model_names: { Login: { name: 'Reply', path: 'data.login' } } },
+    },
+    { 'app/a.ts': 'interface User { id: 1; email: string }\ninterface Reply { data: { login: { token: string } } }' },
+    { 'lib/b.ts': 'export interface User { id: 1 }\nexport interface Tag { label: string }' },
+  );
+  expect(Object.values(of).map(({ name, status, code }) => [name, status, code?.file])).toEqual([
+    ['Ghost', 'missing', undefined],
+    ['Login', 'match', 'app/a.ts'],
+    ['Tag', 'match', 'lib/b.ts'],
+    ['User', 'match', 'app/a.ts'],
+  ]);
+});
+
+test('a type that cannot be resolved is neither a match nor missing fields', async () => {
+  const { inSync, of } = await deltaOf(
+    { models: { User: ['id'], Post: ['id', 'title'] } },
+    {
+      'a.ts': `import type { Base } from 'not-installed';
+        export type User = Pick<Base, 'id'>;
+        export interface Post extends Base { title: string }`,
+    },
+  );
+  expect(inSync).toBe(false);
+  for (const model of [of.User, of.Post])
+    expect(model).toMatchObject({ status: 'unresolved', cause: expect.stringContaining('not-installed'), ...nothing });
+});
+
+test('a delta that a formatter laid out anew keeps its bytes', () => {
+  const delta = toDelta([{ spec: { name: 'User', fields: [] }, status: 'missing' }]);
+  const reformatted = Buffer.from(JSON.stringify(delta, null, '\t').replaceAll('\n', '\r\n'));
+  expect(deltaBytes(delta, reformatted)).toBe(reformatted);
+  expect(JSON.parse(deltaBytes(delta, Buffer.from('<<<<<<< ours'))).models[0].status).toBe('missing');
+});
