@@ -1,6 +1,6 @@
 // Preloaded into Nx. Kills the controller at the first journal step that CRASH_SEEN does not list yet.
-const fs = require('node:fs');
-const { syncBuiltinESMExports } = require('node:module');
+const fs = process.getBuiltinModule('node:fs');
+const { syncBuiltinESMExports } = process.getBuiltinModule('node:module');
 
 const { CRASH_SEEN: seenFile, CRASH_TORN: torn } = process.env;
 const { appendFileSync } = fs;

@@ -14,8 +14,8 @@ const watched = [
   'pnpm-workspace.yaml',
 ];
 
-export const createNodesV2: CreateNodesV2<RalphPluginOptions> = [
-  `{${watched.join(',')}}`,
-  async (...args) => (await import('./inference/infer.js')).infer(...args),
-];
+const infer: CreateNodesV2<RalphPluginOptions>[1] = async (...args) =>
+  (await import('./inference/infer.js')).infer(...args);
+
+export const createNodesV2: CreateNodesV2<RalphPluginOptions> = [`{${watched.join(',')}}`, infer];
 export const createNodes = createNodesV2;
