@@ -47,7 +47,7 @@ describe.each(['claude', 'codex'])('the real %s CLI', (name) => {
     expect(prompts[1]).toContain('You must use your tools now');
     expect(prompts[2]).toContain('9 !== 6');
     expect(requests.map(({ results }) => results.at(-1)).join()).toMatch(/1 succeeded|Successfully ran/);
-    expect(JSON.stringify(requests[0].body)).toContain('An uncommitted skill.');
+    expect(JSON.stringify(requests[0].body)).toContain('walrus');
     expect(output).toContain('Run npx nx run app:test');
     expect(output).not.toMatch(/"type":|Waiting/);
   });
