@@ -39,7 +39,8 @@ describe('the next run goes on from the work so far, and no process is left, aft
 });
 
 test('Ctrl-C during a gate or a hook blames no agent, stops the services, and the next run calls none', async () => {
-  const once = (name) => `[ ! -e apps/app/src/A.js ] || [ -e "$OUT/${name}" ] || { ${pause(name)}; }`;
+  // A signal just after the agent's exit may be what ended it, so its attempt would be given back.
+  const once = (name) => `[ ! -e apps/app/src/A.js ] || [ -e "$OUT/${name}" ] || { sleep 0.3; ${pause(name)}; }`;
   const ws = leanShop({
     config: { verify: [{ command: once('gate') }], services: { up: 'touch "$OUT/up"', down: 'rm -f "$OUT/up"' } },
   });
