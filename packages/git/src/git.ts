@@ -1,6 +1,7 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { devNull } from 'node:os';
-import { execa } from 'execa';
-import { RalphError } from '#config';
+import { errorCode, RalphError } from '#config';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -50,30 +51,25 @@ export class Git {
     { input = '', env }: GitOptions = {},
   ): Promise<{ ok: boolean; stdout: Buffer; stderr: string }> {
     const settings = [...ownSettings, ...this.settings].flatMap((setting) => ['-c', setting]);
-    const result = await execa('git', [...settings, ...args], {
+    // A task takes dozens of these short calls, and each would cost three times as much through execa.
+    const child = spawn('git', [...settings, ...args], {
       cwd: this.cwd,
       env: { ...this.#env, ...env },
-      extendEnv: false,
-      input,
-      encoding: 'buffer',
-      stripFinalNewline: false,
       detached: process.platform !== 'win32',
-      cleanup: false,
-      maxBuffer: 1024 ** 3,
-      reject: false,
+      windowsHide: true,
     });
-    const stderr = Buffer.from(result.stderr ?? [])
-      .toString()
-      .trim();
     // A failure without an exit code is no answer, and must not be read as "no".
-    if (result.exitCode === undefined) {
-      const cause =
-        result.code === 'ENOENT'
-          ? 'git is not installed, or its folder is gone.'
-          : (result.signal ?? result.originalMessage);
-      throw new RalphError(`git ${args[0]} did not finish in ${this.cwd}: ${cause}`);
-    }
-    return { ok: result.exitCode === 0, stdout: Buffer.from(result.stdout), stderr };
+    const unfinished = (cause: string | null): RalphError =>
+      new RalphError(`git ${args[0]} did not finish in ${this.cwd}: ${cause}`);
+    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
+    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
+    child.stdin?.on('error', () => {}).end(input);
+    const [code, signal] = (await once(child, 'close').catch((error: Error) => {
+      throw unfinished(errorCode(error) === 'ENOENT' ? 'git is not installed, or its folder is gone.' : error.message);
+    })) as [number | null, string | null];
+    if (code === null) throw unfinished(signal);
+    return { ok: code === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };
   }
 
   async bytes(args: string[], options?: GitOptions): Promise<Buffer> {

@@ -76,7 +76,7 @@ export async function readFiles(repository: Repository, tree: string, paths: str
   const files = new Map<string, Buffer>();
   if (wanted.length === 0) return files;
   const input = wanted.map((path) => `${tree}:${repository.toRepositoryPath(path)}\n`).join('');
-  const output = await repository.git.bytes(['cat-file', '--batch', '--follow-symlinks'], { input });
+  const output = await catFiles(repository, tree, input);
   let offset = 0;
   for (const path of wanted) {
     const start = output.indexOf('\n', offset) + 1;
@@ -85,6 +85,19 @@ export async function readFiles(repository: Repository, tree: string, paths: str
     if (type === 'blob') files.set(path, output.subarray(start, offset - 1));
   }
   return files;
+}
+
+const lastRead = new WeakMap<Repository, { tree: string; outputs: Map<string, Buffer> }>();
+
+/** The loop asks for the same files of its tip at every step, and what an object id names never changes. */
+async function catFiles(repository: Repository, tree: string, input: string): Promise<Buffer> {
+  const last = lastRead.get(repository);
+  const outputs = last?.tree === tree ? last.outputs : new Map<string, Buffer>();
+  if (/^[0-9a-f]{40,}$/.test(tree)) lastRead.set(repository, { tree, outputs });
+  const output =
+    outputs.get(input) ?? (await repository.git.bytes(['cat-file', '--batch', '--follow-symlinks'], { input }));
+  outputs.set(input, output);
+  return output;
 }
 
 /** Returns the id of a tree that differs from this one by the edits. */
