@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText } from '#config';
 import type { CodeModel, Declaration } from '../model.js';
+import { fileText } from './file-text.js';
 import { sourceOf, sources } from './list.js';
 import type { Scanned, Wanted } from './source.js';
 
@@ -62,9 +62,7 @@ export class Catalog {
     const path = join(this.scope.root, file);
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size > largestFile) return undefined;
-    const bytes = readFileSync(path);
-    const isPlain = bytes[0] !== 0 && bytes[1] !== 0 && (bytes[0] ?? 0) < 0xef;
-    return isPlain ? bytes.toString() : decodeText(bytes).text;
+    return fileText(readFileSync(path));
   }
 }
 

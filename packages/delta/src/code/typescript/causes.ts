@@ -6,6 +6,14 @@ import { outline } from './program/outline.js';
 import { loadedModule, specifierOf } from './program/references.js';
 import { isRelative } from './program/resolve.js';
 
+const fixSyntax = 'Fix it first.';
+const fixPath = 'Correct the path, or generate the file.';
+
+/** Whether no further typings could remove a cause. */
+export function isFinal(cause: string): boolean {
+  return cause.endsWith(fixSyntax) || cause.endsWith(fixPath);
+}
+
 export function place({ files }: Program, node: ts.Node): string {
   return `${files.relative(node.getSourceFile().fileName)}:${lineOf(node)}`;
 }
@@ -20,7 +28,7 @@ export function syntaxError(program: Program, node: ts.Node): string | undefined
   const error = errors.find(({ start }) => start >= from && start <= to);
   if (!error) return undefined;
   const message = ts.flattenDiagnosticMessageText(error.messageText, ' ').replace(/\.$/, '');
-  return `${program.files.relative(source.fileName)}:${lineAt(source, error.start)} has a syntax error (${message}). Fix it first.`;
+  return `${program.files.relative(source.fileName)}:${lineAt(source, error.start)} has a syntax error (${message}). ${fixSyntax}`;
 }
 
 function isDeclaration(statement: ts.Statement): boolean {
@@ -33,7 +41,7 @@ export function missingModule(program: Program, node: ts.Node, specifier: string
   if (program.resolve(specifier, node.getSourceFile().fileName)) return undefined;
   if (program.checker.getAmbientModules().some(({ name }) => name === `"${specifier}"`)) return undefined;
   const fix = isRelative(specifier)
-    ? 'Correct the path, or generate the file.'
+    ? fixPath
     : isBuiltin(specifier)
       ? 'Install @types/node.'
       : "Install the workspace's dependencies with their typings, or correct the paths in its tsconfig.";
@@ -58,6 +66,10 @@ export function missingName(program: Program, name: ts.Identifier, symbol: ts.Sy
     syntaxError(program, name.getSourceFile()) ??
     `${place(program, name)} uses ${name.text}, which cannot be found. ${fix}`
   );
+}
+
+export function typeError(program: Program, node: ts.Node, name: string): string {
+  return `${place(program, node)}: the type of ${name} cannot be worked out. Fix the type errors there.`;
 }
 
 export function untypedBase(program: Program, node: ts.Node): string | undefined {

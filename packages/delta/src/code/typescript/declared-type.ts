@@ -22,7 +22,7 @@ export function readDeclaredType(program: Program, node: ts.Node, outline: Trace
   const members = isObject || !ts.isTypeAliasDeclaration(node) ? membersOf(program, type, { depth: 0 }) : undefined;
   if (!members) return undefined;
   const isBehaviourOrMap = type.getProperties().length > 0 || type.getStringIndexType() !== undefined;
-  if (members.length === 0 && isBehaviourOrMap && !(outline.cause && ts.isInterfaceDeclaration(node))) return undefined;
+  if (members.length === 0 && isBehaviourOrMap && !outline.cause) return undefined;
 
   const decorators = decoratorsOf(program, node);
   const table = decorators.find(({ name }) => /^(Entity|ViewEntity|Table|Schema|ObjectType)$/.test(name));

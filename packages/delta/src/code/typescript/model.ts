@@ -1,12 +1,13 @@
 import { ts } from 'ts-morph';
 import type { CodeField, CodeModel } from '../../model.js';
 import type { Wanted } from '../source.js';
-import { place, syntaxError } from './causes.js';
+import { syntaxError, typeError } from './causes.js';
 import { isService, readDeclaredType } from './declared-type.js';
 import { readValue } from './libraries/list.js';
 import { compare, type Member, toField } from './member.js';
 import type { Program } from './program/create.js';
 import { lineOf } from './program/files.js';
+import { isError } from './shape.js';
 import { type Trace, trace } from './trace.js';
 import { isAnything } from './types.js';
 
@@ -24,7 +25,8 @@ export function readModel(program: Program, wanted: Wanted, node: ts.Node | unde
   const type = program.checker.getTypeAtLocation(node);
   if (!reading) {
     const isVague = isAnything(type) || (isType && type.getStringIndexType() !== undefined);
-    return unresolved(isVague ? (outline.cause ?? trace(program, starts, 'whole').cause) : syntaxError(program, node));
+    const cause = isVague ? (outline.cause ?? trace(program, starts, 'whole').cause) : syntaxError(program, node);
+    return unresolved(cause ?? (isType && isError(type) ? typeError(program, node, name) : undefined));
   }
   if (outline.cause) return unresolved(outline.cause);
   if (reading.members.length === 0) {
@@ -88,8 +90,7 @@ function causeIn(program: Program, members: Member[], outer: ts.Node): string | 
     const traced = gap || nested.length > 0 ? trace(program, [at], gap ? 'whole' : 'outline').cause : undefined;
     const cause = traced ?? causeIn(program, nested, at);
     if (cause) return cause;
-    if (gap === 'error')
-      return `${place(program, at)}: the type of ${name} cannot be worked out. Fix the type errors there.`;
+    if (gap === 'error') return typeError(program, at, name);
   }
   return undefined;
 }

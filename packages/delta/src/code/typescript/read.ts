@@ -1,5 +1,6 @@
 import type { CodeModel } from '../../model.js';
 import type { ReadRequest, Wanted } from '../source.js';
+import { isFinal } from './causes.js';
 import { findDeclaration } from './declaration.js';
 import { readModel } from './model.js';
 import { type Breadth, createProgram } from './program/create.js';
@@ -9,7 +10,10 @@ import { openWorkspace, type Workspace } from './program/workspace.js';
 export function read(request: ReadRequest): (CodeModel | undefined)[] {
   const workspace = openWorkspace(request);
   const narrow = readAll(workspace, request.wanted, 'narrow');
-  const unresolved = request.wanted.filter((wanted) => narrow.get(wanted)?.unresolved);
+  const unresolved = request.wanted.filter((wanted) => {
+    const cause = narrow.get(wanted)?.unresolved;
+    return cause !== undefined && !isFinal(cause);
+  });
   const wide = unresolved.length > 0 ? readAll(workspace, unresolved, 'wide') : undefined;
   return request.wanted.map((wanted) => (wide?.has(wanted) ? wide : narrow).get(wanted));
 }
@@ -22,7 +26,7 @@ function readAll(workspace: Workspace, all: Wanted[], breadth: Breadth): Map<Wan
   const sources = all.flatMap(({ file }) => workspace.files.parse(workspace.files.absolute(file)) ?? []);
   const program = createProgram(
     workspace,
-    [...sources],
+    sources,
     nodes.flatMap((node) => node ?? []),
     breadth,
   );

@@ -2,7 +2,7 @@ import type { Scanned } from '../source.js';
 
 const name = String.raw`[\w$\u0080-\uffff]+`;
 // A schema is the result of a call, or another name for one.
-const schemaValue = String.raw`\s*(?::[^;]{0,300}?)?=\s*(?:\/\*.*?\*\/\s*|\/\/.*\s*)*(?!await\b|async\b|function\b|require\b|this\b|true\b|false\b|null\b)(?:[A-Za-z_$]|\(\s*(?:new\b|[\w$]+[.(]))`;
+const schemaValue = String.raw`\s*(?::(?:[^;]{0,300}?|[^;={]{0,100}\{[^=]{0,2000}?>\s*))?=\s*(?:\/\*.*?\*\/\s*|\/\/.*\s*)*(?!await\b|async\b|function\b|require\b|this\b|true\b|false\b|null\b)(?:[A-Za-z_$]|\(\s*(?:new\b|[\w$]+[.(]))`;
 
 const declaration = new RegExp(
   [
@@ -24,7 +24,7 @@ export function scan(text: string): Scanned[] {
     const [whole, structure, alias, value, registered] = match;
     const name = structure ?? alias ?? value ?? registered ?? '';
     const nearby = text.slice(Math.max(0, match.index - 200), match.index);
-    const before = nearby.slice(nearby.lastIndexOf('\n') + 1);
+    const before = nearby.slice(Math.max(nearby.lastIndexOf('\n'), nearby.lastIndexOf('\r')) + 1);
     if (commentStart.test(before) || !(registered || statementStart.test(before))) continue;
     // `const User = model('User', schema)` is one declaration.
     const last = found.at(-1);

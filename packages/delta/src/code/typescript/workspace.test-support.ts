@@ -1,39 +1,31 @@
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execaNode } from 'execa';
 import { acquireLock } from '#git';
-import type { CodeModel } from '../../model.js';
-import type { Wanted } from '../source.js';
+import type { CodeModel, Declaration } from '../../model.js';
+import { Catalog } from '../catalog.js';
 import { typescript } from './index.js';
+
+export type Texts = Record<string, string | Buffer>;
 
 export interface TestWorkspace {
   root: string;
-  write: (files: Record<string, string>) => void;
+  write: (files: Texts) => void;
   /** Makes a symbolic link to a folder of the workspace, as a package manager does. */
   link: (path: string, target: string) => void;
-  /** Reads every scanned declaration in one batch. The keys are names, with `#2` after a second of the same name. */
-  read: (paths?: Record<string, string[]>) => Promise<Record<string, CodeModel | undefined>>;
+  /** Reads the scanned declarations that `choose` gives a path for, in one batch. A file whose name has `unlisted` in it is outside the scope. */
+  read: (choose?: (declaration: Declaration) => string[] | undefined) => Promise<Read[]>;
   remove: () => void;
 }
+
+export type Read = Declaration & { model: CodeModel | undefined };
 
 const repository = join(import.meta.dirname, '../../../../..');
 const libraries = join(repository, 'test/libraries');
 
 /** With `libraries`, everything in test/libraries/package.json can be imported. */
-export async function createWorkspace(
-  files: Record<string, string>,
-  options: { libraries?: boolean } = {},
-): Promise<TestWorkspace> {
+export async function createWorkspace(files: Texts, options: { libraries?: boolean } = {}): Promise<TestWorkspace> {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'nx-ralph-models-')));
   const written = new Set<string>();
   const place = (path: string): string => {
@@ -58,7 +50,7 @@ export async function createWorkspace(
     root,
     write,
     link: (path, target) => symlinkSync(join(root, target), place(path), 'junction'),
-    read: (paths = {}) => readEverything(root, [...written], paths),
+    read: (choose = () => []) => readChosen(root, [...written], choose),
     remove: () => rmSync(root, { recursive: true, force: true }),
   };
 }
@@ -82,22 +74,17 @@ function installedNames(): string[] {
   );
 }
 
-async function readEverything(
+async function readChosen(
   root: string,
   all: string[],
-  paths: Record<string, string[]>,
-): ReturnType<TestWorkspace['read']> {
-  const files = all.filter((file) => typescript.handles(file) && !/(^|\/)(node_modules|dist)\//.test(file));
-  const wanted = files.flatMap((file): Wanted[] => {
-    const text = readFileSync(join(root, file), 'utf8');
-    const lineAt = (offset: number): number => text.slice(0, offset).split('\n').length;
-    return typescript.scan(text).map(({ name, offset }) => ({ name, file, line: lineAt(offset), path: paths[name] }));
-  });
-  const models = await typescript.read({ root, wanted, files });
-  return Object.fromEntries(
-    wanted.map(({ name }, at) => {
-      const earlier = wanted.slice(0, at).filter((other) => other.name === name).length;
-      return [earlier === 0 ? name : `${name}#${earlier + 1}`, models[at]];
-    }),
-  );
+  choose: (declaration: Declaration) => string[] | undefined,
+): Promise<Read[]> {
+  const files = all.filter((file) => typescript.handles(file) && !/(^|\/)(node_modules|dist)\/|unlisted/.test(file));
+  const catalog = new Catalog({ root, tiers: [files] });
+  const wanted = catalog
+    .find(files, (_, scan) => scan())
+    .map((found) => ({ ...found, path: choose(found) }))
+    .filter(({ path }) => path);
+  await catalog.read(wanted);
+  return wanted.map((one) => ({ ...one, model: catalog.models([one])[0] }));
 }

@@ -11,7 +11,12 @@ export const typebox: Library = (program, _, schema) => {
   const { checker } = program;
   const described = schema.getProperty('params') && typeAt(checker, schema, 'static');
   const members = described ? membersOf(program, described, { depth: 0 }) : propertiesOf(program, schema, 0);
-  return members && { members: members.map((member) => withDefault(program, member)) };
+  if (members?.length) return { members: members.map((member) => withDefault(program, member)) };
+  const isObject = described ? members && !described.getStringIndexType() : kindOf(program, schema) === 'Object';
+  if (isObject) return { members: [] };
+  // A schema with a part that is unresolved describes nothing at all.
+  const isComposed = ['allOf', 'anyOf', 'properties'].some((key) => schema.getProperty(key));
+  return isComposed && (described || kindOf(program, schema)) ? { members: [], isOpen: true } : undefined;
 };
 
 function withDefault(program: Program, member: Member): Member {

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
+import { fileText } from '../../file-text.js';
 import { attempt, type Files } from './files.js';
 
 /** The files that declare things for others without being imported: globals, and additions to a module. */
@@ -10,15 +11,16 @@ export interface Ambient {
 }
 
 const block = /\bdeclare\s+(?:module\s*['"]|global\b)/;
-const moduleSyntax = /^(?:import|export)\s/m;
+const moduleSyntax = /^(?:import|export)\b/m;
 const declared =
   /\b(?:interface|type|class|enum|namespace|const|let|var|function)\s+([\w$]+)|\bmodule\s*['"](.+?)['"]/g;
 
 export function findAmbient(files: Files, scope: string[]): Ambient {
   const byName = new Map<string, Set<string>>();
   const add = (file: string): void => {
-    const text = attempt(() => readFileSync(file, 'utf8')) ?? '';
-    const isScript = file.endsWith('.d.ts') && !moduleSyntax.test(text);
+    const text = attempt(() => fileText(readFileSync(file))) ?? '';
+    const isScript =
+      file.endsWith('.ts') && !(file.endsWith('.d.ts') ? moduleSyntax : /\b(?:import|export)\b/).test(text);
     const start = isScript ? 0 : text.search(block);
     if (start === -1) return;
     for (const [, name, module = ''] of text.slice(start).matchAll(declared)) {
@@ -33,14 +35,14 @@ export function findAmbient(files: Files, scope: string[]): Ambient {
   return { add, declaring: (name) => [...(byName.get(name) ?? [])].sort() };
 }
 
-const keyword = Buffer.from('declare ');
+const [declare, exported] = [Buffer.from('declare '), Buffer.from('export ')];
 
-/** This touches every file in scope, so it neither allocates nor decodes. */
+/** This touches every file in scope, so it does not decode. One without `export` may be a script, or UTF-16. */
 function mayDeclare(file: string, buffer: Buffer): boolean {
   const descriptor = openSync(file, 'r');
   try {
-    const size = readSync(descriptor, buffer);
-    return size === buffer.length || buffer.subarray(0, size).includes(keyword);
+    const bytes = buffer.subarray(0, readSync(descriptor, buffer));
+    return bytes.length === buffer.length || bytes.includes(declare) || !bytes.includes(exported);
   } finally {
     closeSync(descriptor);
   }

@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { ts } from 'ts-morph';
+import { fileText } from '../../file-text.js';
 import { memoize } from './memoize.js';
 
 /** Paths are absolute and use `/`, as TypeScript's do. */
@@ -18,7 +19,7 @@ export function openFiles(workspaceRoot: string): Files {
   const realpath = memoize((path: string) => (attempt(() => realpathSync(path)) ?? path).replaceAll(sep, '/'));
   const root = realpath(workspaceRoot);
   const stat = memoize((path: string) => attempt(() => statSync(path, { throwIfNoEntry: false })));
-  const readFile = memoize((file: string) => attempt(() => readFileSync(file, 'utf8')));
+  const readFile = memoize((file: string) => attempt(() => fileText(readFileSync(file))));
   return {
     root,
     realpath,
@@ -44,10 +45,11 @@ export function lineOf(node: ts.Node): number {
   return lineAt(node.getSourceFile(), node.getStart());
 }
 
-/** Only `\n` ends a line, as in git. TypeScript would also count U+2028 inside a string. */
+/** Counts as the scan does. TypeScript would also end a line at U+2028 inside a string. */
 export function lineAt({ text }: ts.SourceFile, offset: number): number {
+  const lineEnd = /\r\n?|\n/g;
   let line = 1;
-  for (let at = text.indexOf('\n'); at !== -1 && at < offset; at = text.indexOf('\n', at + 1)) line++;
+  while (lineEnd.test(text) && lineEnd.lastIndex <= offset) line++;
   return line;
 }
 

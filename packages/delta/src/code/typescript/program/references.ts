@@ -10,7 +10,8 @@ export interface Reference {
 export function references(start: ts.Node, skips: (node: ts.Node) => boolean): Reference[] {
   const found: Reference[] = [];
   const visit = (node: ts.Node): void => {
-    if (ts.isDecorator(node) || isAnnotatedBody(node) || skips(node)) return;
+    if (ts.isDecorator(node)) return decoratorOptions(node).forEach(visit);
+    if (isAnnotatedBody(node) || skips(node)) return;
     const specifier = loadedModule(node);
     if (specifier !== undefined) {
       const path = ts.isImportTypeNode(node) ? (node.qualifier?.getText().split('.') ?? []) : membersRead(node);
@@ -45,6 +46,20 @@ export function specifierOf(node: ts.Node): string | undefined {
 /** The comments of a JavaScript node, which may hold its type. */
 export function typeComments(node: ts.Node): ts.JSDoc[] {
   return (node as { jsDoc?: ts.JSDoc[] }).jsDoc ?? [];
+}
+
+/** The constants that may hold a decorator's options. The rest would only lead to an ORM's typings and to other models. */
+function decoratorOptions({ expression }: ts.Decorator): ts.Node[] {
+  const values = (ts.isCallExpression(expression) ? expression.arguments : []).flatMap((value) =>
+    ts.isObjectLiteralExpression(value) ? value.properties.flatMap(optionValue) : value,
+  );
+  return values.filter((value) => ts.isIdentifier(value) || ts.isPropertyAccessExpression(value));
+}
+
+function optionValue(option: ts.ObjectLiteralElementLike): ts.Expression[] {
+  if (ts.isSpreadAssignment(option)) return [option.expression];
+  const isRead = /name$|^(nullable|required|collection|timestamps)$/i.test(option.name.getText());
+  return isRead && ts.isPropertyAssignment(option) ? [option.initializer] : [];
 }
 
 function moduleArgument(node: ts.Node): ts.Node | undefined {

@@ -1,0 +1,44 @@
+import { examples } from '../examples.test-support.js';
+
+const reads = examples({ libraries: true, header: "import * as pg from 'drizzle-orm/pg-core';" });
+
+reads(
+  'a table gives its keys with their column names, defaults and nullability',
+  `const kind = pg.pgEnum('kind', ['van', 'bus']);
+   const stamps = { createdAt: pg.timestamp('created_at').notNull().defaultNow() };
+   const trips = pg.pgTable('journeys', { id: pg.serial().primaryKey(), from: pg.text('origin').notNull(), note: pg.text(),
+     kind: kind().notNull(), fare: pg.numeric().notNull(), tags: pg.text().array().notNull(),
+     where: pg.jsonb().$type<{ lat: number }>().notNull(), ...stamps });`,
+  {
+    trips:
+      "[journeys] createdAt=created_at~: datetime; id~: number; from=origin: string; note~: string | null; kind: 'bus' | 'van'; fare: decimal; tags: string[]; where: { lat: number }",
+    kind: undefined,
+  },
+);
+reads(
+  "a row's type agrees with its table",
+  `import type { InferSelectModel } from 'drizzle-orm';
+   const trips = pg.pgTable('trips', { id: pg.serial().primaryKey(), note: pg.text('remark') });
+   type Trip = typeof trips.$inferSelect;
+   type Ride = InferSelectModel<typeof trips>;`,
+  { Trip: 'id~: number; note=remark~: string | null', Ride: 'id~: number; note=remark~: string | null' },
+);
+reads(
+  "SQLite's modes and a custom type give the type that the code sees",
+  `import { customType, integer, sqliteTable } from 'drizzle-orm/sqlite-core';
+   const list = customType<{ data: string[] }>({ dataType: () => 'text' });
+   const trips = sqliteTable('trips', { paid: integer({ mode: 'boolean' }).notNull(),
+     at: integer({ mode: 'timestamp' }).notNull(), stops: list().notNull() });`,
+  { trips: 'paid: boolean; at: datetime; stops: string[]' },
+);
+reads(
+  'tables that refer to each other are both read',
+  `const riders = pg.pgTable('riders', { id: pg.integer().notNull(), last: pg.integer().references((): pg.AnyPgColumn => trips.id) });
+   const trips = pg.pgTable('trips', (t) => ({ id: t.integer().notNull(), rider: t.integer().notNull().references(() => riders.id) }));`,
+  { riders: 'id: number; last~: number | null', trips: 'id: number; rider: number' },
+);
+reads(
+  'columns spread from a file that is missing leave the table unresolved',
+  `import { stamps } from './gone';\nconst trips = pg.pgTable('trips', { id: pg.text(), ...stamps });`,
+  { trips: /"\.\/gone"/ },
+);
