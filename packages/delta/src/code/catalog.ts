@@ -12,6 +12,11 @@ export interface Scope {
   tiers: string[][];
 }
 
+export interface Found extends Scanned {
+  /** The name of its table in the database, where the text gives one. */
+  table?: string;
+}
+
 // A larger file is a bundle or data.
 const largestFile = 4 * 1024 * 1024;
 
@@ -22,7 +27,7 @@ export class Catalog {
   constructor(readonly scope: Scope) {}
 
   /** The declarations that `pick` chooses in each file. A file's text is let go at once, so memory does not grow with the scope. */
-  find<T extends Scanned>(files: string[], pick: (text: string, scan: () => Scanned[]) => T[]): (T & Declaration)[] {
+  find<T extends Scanned>(files: string[], pick: (text: string, scan: () => Found[]) => T[]): (T & Declaration)[] {
     return files.flatMap((file) => {
       const source = sourceOf(file);
       const text = source && this.#textOf(file);

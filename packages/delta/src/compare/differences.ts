@@ -1,6 +1,6 @@
 import type { Field } from '../model.js';
 import { type Pair, pairFields, type Vocabulary } from './pairs.js';
-import { describeShape, fits, innerFields } from './shapes.js';
+import { describeShape, fieldFits, innerFields } from './shapes.js';
 
 /**
  * One way in which a model's code departs from its spec. `name` is the spec's, or the code's for an extra field, and is
@@ -30,7 +30,7 @@ function withinPair<F extends Field>({ spec, code, by }: Pair<F>, vocabulary: Vo
   if (by === 'reference') return [];
   const at = { name: spec.name, top: { spec, code } };
   const found: Difference<F>[] = by === 'rename' ? [{ ...at, kind: 'renamed', code: code.name }] : [];
-  const fit = fits(spec.type, code.type, vocabulary.models);
+  const fit = fieldFits(spec, code, vocabulary.models);
   const types = { spec: describeShape(spec.type), code: describeShape(code.type) };
   const statesNoType = spec.type.kind === 'unknown' && /^(any|unknown|json|)$/i.test(spec.type.text);
   if (fit === false) found.push({ ...at, kind: 'type', ...types });

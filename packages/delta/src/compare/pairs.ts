@@ -3,7 +3,7 @@ import { otherNames } from '../glossary.js';
 import type { Field } from '../model.js';
 import { plain, singulars, wordsOf } from '../names.js';
 import type { Term } from '../spec/context.js';
-import { fits } from './shapes.js';
+import { fieldFits } from './shapes.js';
 
 /** What the whole spec brings to the comparison of one model. */
 export interface Vocabulary {
@@ -38,7 +38,7 @@ export function pairFields<F extends Field>(spec: Field[], code: F[], { glossary
     [
       'rename',
       (wanted, found) =>
-        !found.incidental && areAlike(wanted.name, found.name) && fits(wanted.type, found.type, models) !== false,
+        !found.incidental && areAlike(wanted.name, found.name) && fieldFits(wanted, found, models) !== false,
     ],
   ];
   const [missing, free] = [new Set(spec), new Set(code)];

@@ -1,5 +1,20 @@
 import type { Field, Shape } from '../model.js';
-import { plain, stemsOf } from '../names.js';
+import { plain, stemsOf, wordsOf } from '../names.js';
+
+/** A field in code that is converted on its way to the database. A spec may give either type. */
+export interface Converted extends Field {
+  stored?: Shape;
+}
+
+/** As `fits`, for a field's type in any of the forms that it takes. */
+export function fieldFits(spec: Field, code: Converted, models: ReadonlySet<string>): boolean | undefined {
+  const fit = fits(spec.type, code.type, models);
+  if (fit !== false) return fit;
+  // JSON has no dates, so many a spec gives a time as plain text.
+  const isTime = /^(at|date|time|timestamp)$/.test(wordsOf(spec.name).at(-1) ?? '');
+  if (isTime && spec.type.kind === 'string' && code.type.kind === 'date') return true;
+  return code.stored ? fits(spec.type, code.stored, models) : false;
+}
 
 /** Undefined when the two cannot be compared. `models` holds the plain names of the spec's models. */
 export function fits(spec: Shape, code: Shape, models: ReadonlySet<string>): boolean | undefined {

@@ -1,4 +1,4 @@
-import type { Catalog } from '../code/catalog.js';
+import type { Catalog, Found } from '../code/catalog.js';
 import { pairFields, type Vocabulary } from '../compare/pairs.js';
 import { otherNames } from '../glossary.js';
 import type { CodeModel, Declaration, Field, SpecModel } from '../model.js';
@@ -22,26 +22,36 @@ export function findByFields(
   catalog: Catalog,
   models: SpecModel[],
   { glossary }: Vocabulary,
-  isTaken: (name: string, model: SpecModel) => boolean,
+  isTaken: (found: Found, model: SpecModel) => boolean,
 ): Map<SpecModel, Declaration[]> {
   const spellings = (name: string): string[] => [
     name,
     ...(Object.values(otherNames(glossary, name)).flat() as string[]),
   ];
-  const wanted = models.map((model) => ({ model, fields: telling(model.fields).map(({ name }) => spellings(name)) }));
-  const words = wanted.flatMap(({ fields }) => fields.flat()).map((name) => wordsOf(name).join('_?'));
+  const wanted = models.map((model) => ({
+    model,
+    stem: plain(model.name),
+    fields: telling(model.fields).map(({ name }) => spellings(name).map(plain)),
+  }));
+  const words = models
+    .flatMap(({ fields }) => telling(fields))
+    .flatMap(({ name }) => spellings(name))
+    .map((name) => wordsOf(name).join('_?'));
   const mention = new RegExp(`\\b(?:${[...new Set(words)].filter(Boolean).join('|') || '(?!)'})\\b`, 'gi');
   const found = catalog.find(catalog.scope.tiers.flat(), (text, scan) => {
     const mentions = [...text.matchAll(mention)];
     let next = 0;
-    return (mentions.length < 2 ? [] : scan()).flatMap((declaration, at, all) => {
+    return (mentions.length === 0 ? [] : scan()).flatMap((declaration, at, all) => {
       const inside = new Set<string>();
       for (; (mentions[next]?.index ?? Infinity) < (all[at + 1]?.offset ?? text.length); next++) {
         if ((mentions[next]?.index ?? 0) > declaration.offset) inside.add(plain(mentions[next]?.[0] ?? ''));
       }
-      if (inside.size < 2 || isPlumbing(declaration.name)) return [];
-      return wanted.flatMap(({ model, fields }) => {
-        const count = fields.filter((names) => names.some((name) => inside.has(plain(name)))).length;
+      if (inside.size === 0 || isPlumbing(declaration.name)) return [];
+      return wanted.flatMap(({ model, stem, fields }) => {
+        const count = fields.filter((names) => names.some((name) => inside.has(name))).length;
+        // One that has the model's name in its own may inherit the rest of the fields.
+        if (count > 0 && plain(declaration.name).includes(stem))
+          return { ...declaration, model, count: count + fields.length / 2 };
         return count >= Math.max(2, fields.length / 4) ? { ...declaration, model, count } : [];
       });
     });
@@ -50,22 +60,30 @@ export function findByFields(
     models.map((model) => [
       model,
       found
-        .filter((one) => one.model === model && !isTaken(one.name, model))
+        .filter((one) => one.model === model && !isTaken(one, model))
         .sort((a, b) => b.count - a.count)
         .slice(0, mostPerModel),
     ]),
   );
 }
 
+export interface Likeness {
+  candidates: CodeModel[];
+  /** The part of the two models' fields that they share. */
+  score: number;
+}
+
 /** Those that share most with the model, if that is more than half of the two models' fields. */
-export function likeliest(model: SpecModel, candidates: CodeModel[], vocabulary: Vocabulary): CodeModel[] {
+export function likeliest(model: SpecModel, candidates: CodeModel[], vocabulary: Vocabulary): Likeness {
   const scores = candidates.map(({ fields = [] }) => {
     const { pairs, missing, extra } = pairFields(telling(model.fields), telling(fields), vocabulary);
-    const isDistinct = pairs.length >= 2 && pairs.some(({ spec }) => !common.test(plain(spec.name)));
+    // Two shared fields are a coincidence where each side has others.
+    const least = missing.length > 0 && extra.length > 0 ? 3 : 2;
+    const isDistinct = pairs.length >= least && pairs.some(({ spec }) => !common.test(plain(spec.name)));
     return isDistinct ? (2 * pairs.length) / (2 * pairs.length + missing.length + extra.length) : 0;
   });
   const best = Math.max(...scores);
-  return best > 0.5 ? candidates.filter((_, at) => scores[at] === best) : [];
+  return { candidates: best > 0.5 ? candidates.filter((_, at) => scores[at] === best) : [], score: best };
 }
 
 function telling<F extends Field>(fields: F[]): F[] {

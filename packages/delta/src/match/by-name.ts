@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Catalog } from '../code/catalog.js';
+import type { Catalog, Found } from '../code/catalog.js';
 import type { Wanted } from '../code/source.js';
 import { otherNames } from '../glossary.js';
 import type { Declaration, SpecModel } from '../model.js';
@@ -12,9 +12,11 @@ export interface Group {
   by: 'name' | 'affix' | 'glossary' | 'fields';
 }
 
+type Named = Found & Declaration;
+
 /** Finds the declarations that carry a model's name. A list of files is scanned once, and only when a model needs it. */
 export class NameIndex {
-  readonly #byTier = new Map<number, Declaration[]>();
+  readonly #byTier = new Map<number, Named[]>();
   readonly #stems: Set<string>;
 
   constructor(
@@ -38,18 +40,34 @@ export class NameIndex {
       ? [() => this.#scan([file])]
       : this.catalog.scope.tiers.map((_, tier) => () => this.#inTier(tier));
     for (const declarations of places) {
-      const exact = declarations().filter(({ name }) => names.includes(name));
-      yield { by: 'name', wanted: exact.map((found) => ({ ...found, path })) };
-      yield { by: 'affix', wanted: this.#like(names, declarations(), model).map((found) => ({ ...found, path })) };
+      const group = (by: Group['by'], members: Named[]): Group => ({
+        by,
+        wanted: members.map((one) => ({ ...one, path })),
+      });
+      yield group(
+        'name',
+        declarations().filter(({ name }) => names.includes(name)),
+      );
+      yield group(
+        'name',
+        declarations().filter(({ table }) => table !== undefined && names.includes(table)),
+      );
+      const like = this.#like(names, declarations(), model);
+      // `TripRequest` has a better claim to be `trip_request` than `TripRequestDto` has.
+      yield group(
+        'affix',
+        like.filter(({ name }) => names.map(plain).includes(plain(name)) && /^\p{Lu}/u.test(name)),
+      );
+      yield group('affix', like);
     }
     if (pin) return;
     const { synonyms } = otherNames(this.spec.glossary, model.name);
     for (const declarations of places) yield { by: 'glossary', wanted: this.#like(synonyms, declarations(), model) };
   }
 
-  /** Whether a name in code is more another model's than this one's. */
-  isTaken(name: string, model: SpecModel): boolean {
-    for (const stem of stemsOf(name)) {
+  /** Whether a declaration is more another model's than this one's. */
+  isTaken(found: Found, model: SpecModel): boolean {
+    for (const stem of stemsIn(found)) {
       const owners = this.spec.models.filter((other) => this.#namesOf(other).map(plain).includes(stem));
       if (owners.length > 0) return !owners.includes(model);
     }
@@ -61,25 +79,33 @@ export class NameIndex {
     return pinned ? [pinned] : [name, ...otherNames(this.spec.glossary, name).allowed];
   }
 
-  #like(names: string[], declarations: Declaration[], model: SpecModel): Declaration[] {
+  #like(names: string[], declarations: Named[], model: SpecModel): Named[] {
     const stems = names.map(plain);
     return declarations.filter(
-      ({ name }) => stemsOf(name).some((stem) => stems.includes(stem)) && !this.isTaken(name, model),
+      (found) => stemsIn(found).some((stem) => stems.includes(stem)) && !this.isTaken(found, model),
     );
   }
 
-  #inTier(tier: number): Declaration[] {
+  #inTier(tier: number): Named[] {
     const declarations = this.#byTier.get(tier) ?? this.#scan(this.catalog.scope.tiers[tier] ?? []);
     this.#byTier.set(tier, declarations);
     return declarations;
   }
 
-  #scan(files: string[]): Declaration[] {
+  #scan(files: string[]): Named[] {
     // Splitting every name of a large workspace into words would take longer than reading its files.
     const starts = [...this.#stems].map((stem) => stem.replace(/(y|rson)$/, '').replace(/[^\p{L}\p{N}]/gu, '.'));
     const mayBeWanted = new RegExp(`^(?:[itz]|db|tbl)?(?:${starts.join('|')})`, 'u');
     return this.catalog.find(files, (_, scan) =>
-      scan().filter(({ name }) => mayBeWanted.test(plain(name)) && stemsOf(name).some((stem) => this.#stems.has(stem))),
+      scan().filter(
+        (found) =>
+          (found.table || mayBeWanted.test(plain(found.name))) && stemsIn(found).some((stem) => this.#stems.has(stem)),
+      ),
     );
   }
+}
+
+/** A table's name says more about what it holds than its variable's does. */
+function stemsIn({ name, table }: Found): string[] {
+  return [...(table ? stemsOf(table) : []), ...stemsOf(name)];
 }

@@ -31,10 +31,17 @@ export async function locate(catalog: Catalog, spec: Spec, vocabulary: Vocabular
 
   const rest = spec.models.filter((model) => !located.has(model) && !spec.pins.has(model.name));
   if (rest.length === 0) return located;
-  const suspects = findByFields(catalog, rest, vocabulary, (name, model) => index.isTaken(name, model));
+  const suspects = findByFields(catalog, rest, vocabulary, (found, model) => index.isTaken(found, model));
   await catalog.read([...suspects.values()].flat());
-  for (const [model, wanted] of suspects) {
-    const candidates = likeliest(model, catalog.models(wanted), vocabulary);
+  const claims = [...suspects].map(([model, wanted]) => ({
+    model,
+    ...likeliest(model, catalog.models(wanted), vocabulary),
+  }));
+  for (const { model, score, candidates: all } of claims) {
+    // A declaration is the rename of the model that it is most like, and of no other.
+    const candidates = all.filter(
+      (code) => !claims.some((rival) => rival.score > score && rival.candidates.includes(code)),
+    );
     // A table's own name counts as much as its variable's.
     const isNamed = candidates.every(({ aliases = [] }) => aliases.flatMap(stemsOf).includes(plain(model.name)));
     if (candidates.length > 0) located.set(model, { candidates, by: isNamed ? 'affix' : 'fields' });

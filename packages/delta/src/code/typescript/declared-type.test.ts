@@ -80,6 +80,12 @@ describe('interfaces and aliases', () => {
   reads('a model may stand in a namespace', 'export namespace Api.V1 { export interface Trip { id: string } }', {
     Trip: 'id: string',
   });
+  reads(
+    "an addition to another's type is no model",
+    `declare module 'sign-in' { interface User { role: string } }
+     declare global { namespace Server { interface Session { cart: string } } interface Trip { id: string } }`,
+    { User: undefined, Session: undefined, Trip: 'id: string' },
+  );
   reads('a field may have a type of the DOM', 'interface Upload { file: File; link: URL }', {
     Upload: 'file: File; link: string',
   });

@@ -15,6 +15,14 @@ export function isService(program: Program, node: ts.Node): boolean {
   return decoratorsOf(program, node).some(({ name }) => services.test(name));
 }
 
+/** `declare module 'auth' { interface User … }` and `namespace Express` in `declare global` add to another's type. */
+export function isAugmentation(node: ts.Node): boolean {
+  const block = ts.findAncestor(node, ts.isModuleDeclaration);
+  if (!block || !ts.isInterfaceDeclaration(node) || !ts.isExternalModule(node.getSourceFile())) return false;
+  const outer = ts.findAncestor(block.parent, ts.isModuleDeclaration);
+  return ts.isStringLiteral(block.name) || ((outer?.flags ?? 0) & ts.NodeFlags.GlobalAugmentation) !== 0;
+}
+
 /** Reads an interface, a type alias or a class. */
 export function readDeclaredType(program: Program, node: ts.Node, outline: Trace): Reading | undefined {
   const type = program.checker.getTypeAtLocation(node);
@@ -27,12 +35,21 @@ export function readDeclaredType(program: Program, node: ts.Node, outline: Trace
   const decorators = decoratorsOf(program, node);
   const table = decorators.find(({ name }) => /^(Entity|ViewEntity|Table|Schema|ObjectType)$/.test(name));
   const added = table?.name === 'Schema' ? mongooseAdditions(program, schemaOptions(node), members) : [];
+  const stored = table && table.name !== 'ObjectType' ? withUndecoratedIncidental(members) : members;
   const schemas = outline.declarations.filter(ts.isVariableDeclaration).map((each) => readValue(program, each));
   const origins = schemas.flatMap((schema) => schema?.members ?? []);
   return {
-    members: [...members.map((member) => withOrigin(member, origins)), ...added],
+    members: [...stored.map((member) => withOrigin(member, origins)), ...added],
     aliases: table && [...(table.label ? [table.label] : []), ...table.text('name', 'tableName', 'collection')],
   };
+}
+
+/** Among an entity's columns, a property without a decorator is never stored. */
+function withUndecoratedIncidental(members: Member[]): Member[] {
+  const decoratorsOn = ({ node }: Member): number | undefined =>
+    node && ts.isPropertyDeclaration(node) ? (ts.getDecorators(node)?.length ?? 0) : undefined;
+  if (!members.some(decoratorsOn)) return members;
+  return members.map((member) => (decoratorsOn(member) === 0 ? { ...member, incidental: true } : member));
 }
 
 function schemaOptions(node: ts.Node): ts.Node | undefined {

@@ -29,6 +29,12 @@ reads(
   { Trip: '(rider=owner_id)~: Rider; (guests)~: Rider[] | ~null' },
 );
 reads(
+  "an entity's undecorated property is incidental, and a question mark does not make a column optional",
+  `import { Column, Entity } from 'typeorm';
+   @Entity() class Trip { @Column() from?: string; cached: number }`,
+  { Trip: 'from~: string | ~null; (cached): number' },
+);
+reads(
   'options are found behind a constant, and a decorator behind another name',
   `import { Column as Stored } from 'typeorm';
    const loose = { nullable: true };

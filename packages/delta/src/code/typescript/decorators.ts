@@ -11,6 +11,8 @@ export interface Decorator {
   has: (...options: string[]) => boolean;
   text: (...options: string[]) => string[];
   flag: (option: string) => boolean | undefined;
+  /** The name of the class or function that an option holds. */
+  named: (option: string) => string;
 }
 
 type Rule = (member: Member, decorator: Decorator) => Partial<Member>;
@@ -48,6 +50,10 @@ export function decoratorsOf({ checker }: Program, node: ts.Node | undefined): D
       has: (...names) => isHidden || names.some((name) => options.has(name)),
       text: (...names) => names.flatMap((name) => textIn(checker, options.get(name)) ?? []),
       flag: (name) => booleanIn(checker, options.get(name)),
+      named: (name) => {
+        const option = options.get(name);
+        return option && ts.isPropertyAssignment(option) ? lastName(option.initializer) : '';
+      },
     };
   });
 }
@@ -74,13 +80,18 @@ function column(member: Member, decorator: Decorator): Partial<Member> {
   const mayBeNull = name === 'DeleteDateColumn' || has('nullable', 'allowNull');
   const stated = name === 'DeleteDateColumn' || (flag('nullable') ?? flag('allowNull'));
   const sqlType = [label, ...text('type', 'columnType')].join(' ');
+  const isConverted =
+    has('transformer', 'customType', 'enum') || /\bsimple-/.test(sqlType) || /\wType$/.test(decorator.named('type'));
+  // TypeORM makes a column NOT NULL even where its property has a question mark.
+  const isLooserThanColumn = name === 'Column' && member.optional;
   const isText = member.type.kind === 'string';
   return {
     aliases,
     // A nullable column may be left out of an insert, and is always there in a row.
-    optional: isFilled || (mayBeNull && stated !== false) ? undefined : member.optional,
+    optional: isFilled || (mayBeNull && stated !== false) || isLooserThanColumn ? undefined : member.optional,
     nullable: stated ?? (member.nullable || (mayBeNull || member.optional ? undefined : member.nullable)),
     incidental: member.incidental || /Formula|Virtual/.test(name) || flag('persist') === false,
+    ...(isConverted && { stored: { kind: 'unknown', text: 'converted' } }),
     // Drivers hand these over as text, to keep their precision.
     ...(isText && /\b(decimal|numeric)\b/.test(sqlType) && { type: { kind: 'decimal' } }),
     ...(isText && /\bbigint\b/.test(sqlType) && { type: { kind: 'unknown', text: 'bigint' } }),

@@ -1,5 +1,6 @@
 import type { ts } from 'ts-morph';
-import type { Field, Shape } from '../../model.js';
+import type { Converted } from '../../compare/shapes.js';
+import type { Shape } from '../../model.js';
 
 /** A shape, with what is needed to tell whether it can be trusted. */
 export interface Typed {
@@ -11,7 +12,7 @@ export interface Typed {
 }
 
 /** A field while it is being read. */
-export interface Member extends Field, Typed {
+export interface Member extends Converted, Typed {
   /** Where it is declared, which may be in a library. */
   node?: ts.Node;
   /** The members of its own type, at any depth and under any name, for a path that leads through it. */
@@ -28,11 +29,12 @@ export interface Reading {
 /** Inline objects are listed to this depth. */
 export const deepest = 3;
 
-export function toField({ name, type, optional, nullable, aliases = [], incidental }: Member): Field {
+export function toField({ name, type, stored, optional, nullable, aliases = [], incidental }: Member): Converted {
   const others = [...new Set(aliases)].filter((alias) => alias !== name);
   return {
     name,
     type,
+    ...(stored && { stored }),
     ...(optional !== undefined && { optional }),
     ...(nullable !== undefined && { nullable }),
     ...(others.length > 0 && { aliases: others }),

@@ -2,7 +2,7 @@ import { ts } from 'ts-morph';
 import type { CodeField, CodeModel } from '../../model.js';
 import type { Wanted } from '../source.js';
 import { syntaxError, typeError } from './causes.js';
-import { isService, readDeclaredType } from './declared-type.js';
+import { isAugmentation, isService, readDeclaredType } from './declared-type.js';
 import { readValue } from './libraries/list.js';
 import { compare, type Member, toField } from './member.js';
 import type { Program } from './program/create.js';
@@ -16,7 +16,7 @@ export function readModel(program: Program, wanted: Wanted, node: ts.Node | unde
   const unresolved = (cause: string | undefined): CodeModel | undefined =>
     cause === undefined ? undefined : { name, file, line, unresolved: cause };
   if (!node) return unresolved(whyNotFound(program, file));
-  if (isService(program, node)) return undefined;
+  if (isService(program, node) || isAugmentation(node)) return undefined;
 
   const isType = ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isClassDeclaration(node);
   const starts = isType ? mergedWith(program, node) : [node];

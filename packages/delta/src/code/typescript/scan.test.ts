@@ -36,6 +36,14 @@ test.each([
   expect(names(text)).toEqual([]);
 });
 
+test("a table's name goes with its declaration and no other", () => {
+  const text = `const a = pgTable(\n'as', {}); const b = make('bs');
+    @Entity({ schema: 'shop', name: 'cs' }) class C {}
+    class D {}
+    @Entity('es')\nexport class E {}`;
+  expect(scan(text).map(({ table }) => table)).toEqual(['as', undefined, 'cs', undefined, 'es']);
+});
+
 test('declarations come in the order of the text', () => {
   expect(names('type B = {}; interface A {}\nconst C = make();')).toEqual(['B', 'A', 'C']);
 });

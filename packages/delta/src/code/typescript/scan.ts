@@ -1,4 +1,4 @@
-import type { Scanned } from '../source.js';
+import type { Found } from '../catalog.js';
 
 const name = String.raw`[\w$\u0080-\uffff]+`;
 // A schema is the result of a call, or another name for one.
@@ -18,8 +18,12 @@ const declaration = new RegExp(
 const statementStart = /(?:^|[;{})]|\*\/|\b(?:export|default|declare|abstract)|@\w+|\bmodule\.)\s*$/;
 const commentStart = /^\s*(?:\/\/|\/?\*(?!.*\*\/))/;
 
-export function scan(text: string): Scanned[] {
-  const found: Scanned[] = [];
+const tableOfValue = /^[\w$]+\s*=\s*[\w$.]*[tT]able\(\s*['"`]([^'"`]+)/;
+const tableOfClass = /@(?:Entity|Table)\(\s*(?:\{[^{}]*?\b(?:name|tableName)\s*:\s*)?['"`]([^'"`]+)/;
+
+export function scan(text: string): Found[] {
+  const found: Found[] = [];
+  const hasTables = text.includes('able(') || text.includes('@Entity(');
   for (const match of text.matchAll(declaration)) {
     const [whole, structure, alias, value, registered] = match;
     const name = structure ?? alias ?? value ?? registered ?? '';
@@ -29,7 +33,13 @@ export function scan(text: string): Scanned[] {
     // `const User = model('User', schema)` is one declaration.
     const last = found.at(-1);
     if (registered && last?.name === name && !/[;{}]/.test(text.slice(last.offset, match.index))) continue;
-    found.push({ name, offset: match.index + whole.length - name.length });
+    const offset = match.index + whole.length - name.length;
+    const table =
+      hasTables &&
+      (value
+        ? tableOfValue.exec(text.slice(offset, offset + 300))
+        : structure && tableOfClass.exec(text.slice(last?.offset, offset)));
+    found.push({ name, offset, ...(table && { table: table[1] }) });
   }
   return found;
 }

@@ -1,4 +1,5 @@
 import { ts } from 'ts-morph';
+import type { Shape } from '../../../model.js';
 import type { Member } from '../member.js';
 import type { Program } from '../program/create.js';
 import { membersOf } from '../properties.js';
@@ -15,15 +16,24 @@ export const drizzle: Library = (program, _, table) => {
   return { members: members.map((member) => column(program, table, member)), aliases: name ? [String(name)] : [] };
 };
 
+const conversions: [RegExp, Shape][] = [
+  [/^SQLite(Timestamp|Boolean)$/, { kind: 'number' }],
+  [/^SQLiteTextJson$/, { kind: 'string' }],
+  [/^SQLiteBlobJson$/, { kind: 'bytes' }],
+  [/Custom/, { kind: 'unknown', text: 'custom' }],
+];
+
 function column({ checker }: Program, table: ts.Type, member: Member): Member {
   const config = typeAt(checker, table, member.name, '_');
   const says = (key: string): boolean => typeAt(checker, config, key) === checker.getTrueType();
   const node = table.getProperty(member.name)?.declarations?.[0] ?? member.node;
   const name = literalOf(typeAt(checker, config, 'name')) ?? (node && firstArgument(checker, node));
-  const isDecimal = /Numeric|Decimal/.test(String(literalOf(typeAt(checker, config, 'columnType'))));
+  const columnType = String(literalOf(typeAt(checker, config, 'columnType')));
+  const isDecimal = /Numeric|Decimal/.test(columnType);
   return {
     ...member,
     node,
+    stored: conversions.find(([types]) => types.test(columnType))?.[1],
     aliases: name ? [String(name)] : [],
     // Any other column may be left out of an insert, and is always there in a row.
     optional: says('notNull') && !says('hasDefault') ? false : undefined,

@@ -46,6 +46,11 @@ reads(
   { Trip: `kind: 'bus' | 'van'; n: number; ${id}` },
 );
 reads(
+  'values that are computed are not taken for any text',
+  `const trip = new Schema({ kind: { type: String, enum: Object.keys({ van: 1 }), required: true } }, { _id: false });`,
+  { trip: 'kind: enum' },
+);
+reads(
   'an inferred type has the paths of its schema',
   `const schema = new Schema({ from: { type: String, required: true }, note: String });
    type Trip = mongoose.InferSchemaType<typeof schema>;`,

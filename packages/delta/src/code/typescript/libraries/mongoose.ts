@@ -129,12 +129,15 @@ function typeOf(program: Program, node: ts.Node, depth: number): Typed {
   const { checker } = program;
   const options = optionsIn(checker, node);
   const value = written(checker, options?.get('type') ?? node);
-  const values = allowedValues(checker, options?.get('enum'));
+  const list = options?.get('enum');
+  const values = allowedValues(checker, list);
+  // A list that is computed, as by `Object.keys`, allows fewer values than the type does.
+  const limited = values ? enumOf(values) : list && unknown('enum');
   if (ts.isArrayLiteralExpression(value)) {
     const [item] = value.elements;
-    return arrayOf(values ? enumOf(values) : item ? typeOf(program, item, depth) : unknown('Mixed'));
+    return arrayOf(limited ?? (item ? typeOf(program, item, depth) : unknown('Mixed')));
   }
-  if (values) return enumOf(values);
+  if (limited) return limited;
   const [schema, paths] = [schemaIn(checker, value), entries(checker, value)];
   if (paths?.size === 0) return unknown('Mixed');
   if ((schema || paths) && depth >= deepest) return objectOf([]);

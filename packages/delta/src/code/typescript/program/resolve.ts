@@ -19,20 +19,25 @@ export function createResolver(files: Files, configs: Configs): Resolve {
     fileExists: (file) => files.fileExists(file) || sourceOf(file) !== undefined,
     realpath: (file) => sourceOf(file) ?? files.realpath(file),
   };
+  const cacheFor = (options: ts.CompilerOptions, shared?: ts.PackageJsonInfoCache): ts.ModuleResolutionCache =>
+    ts.createModuleResolutionCache(files.root, (name) => name, options, shared);
+  // Each package.json is parsed once for each view of the disk, and not once for each configuration.
+  const [packages, packagesAsIfBuilt] = [cacheFor({}), cacheFor({})].map((cache) => cache.getPackageJsonInfoCache());
   const strategies = memoize(({ paths, pathsBasePath, baseUrl, rootDirs, customConditions }: ts.CompilerOptions) =>
     [ts.ModuleResolutionKind.Bundler, legacyResolution].map((moduleResolution) => {
       const options = { paths, pathsBasePath, baseUrl, rootDirs, customConditions, moduleResolution, ...lenient };
-      return { options, cache: ts.createModuleResolutionCache(files.root, (name) => name, options) };
+      return { options, cache: cacheFor(options, packages), cacheAsIfBuilt: cacheFor(options, packagesAsIfBuilt) };
     }),
   );
 
   function resolveWith(config: ts.CompilerOptions, specifier: string, importer: string): ReturnType<Resolve> {
     const isOwn = !files.isLibrary(importer);
-    for (const { options, cache } of strategies(config)) {
+    for (const { options, cache, cacheAsIfBuilt } of strategies(config)) {
       const found = ts.resolveModuleName(specifier, importer, options, files, cache).resolvedModule;
       if (found && (!isOwn || isRelative(specifier))) return found;
       // The source is preferred even to a build that exists, which may be old and has lost the decorators.
-      const module = found ?? ts.resolveModuleName(specifier, importer, options, asIfBuilt).resolvedModule;
+      const module =
+        found ?? ts.resolveModuleName(specifier, importer, options, asIfBuilt, cacheAsIfBuilt).resolvedModule;
       if (module) return atSource(module, sourceOf(module.resolvedFileName));
     }
     return undefined;
