@@ -1,9 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import type { CodeModel, Declaration } from '../model.js';
-import { fileText } from './file-text.js';
+import { readSource } from './file-text.js';
 import { sourceOf, sources } from './list.js';
-import type { Scanned, Wanted } from './source.js';
+import type { Scanned, Source, Wanted } from './source.js';
 
 /** Where models are looked for. Paths use `/` and are relative to `root`. */
 export interface Scope {
@@ -17,21 +15,26 @@ export interface Found extends Scanned {
   table?: string;
 }
 
-// A larger file is a bundle or data.
-const largestFile = 4 * 1024 * 1024;
+/** A source that can tell by a file's text that no declaration depends on it without naming its path. */
+export interface Selective extends Source {
+  isSelfContained?: (file: string, text: string) => boolean;
+}
 
 /** The code in scope, for the length of one comparison. No declaration is read twice. */
 export class Catalog {
   readonly #models = new Map<string, CodeModel | undefined>();
+  /** Noted during the scan, so that a source need not open these again. */
+  readonly #selfContained = new Set<string>();
 
   constructor(readonly scope: Scope) {}
 
   /** The declarations that `pick` chooses in each file. A file's text is let go at once, so memory does not grow with the scope. */
   find<T extends Scanned>(files: string[], pick: (text: string, scan: () => Found[]) => T[]): (T & Declaration)[] {
     return files.flatMap((file) => {
-      const source = sourceOf(file);
-      const text = source && this.#textOf(file);
+      const source: Selective | undefined = sourceOf(file);
+      const text = source && readSource(`${this.scope.root}/${file}`);
       if (!source || !text) return [];
+      if (source.isSelfContained?.(file, text)) this.#selfContained.add(file);
       let [line, counted] = [1, 0];
       return pick(text, () => source.scan(text))
         .toSorted((a, b) => a.offset - b.offset)
@@ -52,7 +55,7 @@ export class Catalog {
       const models = await source.read({
         root: this.scope.root,
         wanted: batch.map(([, { name, file, line, path }]) => ({ name, file, line, path })),
-        files: this.scope.tiers.flat().filter(source.handles),
+        files: this.scope.tiers.flat().filter((file) => !this.#selfContained.has(file) && source.handles(file)),
       });
       for (const [index, [key]] of batch.entries()) this.#models.set(key, models[index]);
     }
@@ -61,13 +64,6 @@ export class Catalog {
   /** Those of the declarations that were read and are models. */
   models(wanted: Wanted[]): CodeModel[] {
     return wanted.flatMap((one) => this.#models.get(keyOf(one)) ?? []);
-  }
-
-  #textOf(file: string): string | undefined {
-    const path = join(this.scope.root, file);
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile() || stats.size > largestFile) return undefined;
-    return fileText(readFileSync(path));
   }
 }
 

@@ -1,7 +1,35 @@
 import { isUtf8 } from 'node:buffer';
+import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { decodeText } from '#config';
 
-/** As `decodeText`, but quick for plain UTF-8, since it runs on every file in scope. */
+// A larger file is a bundle or data.
+const largestFile = 4 * 1024 * 1024;
+let buffer: Buffer | undefined;
+
+/**
+ * Undefined for what is gone, too large or no file. This runs on every file in scope, so it uses one buffer for all and
+ * asks for no file's size.
+ */
+export function readSource(path: string): string | undefined {
+  buffer ??= Buffer.allocUnsafe(largestFile + 1);
+  let descriptor: number | undefined;
+  try {
+    // Opening a named pipe would otherwise wait for a writer.
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+    let size = 0;
+    for (let count = 1; count > 0 && size < buffer.length; size += count) {
+      count = readSync(descriptor, buffer, size, buffer.length - size, size);
+    }
+    return size > largestFile ? undefined : fileText(buffer.subarray(0, size));
+  } catch (error) {
+    if (/^(ENOENT|ENOTDIR|EISDIR|ELOOP|ESPIPE|ENXIO)$/.test((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** As `decodeText`, but quick for plain UTF-8. */
 export function fileText(bytes: Buffer): string {
   const isPlain = bytes[0] !== 0 && bytes[1] !== 0 && bytes[0] !== 0xef && isUtf8(bytes);
   return isPlain ? bytes.toString() : decodeText(bytes).text;

@@ -20,22 +20,29 @@ export function openBarrels({ files, resolve }: Workspace): Barrels {
     return source && outline(source);
   });
 
+  const hasStars = memoize((file: string) => star.test(files.readFile(file) ?? ''));
+  /** For each barrel, the specifiers that have provided a name. */
+  const fruitful = memoize<string, Set<string>>(() => new Set());
+
   function provides(file: string, name: string, seen: Set<string>): boolean {
     if (seen.has(file) || files.isLibrary(file)) return false;
     seen.add(file);
     const text = files.readFile(file) ?? '';
     if (mayExport(text, name) && outlineOf(file)?.exports.has(name)) return true;
-    return star.test(text) && providing(file, name, seen) !== undefined;
+    return hasStars(file) && providing(file, name, seen) !== undefined;
   }
 
   function providing(file: string, name: string, seen: Set<string>): string | undefined {
     const stars = outlineOf(file)?.stars ?? [];
-    // A file is often named after what it exports, and trying it first saves reading the others.
-    const isLikely = (specifier: string): boolean => letters(specifier).includes(letters(name));
-    return [...stars.filter(isLikely), ...stars].find((specifier) => {
+    // A file is often named after what it exports, and types keep company. Trying these first saves reading the others.
+    const word = letters(name);
+    const likely = [...stars.filter((specifier) => letters(specifier).includes(word)), ...fruitful(file)];
+    const found = [...likely, ...stars].find((specifier) => {
       const target = resolve(specifier, file)?.resolvedFileName;
       return target !== undefined && provides(target, name, seen);
     });
+    if (found !== undefined) fruitful(file).add(found);
+    return found;
   }
 
   return {

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { posix, sep } from 'node:path';
 import { ts } from 'ts-morph';
-import { fileText } from '../../file-text.js';
+import { fileText, readSource } from '../../file-text.js';
 import { memoize } from './memoize.js';
 
 /** Paths are absolute and use `/`, as TypeScript's do. */
@@ -19,7 +19,8 @@ export function openFiles(workspaceRoot: string): Files {
   const realpath = memoize((path: string) => (attempt(() => realpathSync(path)) ?? path).replaceAll(sep, '/'));
   const root = realpath(workspaceRoot);
   const stat = memoize((path: string) => attempt(() => statSync(path, { throwIfNoEntry: false })));
-  const readFile = memoize((file: string) => attempt(() => fileText(readFileSync(file))));
+  // A generated client's typings may be larger than any file that is scanned.
+  const readFile = memoize((file: string) => attempt(() => readSource(file) ?? fileText(readFileSync(file))));
   return {
     root,
     realpath,

@@ -46,6 +46,11 @@ export function createResolver(files: Files, configs: Configs): Resolve {
   const inDirectory = memoize((directory: string) =>
     memoize((specifier: string) => {
       const importer = `${directory}/index.ts`;
+      // A barrel may list hundreds of neighbours, and the compiler would try this file first for each.
+      const neighbour = isRelative(specifier) && `${posix.join(directory, specifier).replace(/\.js$/, '')}.ts`;
+      if (neighbour && !/[./]$/.test(specifier) && !files.isLibrary(importer) && files.fileExists(neighbour)) {
+        return { resolvedFileName: neighbour, extension: ts.Extension.Ts };
+      }
       const isPlain = files.isLibrary(importer) || isRelative(specifier);
       const plain = isPlain ? resolveWith(noConfig, specifier, importer) : undefined;
       if (plain || files.isLibrary(importer)) return plain;
