@@ -1,11 +1,11 @@
-// The plain way to the same fields, which shares no code with the validator. It asks for no diagnostics, loads neither
-// the DOM nor global typings, and looks at no type but the models'. It runs in the workspace's folder.
+// The plain way to the same fields, which shares no code with the validator. It asks for no diagnostics and looks at no
+// type but the models'. It runs in the workspace's folder.
 import { readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { Project } from 'ts-morph';
 import { report } from './report.mjs';
 
-const project = new Project({ tsConfigFilePath: 'tsconfig.json', skipFileDependencyResolution: true });
+const project = new Project({ tsConfigFilePath: 'tsconfig.json' });
 const names = Object.keys(JSON.parse(readFileSync('CONTEXT.json', 'utf8')).models);
 const mention = new RegExp(`\\b(${names.join('|')})\\b`);
 const models = project

@@ -28,7 +28,7 @@ export function generateWorkspace(root: string, fileCount: number): void {
     write(`libs/lib-${library}/src/index.ts`, files.map(([name]) => `export * from './lib/${name}';\n`).join(''));
   }
   const paths = Object.fromEntries(libraries.map((at) => [`@shop/lib-${at}`, [`./libs/lib-${at}/src/index.ts`]]));
-  const options = { strict: true, module: 'preserve', target: 'es2023', lib: ['es2023'], types: [], paths };
+  const options = { strict: true, module: 'preserve', target: 'es2022', lib: ['es2022', 'dom'], types: [], paths };
   write('tsconfig.base.json', JSON.stringify({ compilerOptions: options }));
   write('tsconfig.json', JSON.stringify({ extends: './tsconfig.base.json', include: ['libs'] }));
   for (const at of libraries) {
@@ -127,6 +127,14 @@ export function check${id}(input: Input${id}): Outcome${id} {
     return { ok: false, reason: \`\${input.label} weighs less than nothing\` };
   }
   return { ok: true, value: score${id}(input.weight) };
+}
+
+export function heaviest${id}(inputs: Input${id}[]): Input${id} | undefined {
+  let found: Input${id} | undefined;
+  for (const input of inputs) {
+    if (!found || input.weight > found.weight) found = input;
+  }
+  return found;
 }
 
 export class Feature${id}Service {

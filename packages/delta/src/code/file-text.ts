@@ -22,7 +22,8 @@ export function readSource(path: string): string | undefined {
     }
     return size > largestFile ? undefined : fileText(buffer.subarray(0, size));
   } catch (error) {
-    if (/^(ENOENT|ENOTDIR|EISDIR|ELOOP|ESPIPE|ENXIO)$/.test((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    if (/^(ENOENT|ENOTDIR|EISDIR|ELOOP|ESPIPE|ENXIO)$/.test((error as NodeJS.ErrnoException).code ?? ''))
+      return undefined;
     throw error;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);

@@ -94,12 +94,14 @@ export class NameIndex {
 
   #scan(files: string[]): Named[] {
     // Splitting every name of a large workspace into words would take longer than reading its files.
-    const starts = [...this.#stems].map((stem) => stem.replace(/(y|rson)$/, '').replace(/[^\p{L}\p{N}]/gu, '.'));
-    const mayBeWanted = new RegExp(`^(?:[itz]|db|tbl)?(?:${starts.join('|')})`, 'u');
+    const starts = [...this.#stems].map((stem) =>
+      [...stem.replace(/(y|rson)$/, '').replace(/[^\p{L}\p{N}]/gu, '.')].join('[_$]*'),
+    );
+    const mayBeWanted = new RegExp(`^[_$]*(?:[itz]|db|tbl)?[_$]*(?:${starts.join('|')})`, 'iu');
     return this.catalog.find(files, (_, scan) =>
       scan().filter(
         (found) =>
-          (found.table || mayBeWanted.test(plain(found.name))) && stemsIn(found).some((stem) => this.#stems.has(stem)),
+          (found.table || mayBeWanted.test(found.name)) && stemsIn(found).some((stem) => this.#stems.has(stem)),
       ),
     );
   }

@@ -1,12 +1,10 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { createRequire } from 'node:module';
+import { expect, onTestFinished, test } from 'vitest';
 import { compareModels, readContext } from '../../index.js';
 import { createWorkspace } from './workspace.test-support.js';
 
-const loaded = vi.hoisted(() => vi.fn());
-vi.mock('ts-morph', (original) => {
-  loaded();
-  return original();
-});
+const require = createRequire(import.meta.url);
+const isLoaded = () => Object.keys(require.cache).some((file) => file.includes('ts-morph'));
 
 test('ts-morph is loaded only once a declaration in TypeScript is wanted', async () => {
   const files = {
@@ -20,7 +18,7 @@ test('ts-morph is loaded only once a declaration in TypeScript is wanted', async
     return (await compareModels(spec, { root, tiers: [Object.keys(files)] })).map(({ status }) => status);
   };
   expect(await statuses({ Rider: ['name'], Invoice: ['total', 'due'] })).toEqual(['match', 'missing']);
-  expect(loaded).not.toHaveBeenCalled();
+  expect(isLoaded()).toBe(false);
   expect(await statuses({ Trip: ['fare'] })).toEqual(['match']);
-  expect(loaded).toHaveBeenCalledOnce();
+  expect(isLoaded()).toBe(true);
 });

@@ -1,6 +1,6 @@
-import type { ts } from 'ts-morph';
 import type { Converted } from '../../compare/shapes.js';
 import type { Shape } from '../../model.js';
+import type { ts } from './compiler.js';
 
 /** A shape, with what is needed to tell whether it can be trusted. */
 export interface Typed {

@@ -24,12 +24,10 @@ const tableOfClass = /@(?:Entity|Table)\(\s*(?:\{[^{}]*?\b(?:name|tableName)\s*:
 export function scan(text: string): Found[] {
   const found: Found[] = [];
   const hasTables = text.includes('able(') || text.includes('@Entity(');
-  for (const match of text.matchAll(declaration)) {
+  for (let match = declaration.exec(text); match; match = declaration.exec(text)) {
     const [whole, structure, alias, value, registered] = match;
     const name = structure ?? alias ?? value ?? registered ?? '';
-    const nearby = text.slice(Math.max(0, match.index - 200), match.index);
-    const before = nearby.slice(Math.max(nearby.lastIndexOf('\n'), nearby.lastIndexOf('\r')) + 1);
-    if (commentStart.test(before) || !(registered || statementStart.test(before))) continue;
+    if (!isCode(text, match.index, registered !== undefined)) continue;
     // `const User = model('User', schema)` is one declaration.
     const last = found.at(-1);
     if (registered && last?.name === name && !/[;{}]/.test(text.slice(last.offset, match.index))) continue;
@@ -42,4 +40,17 @@ export function scan(text: string): Found[] {
     found.push({ name, offset, ...(table && { table: table[1] }) });
   }
   return found;
+}
+
+function isCode(text: string, offset: number, mayBeInExpression: boolean): boolean {
+  // Nearly every declaration starts its line, and this is asked of each one in the workspace.
+  let start = text.endsWith('export ', offset) ? offset - 'export '.length : offset;
+  while (text[start - 1] === ' ') start--;
+  if (start === 0 || text[start - 1] === '\n') return true;
+  const before =
+    text
+      .slice(Math.max(0, offset - 200), offset)
+      .split(/[\r\n]/)
+      .at(-1) ?? '';
+  return !commentStart.test(before) && (mayBeInExpression || statementStart.test(before));
 }

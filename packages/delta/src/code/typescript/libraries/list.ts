@@ -1,4 +1,4 @@
-import type { ts } from 'ts-morph';
+import type { ts } from '../compiler.js';
 import type { Reading } from '../member.js';
 import type { Program } from '../program/create.js';
 import { drizzle } from './drizzle.js';

@@ -1,4 +1,4 @@
-import { ts } from 'ts-morph';
+import { ts } from '../compiler.js';
 import { membersOf } from '../properties.js';
 import { shapeOf } from '../shape.js';
 import { isAnything, typeAt } from '../types.js';

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { posix, sep } from 'node:path';
-import { ts } from 'ts-morph';
 import { fileText, readSource } from '../../file-text.js';
+import { ts } from '../compiler.js';
 import { memoize } from './memoize.js';
 
 /** Paths are absolute and use `/`, as TypeScript's do. */

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { ts } from 'ts-morph';
+import { ts } from '../compiler.js';
 import type { Configs } from './configs.js';
 import type { Files } from './files.js';
 import { memoize } from './memoize.js';
@@ -48,7 +48,12 @@ export function createResolver(files: Files, configs: Configs): Resolve {
       const importer = `${directory}/index.ts`;
       // A barrel may list hundreds of neighbours, and the compiler would try this file first for each.
       const neighbour = isRelative(specifier) && `${posix.join(directory, specifier).replace(/\.js$/, '')}.ts`;
-      if (neighbour && !/[./]$/.test(specifier) && !files.isLibrary(importer) && files.fileExists(neighbour)) {
+      if (
+        neighbour &&
+        !/[./]$/.test(specifier) &&
+        !files.isLibrary(importer) &&
+        files.readFile(neighbour) !== undefined
+      ) {
         return { resolvedFileName: neighbour, extension: ts.Extension.Ts };
       }
       const isPlain = files.isLibrary(importer) || isRelative(specifier);

@@ -1,14 +1,14 @@
-import { Project, type ts } from 'ts-morph';
+import { getLibFiles, type ts } from '../compiler.js';
 import { parse } from './files.js';
 import { memoize } from './memoize.js';
 
-/** ts-morph carries TypeScript's `lib` files inside itself, and serves them from this folder. */
+/** ts-morph carries TypeScript's `lib` files inside itself. They are served as if from this folder. */
 export const standardFolder = '/node_modules/typescript/lib';
 
-let bundled: ts.ModuleResolutionHost | undefined;
+const bundled = new Map(getLibFiles().map(({ fileName, text }) => [`${standardFolder}/${fileName}`, text]));
 
 /** These never change and are few, so they alone are kept from one read to the next. */
 export const standardFile = memoize((file: string): ts.SourceFile | undefined => {
-  bundled ??= new Project({ useInMemoryFileSystem: true }).getModuleResolutionHost();
-  return bundled.fileExists(file) ? parse(file, bundled.readFile(file) ?? '') : undefined;
+  const text = bundled.get(file);
+  return text === undefined ? undefined : parse(file, text);
 });
