@@ -1,5 +1,4 @@
-// Prisma's grammar is one statement a line, so it is read here. The parser on npm, @mrleebo/prisma-ast, runs a
-// `prisma-ast.config.js` from the working directory as soon as it is imported, and Prisma's own refuses a partial schema.
+// Not @mrleebo/prisma-ast, which runs the workspace's `prisma-ast.config.js` as soon as it is imported.
 
 export interface Member {
   name: string;
@@ -98,6 +97,7 @@ function addTo(block: Block, statement: string, line: number): boolean {
 
 function readAttributes(text: string, attributes: Attributes): boolean {
   let outline = blank(text);
+  if (text.replace(new RegExp(string, 'g'), '').includes('"')) return false;
   for (let before = ''; before !== outline;) {
     before = outline;
     outline = outline.replace(/\([^()]*\)/g, ({ length }) => '~'.repeat(length));
