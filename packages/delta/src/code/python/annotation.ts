@@ -17,6 +17,8 @@ export interface Annotation {
   wrappers?: string[];
   /** The calls in `Annotated[…]`. */
   calls?: { call: Call; place: Place }[];
+  /** The syntax error that hides a part of it. */
+  unresolved?: string;
 }
 
 const wrapper =
@@ -50,6 +52,7 @@ export function readAnnotation(
     const aliased = readAnnotation(names, meaning.value, meaning.place, [...seen, meaning.value]);
     return aliased.shape?.kind === 'unknown' ? { ...aliased, shape: unknown(expression).shape } : aliased;
   }
+  if (meaning?.kind === 'broken') return { unresolved: meaning.cause };
   if (meaning?.kind !== 'outside') return unknown(expression);
 
   const name = meaning.parts.at(-1) ?? '';
@@ -75,6 +78,7 @@ export function readAnnotation(
     return {
       shape: { kind: 'array', items: (first && item?.shape) ?? { kind: 'unknown', text: '' } },
       nullable: false,
+      unresolved: item?.unresolved,
     };
   }
   // SQLAlchemy's column type, given a Python enum or the values.
@@ -100,6 +104,7 @@ function joined(parts: Annotation[], { text }: Expression): Annotation {
     ),
     nullable: parts.some(({ nullable }) => nullable) || (isSure ? false : undefined),
     declared: present.length === 1 ? present[0]?.declared : undefined,
+    unresolved: parts.find(({ unresolved }) => unresolved)?.unresolved,
   };
 }
 
@@ -118,6 +123,7 @@ function ofLiteral(
 
 function ofClass(names: Names, declared: Class, expression: Expression): Annotation {
   const lineage = lineageOf(names, declared);
+  if (lineage.classes.some(({ errorLine }) => errorLine)) return { unresolved: lineage.unresolved };
   const known = (shape: Shape | undefined): Annotation => ({
     shape: shape ?? unknown(expression).shape,
     nullable: false,

@@ -6,7 +6,7 @@ import type { Names, Place } from './names.js';
 
 /** What the calls that configure a field say: `Field(…)`, `field(…)`, `mapped_column(…)` and their like. */
 interface Options {
-  hasDefault?: boolean;
+  fallback?: Expression;
   nullable?: boolean;
   isKey?: boolean;
   isRelation?: boolean;
@@ -20,18 +20,22 @@ const relationCall = /^(Relationship|relationship|association_proxy|column_prope
 const defaultKeys = ['default', 'default_factory', 'factory', 'server_default', 'insert_default'];
 const aliasKeys = ['alias', 'validation_alias', 'serialization_alias', 'name'];
 
-/** The field that a member of a class declares. `'hidden'` is one that takes an inherited field of its name away. */
-export function toField(names: Names, owner: Class, member: Member): CodeField | 'hidden' | undefined {
+/** `'hidden'` takes an inherited field of its name away. */
+type Declared = CodeField | 'hidden' | { unresolved: string } | undefined;
+
+/** The field that a member of a class declares. */
+export function toField(names: Names, owner: Class, member: Member): Declared {
   const { name, line, value, isProperty } = member;
   if (name.startsWith('_') || name === 'model_config') return undefined;
   const place = { module: owner.module, within: owner };
   const written = member.annotation && readAnnotation(names, member.annotation, place);
   const { wrappers = [], calls = [] } = written ?? {};
   if (wrappers.includes('ClassVar') || wrappers.includes('InitVar')) return 'hidden';
+  if (written?.unresolved && !isProperty) return { unresolved: written.unresolved };
 
   const options: Options = { aliases: [] };
   for (const extra of calls) configure(names, extra.call, extra.place, options);
-  if (value && !configure(names, value, place, options) && value.text !== '...') options.hasDefault = true;
+  if (value && !configure(names, value, place, options) && value.text !== '...') options.fallback = value;
   if (
     !written &&
     !isProperty &&
@@ -42,10 +46,10 @@ export function toField(names: Names, owner: Class, member: Member): CodeField |
     return undefined;
 
   const { shape, nullable: mayBeNone } = written ?? columnType(names, options, place);
-  // A key is None only until it is stored, so both readings hold.
-  const nullable = options.nullable ?? (options.isKey ? (mayBeNone ? undefined : false) : mayBeNone);
+  const nullable = options.nullable ?? nullableOf(mayBeNone, options);
   const isColumn = options.column !== undefined || wrappers.includes('Mapped');
-  const isUnsaid = options.hasDefault || options.isRelation || isProperty || (isColumn && nullable !== false);
+  const isUnsaid =
+    options.fallback !== undefined || options.isRelation || isProperty || (isColumn && nullable !== false);
   const isPartial = valueOf(owner.keywords.get('total')) === false && !wrappers.includes('Required');
   const aliases = [...new Set(options.aliases)].filter((alias) => alias !== name);
   return {
@@ -60,6 +64,12 @@ export function toField(names: Names, owner: Class, member: Member): CodeField |
   };
 }
 
+/** Both readings hold of a key that is None only until it is stored, and of `seats: int = None`. */
+function nullableOf(mayBeNone: boolean | undefined, { isKey, fallback }: Options): boolean | undefined {
+  if (isKey) return mayBeNone ? undefined : false;
+  return !mayBeNone && valueOf(fallback) === null ? undefined : mayBeNone;
+}
+
 /** Adds what a call says to the options. False for a value that configures nothing, and so is a default. */
 function configure(names: Names, call: Expression, place: Place, options: Options): boolean {
   if (call.kind !== 'call') return false;
@@ -72,7 +82,7 @@ function configure(names: Names, call: Expression, place: Place, options: Option
   if (!isColumn && !fieldCall.test(name)) return false;
 
   const defaults = [isColumn ? undefined : first, ...defaultKeys.map((key) => call.keywords.get(key))];
-  if (defaults.some((value) => value && value.text !== '...')) options.hasDefault = true;
+  options.fallback = defaults.find((value) => value && value.text !== '...') ?? options.fallback;
   const nullable = valueOf(call.keywords.get('nullable'));
   if (typeof nullable === 'boolean') options.nullable = nullable;
   if (valueOf(call.keywords.get('primary_key')) === true) options.isKey = true;

@@ -2,6 +2,7 @@ import type { Expression } from './expression.js';
 import { isFieldlessBase } from './libraries.js';
 import type { Class } from './module.js';
 import type { Meaning, Names, Place } from './names.js';
+import { syntaxError } from './syntax.js';
 
 export interface Lineage {
   /** The class and its ancestors in scope, in the order in which Python looks an attribute up. */
@@ -25,6 +26,7 @@ export function lineageOf(names: Names, declared: Class, below: Class[] = []): L
       lineage.libraries.push(...above.libraries);
       lineage.unresolved ??= above.unresolved;
     } else if (meaning?.kind === 'outside' && isFieldlessBase(meaning.parts)) lineage.libraries.push(meaning.parts);
+    else if (meaning?.kind === 'broken') lineage.unresolved ??= meaning.cause;
     else {
       lineage.unresolved ??= module.errorLine
         ? syntaxError(module.file, module.errorLine)
@@ -40,10 +42,6 @@ export function extendsLibrary({ libraries }: Lineage, pattern: RegExp): boolean
 
 export function isEnum(lineage: Lineage): boolean {
   return extendsLibrary(lineage, /^(Str|Int|Repr)?(Enum|Flag)$/);
-}
-
-export function syntaxError(file: string, line: number): string {
-  return `${file}:${line} has a syntax error. Fix it and run again.`;
 }
 
 function baseMeaning(names: Names, base: Expression, place: Place, seen: Expression[]): Meaning | undefined {

@@ -1,5 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import { children, type Expression, toArguments, toExpression } from './expression.js';
+import { classErrorLine, errorLine, lineOf, looseErrorLine } from './syntax.js';
 
 /** What one file declares, as plain data. */
 export interface Module {
@@ -11,6 +12,8 @@ export interface Module {
   /** Nested ones too. */
   classes: Class[];
   errorLine?: number;
+  /** Of an error that puts everything in the file in doubt. */
+  looseErrorLine?: number;
 }
 
 export type Binding = { name: string; line: number } & (
@@ -44,6 +47,7 @@ const conditional = /^(if_statement|try_statement|with_statement|block|(elif|els
 
 export function toModule(file: string, root: Node): Module {
   const module: Module = { file, bindings: [], stars: [], classes: [], errorLine: errorLine(root) };
+  module.looseErrorLine = looseErrorLine(root);
   for (const statement of statements(root)) {
     const node = statement.childForFieldName('definition') ?? statement;
     const line = lineOf(node);
@@ -89,10 +93,11 @@ function toClass(statement: Node, module: Module, outer?: Class): Class {
   const { args: bases, keywords } = toArguments(node.childForFieldName('superclasses'));
   const name = node.childForFieldName('name')?.text ?? '';
   const declared: Class = { name, line: lineOf(node), module, outer, bases, keywords, members: [] };
-  declared.errorLine = errorLine(statement) ?? strayLine(statement);
   module.classes.push(declared);
-  const body = node.childForFieldName('body');
-  for (const child of body ? statements(body) : []) {
+  const block = node.childForFieldName('body');
+  const body = block ? statements(block) : [];
+  declared.errorLine = classErrorLine(statement, body) ?? module.looseErrorLine;
+  for (const child of body) {
     if ((child.childForFieldName('definition') ?? child).type === 'class_definition') toClass(child, module, declared);
     else declared.members.push(...[toMember(child) ?? []].flat());
   }
@@ -127,21 +132,4 @@ function toMember(statement: Node): Member | undefined {
     annotation: expression(node.childForFieldName('type')),
     value: expression(node.childForFieldName('right')),
   };
-}
-
-function errorLine(node: Node): number | undefined {
-  if (!node.hasError && !node.isMissing) return undefined;
-  const inner = node.children.find((child) => child.hasError || child.isMissing);
-  return inner ? errorLine(inner) : lineOf(node);
-}
-
-/** After bad indentation or an error, the parser may end a class early and leave the rest of its fields outside. */
-function strayLine(statement: Node): number | undefined {
-  let next = statement.nextNamedSibling;
-  while (next?.type === 'comment') next = next.nextNamedSibling;
-  return next && next.startPosition.column > statement.startPosition.column ? lineOf(next) : undefined;
-}
-
-function lineOf(node: Node): number {
-  return node.startPosition.row + 1;
 }

@@ -6,6 +6,7 @@ import { type Locate, locator } from './imports.js';
 import { isKnownLibrary } from './libraries.js';
 import { type Class, type Module, toModule } from './module.js';
 import type { Parse } from './parser.js';
+import { syntaxError } from './syntax.js';
 
 /** Where a name is written. */
 export interface Place {
@@ -21,7 +22,8 @@ export type Meaning =
   | { kind: 'class'; declared: Class }
   | { kind: 'value'; value: Expression; place: Place }
   | { kind: 'module'; path: string }
-  | { kind: 'outside'; parts: string[] };
+  | { kind: 'outside'; parts: string[] }
+  | { kind: 'broken'; cause: string };
 
 /** The Python files in scope, each parsed when a name first leads to it. */
 export class Names {
@@ -77,6 +79,7 @@ export class Names {
     const all = module.bindings.filter((one) => one.name === name && one.line !== binding);
     const found = all.findLast(({ line }) => line < (binding ?? Infinity)) ?? all.at(-1);
     if (found?.kind === 'class') return found;
+    if (found?.kind === 'value' && module.looseErrorLine) return broken(module.file, module.looseErrorLine);
     if (found?.kind === 'value') return { kind: 'value', value: found.value, place: { module, binding: found.line } };
     if (found) {
       const imported = this.#import(found.module, module);
@@ -97,18 +100,28 @@ export class Names {
   }
 
   #inModule(path: string, name: string, seen: Set<string>): Meaning | undefined {
+    const module = this.#moduleAt(path);
+    return module && this.#bound(name, { module }, seen);
+  }
+
+  #moduleAt(path: string): Module | undefined {
     const file = [posix.join(path, '__init__.py'), `${path}.py`].find((one) => this.files.has(one));
-    return file === undefined ? undefined : this.#bound(name, { module: this.open(file) }, seen);
+    return file === undefined ? undefined : this.open(file);
   }
 
   #member(owner: Meaning, name: string, seen: Set<string>): Meaning {
     switch (owner.kind) {
+      case 'broken':
+        return owner;
       case 'outside':
         return outside(...owner.parts, name);
       case 'module': {
         const meaning = this.#inModule(owner.path, name, seen);
+        if (meaning) return meaning;
         const path = this.#locate(`.${name}`, `${owner.path}/__init__.py`);
-        return meaning ?? (path === undefined ? outside('', name) : { kind: 'module', path });
+        if (path !== undefined) return { kind: 'module', path };
+        const module = this.#moduleAt(owner.path);
+        return module?.errorLine ? broken(module.file, module.errorLine) : outside('', name);
       }
       case 'class': {
         const { declared } = owner;
@@ -128,6 +141,10 @@ export class Names {
 function nested(outer: Class | undefined, name: string): Meaning | undefined {
   const declared = outer?.module.classes.find((one) => one.outer === outer && one.name === name);
   return declared ? { kind: 'class', declared } : outer && nested(outer.outer, name);
+}
+
+function broken(file: string, line: number): Meaning {
+  return { kind: 'broken', cause: syntaxError(file, line) };
 }
 
 function outside(...parts: string[]): Meaning {

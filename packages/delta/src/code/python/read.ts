@@ -3,10 +3,11 @@ import type { ReadRequest, Wanted } from '../source.js';
 import { readAnnotation } from './annotation.js';
 import { valueOf } from './expression.js';
 import { toField } from './field.js';
-import { extendsLibrary, isEnum, type Lineage, lineageOf, syntaxError } from './lineage.js';
+import { extendsLibrary, isEnum, type Lineage, lineageOf } from './lineage.js';
 import type { Class } from './module.js';
 import { Names } from './names.js';
 import { loadParser } from './parser.js';
+import { syntaxError } from './syntax.js';
 
 export async function readPython({ root, wanted, files }: ReadRequest): Promise<(CodeModel | undefined)[]> {
   const names = new Names(root, new Set([...files, ...wanted.map(({ file }) => file)]), await loadParser());
@@ -29,17 +30,20 @@ function readModel(names: Names, { name, file, line, path = [] }: Wanted): CodeM
   if (isEnum(lineage) || extendsLibrary(lineage, /^(RootModel|TypeDecorator|\w*(Exception|Error))$/)) return undefined;
   if (lineage.unresolved) return { ...declaration, unresolved: lineage.unresolved };
   const fields = fieldsOf(names, lineage);
+  if (typeof fields === 'string') return { ...declaration, unresolved: fields };
   if (fields.every(({ incidental }) => incidental)) return undefined;
   const table = valueOf(lineage.classes[0]?.members.find((member) => member.name === '__tablename__')?.value);
   return { ...declaration, ...(typeof table === 'string' && { aliases: [table] }), fields };
 }
 
-function fieldsOf(names: Names, { classes }: Lineage): CodeField[] {
+/** The fields, or why the type of one is not known. */
+function fieldsOf(names: Names, { classes }: Lineage): CodeField[] | string {
   const fields = new Map<string, CodeField>();
   for (const owner of classes.toReversed()) {
     for (const member of owner.members) {
       const field = toField(names, owner, member);
       if (field === 'hidden') fields.delete(member.name);
+      else if (field && 'unresolved' in field) return field.unresolved;
       else if (field) fields.set(member.name, field);
     }
   }
