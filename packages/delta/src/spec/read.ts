@@ -2,6 +2,7 @@ import type { Node } from 'jsonc-parser';
 import { member, RalphError } from '#config';
 import type { Context } from './context.js';
 import { compactJson, type Document, given, mustBe, parseDocument, textOf } from './document.js';
+import { undoFastApi } from './fastapi.js';
 import { readGlossary } from './glossary.js';
 import { readModels } from './models.js';
 import { namingKeys, readNaming } from './naming.js';
@@ -18,7 +19,11 @@ export async function readContext(file: string, bytes: Buffer): Promise<Context>
   const settings = isOpenApi ? given(root, 'x-ralph') : root;
   if (settings) checkSections(document, settings, isOpenApi ? sections : ['models', ...sections]);
   const definitions = isOpenApi ? given(given(root, 'components'), 'schemas') : given(root, 'models');
-  const models = readModels(document, definitions, isOpenApi);
+  const written = {
+    models: readModels(document, definitions, isOpenApi),
+    glossary: readGlossary(document, given(settings, 'glossary')),
+  };
+  const { models, glossary } = isOpenApi ? undoFastApi(written) : written;
   const names = models.map(({ name }) => name);
   const strategy = given(settings, 'testing_strategy');
   const testingStrategy =
@@ -27,7 +32,7 @@ export async function readContext(file: string, bytes: Buffer): Promise<Context>
     file,
     format: isOpenApi ? 'openapi' : 'context',
     models,
-    glossary: readGlossary(document, given(settings, 'glossary')),
+    glossary,
     ...readNaming(document, given(settings, 'naming_enforcement'), names),
     ...(testingStrategy && { testingStrategy }),
   };
