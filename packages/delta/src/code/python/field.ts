@@ -73,6 +73,8 @@ function nullableOf(mayBeNone: boolean | undefined, { isKey, fallback }: Options
 /** Adds what a call says to the options. False for a value that configures nothing, and so is a default. */
 function configure(names: Names, call: Expression, place: Place, options: Options): boolean {
   if (call.kind !== 'call') return false;
+  const meaning = call.callee.kind === 'name' ? names.resolve(call.callee.parts, place) : undefined;
+  if (meaning?.kind === 'wrapper') options.aliases.push(...aliasesIn(meaning.call), ...aliasesIn(call));
   // Projects wrap these functions under the same names.
   const name = names.libraryName(call, place) ?? call.callee.text.split('.').at(-1) ?? '';
   const [first] = call.args;
@@ -86,15 +88,18 @@ function configure(names: Names, call: Expression, place: Place, options: Option
   const nullable = valueOf(call.keywords.get('nullable'));
   if (typeof nullable === 'boolean') options.nullable = nullable;
   if (valueOf(call.keywords.get('primary_key')) === true) options.isKey = true;
-  const aliases = [isColumn ? first : undefined, ...aliasKeys.map((key) => call.keywords.get(key))];
-  const choices = aliases.flatMap((alias) =>
-    alias?.kind === 'call' && /AliasChoices$/.test(alias.callee.text) ? alias.args : alias,
-  );
-  options.aliases.push(...choices.map(valueOf).filter((alias) => typeof alias === 'string'));
+  options.aliases.push(...aliasesIn(call, isColumn));
   if (isColumn) options.column = call;
   const column = call.keywords.get('sa_column');
   if (column) configure(names, column, place, options);
   return true;
+}
+
+function aliasesIn({ args, keywords }: Call, isColumn = false): string[] {
+  return [isColumn ? args[0] : undefined, ...aliasKeys.map((key) => keywords.get(key))]
+    .flatMap((alias) => (alias?.kind === 'call' && /AliasChoices$/.test(alias.callee.text) ? alias.args : alias))
+    .map(valueOf)
+    .filter((alias) => typeof alias === 'string');
 }
 
 /** Without an annotation, a column has the type that it is given, and is nullable unless it is a key. */

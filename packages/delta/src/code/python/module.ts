@@ -1,6 +1,7 @@
 import type { Node } from 'web-tree-sitter';
-import { children, type Expression, toArguments, toExpression } from './expression.js';
+import { type Call, children, type Expression, toArguments, toExpression } from './expression.js';
 import { classErrorLine, errorLine, lineOf, looseErrorLine } from './syntax.js';
+import { wrappedField } from './wrapper.js';
 
 /** What one file declares, as plain data. */
 export interface Module {
@@ -19,6 +20,8 @@ export interface Module {
 export type Binding = { name: string; line: number } & (
   | { kind: 'class'; declared: Class }
   | { kind: 'value'; value: Expression }
+  /** A function that returns a `Field(…)`. */
+  | { kind: 'wrapper'; call: Call }
   /** `module` keeps the leading dots of a relative import. */
   | { kind: 'import'; module: string; member?: string }
 );
@@ -54,6 +57,9 @@ export function toModule(file: string, root: Node): Module {
     if (node.type === 'class_definition') {
       const declared = toClass(statement, module);
       module.bindings.push({ kind: 'class', name: declared.name, line, declared });
+    } else if (node.type === 'function_definition') {
+      const call = wrappedField(node);
+      if (call) module.bindings.push({ kind: 'wrapper', name: node.childForFieldName('name')?.text ?? '', line, call });
     } else if (/^import_(from_)?statement$/.test(node.type)) addImports(node, module);
     else {
       const { name, value } = toMember(node) ?? {};

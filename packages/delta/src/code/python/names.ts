@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { decodeText } from '#config';
-import { children, type Expression, toExpression } from './expression.js';
+import { type Call, children, type Expression, toExpression } from './expression.js';
 import { type Locate, locator } from './imports.js';
 import { isKnownLibrary } from './libraries.js';
 import { type Class, type Module, toModule } from './module.js';
@@ -21,6 +21,7 @@ export interface Place {
 export type Meaning =
   | { kind: 'class'; declared: Class }
   | { kind: 'value'; value: Expression; place: Place }
+  | { kind: 'wrapper'; call: Call }
   | { kind: 'module'; path: string }
   | { kind: 'outside'; parts: string[] }
   | { kind: 'broken'; cause: string };
@@ -78,7 +79,7 @@ export class Names {
     seen.add(key);
     const all = module.bindings.filter((one) => one.name === name && one.line !== binding);
     const found = all.findLast(({ line }) => line < (binding ?? Infinity)) ?? all.at(-1);
-    if (found?.kind === 'class') return found;
+    if (found?.kind === 'class' || found?.kind === 'wrapper') return found;
     if (found?.kind === 'value' && module.looseErrorLine) return broken(module.file, module.looseErrorLine);
     if (found?.kind === 'value') return { kind: 'value', value: found.value, place: { module, binding: found.line } };
     if (found) {
@@ -111,6 +112,8 @@ export class Names {
 
   #member(owner: Meaning, name: string, seen: Set<string>): Meaning {
     switch (owner.kind) {
+      case 'wrapper':
+        return outside('', name);
       case 'broken':
         return owner;
       case 'outside':

@@ -51,6 +51,18 @@ class Trip(p.BaseModel):
     expect(Trip.fields.map(({ aliases }) => aliases)).toEqual([['from'], ['end', 'goal']]);
   });
 
+  test("aliases are found in a project's own function around Field", async () => {
+    const { Trip } = await read(`
+from pydantic import AliasChoices, BaseModel, Field
+def Stamp(*args, **options):
+    options["validation_alias"] = AliasChoices("at", "when")
+    return Field(*args, serialization_alias="time", **options)
+class Trip(BaseModel):
+    stamp: int = Stamp(alias="moment")
+`);
+    expect(Trip.fields[0].aliases).toEqual(['at', 'when', 'time', 'moment']);
+  });
+
   test('settings, constants, private names and methods are no fields, and a property is incidental', async () => {
     const { Trip } = await read(`
 from typing import ClassVar
