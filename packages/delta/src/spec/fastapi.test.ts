@@ -16,6 +16,8 @@ test.each([
   ['Trip-Output', 'Trip'],
   ['Page_Trip_', 'Page'],
   ['Page_list_Trip__-Output', 'Page'],
+  ['app__trip_plans__Trip', 'Trip'],
+  ['app__trips__Trip-Input', 'Trip'],
 ])("FastAPI's %s may be called %s in code", async (name, inCode) => {
   const { glossary } = await read(['HTTPValidationError', 'Stop', name]);
   expect(glossary).toEqual([{ primary: name, synonyms: [], aliasesInCode: [inCode] }]);

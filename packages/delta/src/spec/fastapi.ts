@@ -18,7 +18,10 @@ export function undoFastApi({ models, glossary }: Named): Named {
   return { models: declared, glossary: [...glossary, ...terms] };
 }
 
-/** `Trip-Input` is read and written differently, and `Page_Trip_` is generic. */
+/** `Trip-Input` is read and written differently, `Page_Trip_` is generic, and `app__old__Trip` shares its name. */
 function className(name: string): string {
-  return name.replace(/-(Input|Output)$/, '').replace(/^([^_]+)_\w+_$/, '$1');
+  return name
+    .replace(/-(Input|Output)$/, '')
+    .replace(/^([^_]+)_\w+_$/, '$1')
+    .replace(/^[a-z_]\w*__(?=[A-Z][^_]*$)/, '');
 }
