@@ -82,3 +82,10 @@ test("a model's name comes before a built-in word", () => {
   expect(parseTypeText('Email').type).toEqual(string);
   expect(parseTypeText('Email', new Set(['Email'])).type).toEqual({ kind: 'object', name: 'Email' });
 });
+
+test('a quoted name is a type where SQL goes on after it, and else a literal', () => {
+  const role = { kind: 'object', name: 'Role' };
+  expect(parseTypeText('"Role" NOT NULL').type).toEqual(role);
+  expect(parseTypeText('"Role"[]').type).toEqual({ kind: 'array', items: role });
+  expect(parseTypeText('"Role"').type).toEqual({ kind: 'enum', values: ['Role'] });
+});

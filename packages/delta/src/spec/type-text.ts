@@ -23,6 +23,9 @@ const modifiers = patterns.map(([claim, source]) => ({
   pattern: new RegExp(String.raw`^[\s,;]*(?:${source})(?![\w-])`, 'i'),
 }));
 
+// PostgreSQL quotes the name of a type that has capitals, which then looks like a literal.
+const quotedSqlType = /^"(\w+)"(?=\[]|\s+(?:not null|null|default)\b)/i;
+
 // Nothing longer is a type, and reading it recurses.
 const longestText = 2000;
 
@@ -38,7 +41,7 @@ export function parseTypeText(written: string, models: ReadonlySet<string> = new
   const plain = text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
   const lead = /^(?:(?:optional|required|nullable|unique)(?:,?\s+(?![\s[<])|$))+/i.exec(plain)?.[0] ?? '';
   takeModifiers(lead, claims);
-  const body = plain.slice(lead.length);
+  const body = plain.slice(lead.length).replace(quotedSqlType, '$1');
   const onlyModifiers = new Set(claims);
   if (takeModifiers(body, onlyModifiers) === '') return withClaims({ type: unknown }, onlyModifiers);
   const expression = readExpression(body, models);

@@ -29,7 +29,7 @@ describe('fields', () => {
       h: 'bytes, required, not null',
       i: 'unknown Json, required, not null',
       j: 'unknown Unsupported("geometry(Point, 4326)"), nullable',
-      k: 'string[], required, not null',
+      k: 'string[]',
     });
   });
 
@@ -67,7 +67,7 @@ describe('fields', () => {
     expect(outline(Trip)).toEqual({
       driver: 'Driver, nullable, incidental',
       driverId: 'number, nullable',
-      riders: 'Driver[], required, not null, incidental',
+      riders: 'Driver[], incidental',
       place: 'Place, required, not null',
       old: 'string, required, not null, incidental',
     });
@@ -102,7 +102,7 @@ model Gone {
       ])
     }`);
     expect(Object.keys(models)).toEqual(['Page']);
-    expect(outline(models.Page)).toEqual({ link: 'string, not null', tags: 'string[], not null' });
+    expect(outline(models.Page)).toEqual({ link: 'string, not null', tags: 'string[]' });
     expect(models.Page.fields.map(({ line }) => line)).toEqual([3, 7]);
   });
 });

@@ -95,8 +95,8 @@ function toField(schemas: Schemas, member: Member, file: string): CodeField | st
   return {
     name,
     type: member.isList ? { kind: 'array', items: type } : type,
-    ...(!mayBeLeftOut && { optional: false }),
-    nullable: member.isNullable,
+    // A list cannot be declared nullable. It may be left out, and its column may hold null, which reads as empty.
+    ...(!member.isList && { nullable: member.isNullable, ...(!mayBeLeftOut && { optional: false }) }),
     ...mapped(attributes),
     ...((isRelation || attributes.has('ignore')) && { incidental: true }),
     file,
