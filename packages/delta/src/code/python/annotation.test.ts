@@ -30,6 +30,8 @@ class Slug(str): ...
 class Stops(RootModel[list[Stop]]): ...
 
 T = TypeVar("T")
+class Listed(Protocol[T]): ...
+class Route(Sequence[Stop]): ...
 Key = NewType("Key", int)
 Name: TypeAlias = Annotated[str, Field(max_length=9)]
 Tree = list["Tree"]
@@ -96,7 +98,7 @@ test.each([
   expect(await read(annotation)).toBe(`${type}, nullable`);
 });
 
-test.each(['Any', 'T', 'Phone', 'Stops'])('nothing is claimed of %s', async (annotation) => {
+test.each(['Any', 'T', 'Phone', 'Stops', 'Listed[str]', 'Route'])('nothing is claimed of %s', async (annotation) => {
   expect(await read(annotation)).toBe(`unknown ${annotation}`);
 });
 

@@ -26,6 +26,9 @@ const wrapper =
 const collection =
   /^(list|List|set|Set|frozenset|FrozenSet|(Mutable)?Sequence|AbstractSet|Iterable|Collection|deque|Deque|conlist|conset|ARRAY|(WriteOnly|Dynamic)Mapped)$/;
 
+/** A class that extends one of these may stand for a list or a single value. */
+const opaqueBase = /^(RootModel|TypeDecorator|Protocol|[tT]uple)$/;
+
 /** `seen` holds the aliases being read, because one may hold itself. */
 export function readAnnotation(
   names: Names,
@@ -129,7 +132,7 @@ function ofClass(names: Names, declared: Class, expression: Expression): Annotat
     nullable: false,
   });
   if (isEnum(lineage)) return known(lineage.unresolved ? undefined : enumShape(lineage));
-  if (extendsLibrary(lineage, /^(RootModel|TypeDecorator|list|set|tuple)$/)) return unknown(expression);
+  if (extendsLibrary(lineage, opaqueBase) || extendsLibrary(lineage, collection)) return unknown(expression);
   const builtIn = lineage.libraries.map(libraryShape).find(Boolean);
   if (builtIn) return known(builtIn);
   // With a base that is not known and no field of its own, it may as well be an enum.
