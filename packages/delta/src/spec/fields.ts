@@ -33,6 +33,9 @@ export function fieldsOf(scope: Scope, node: Node, way: Way): Field[] {
     const field = toField(scope, written, way);
     const hasDefault = typeof written.value === 'object' && member(written.value, 'default');
     if (required.length > 0 && !hasDefault && !written.name.endsWith('?')) field.optional = !demanded.has(field.name);
+    // It may be left out, which Python and SQL can only say with null.
+    const isLoose = field.optional === undefined && field.nullable === false && !demanded.has(field.name);
+    if (scope.isOpenApi && isLoose) delete field.nullable;
     // A later part of `allOf` often repeats a property only to describe it.
     if (field.type.kind !== 'unknown' || !byName.has(field.name)) byName.set(field.name, field);
   }
@@ -52,7 +55,7 @@ export function hasFields(scope: Scope, node: Node, seen: Node[] = []): boolean 
 }
 
 function isPartOfSchema(scope: Scope, node: Node): boolean {
-  return ![...scope.models.values()].includes(node) && isSchema(node, 'property');
+  return !scope.nameOf.has(node) && isSchema(node, 'property');
 }
 
 function listIn(scope: Scope, node: Node): Node | undefined {

@@ -26,7 +26,8 @@ export function readModels(document: Document, node: Node | undefined, isOpenApi
   const definitions = node ? named(document, node) : [];
   refuseRepeats(document, definitions, 'model');
   const models = new Map(definitions.map(({ name, value }) => [name, value]));
-  const scope: Scope = { ...document, models, names: new Set(models.keys()), isOpenApi };
+  const nameOf = new Map(definitions.map(({ name, value }) => [value, name]));
+  const scope: Scope = { ...document, models, names: new Set(models.keys()), nameOf, isOpenApi };
   return definitions.flatMap(({ name, value }) => {
     const fields = isOpenApi ? schemaFields(scope, value) : modelFields(scope, name, value);
     return fields ? { name, fields, written: compactJson(value) } : [];

@@ -221,3 +221,16 @@ test.each([
   expect(error).toBeInstanceOf(RalphError);
   expect(error.message).toMatch(message);
 });
+
+test('an OpenAPI property that is not demanded and not called optional says nothing of null', async () => {
+  const text = { type: 'string' };
+  const schemas = {
+    Open: { properties: { a: text } },
+    Strict: { required: ['a'], properties: { a: text, b: text, c: { ...text, default: 'x' } } },
+  };
+  const { models } = await read({ openapi: '3.1.0', components: { schemas } }, 'openapi.json');
+  expect(models.map(({ fields }) => byName(fields))).toEqual([
+    { a: { type: string } },
+    { a: { type: string, ...exact }, b: { type: string, optional: true, nullable: false }, c: { type: string } },
+  ]);
+});

@@ -7,6 +7,7 @@ import { type Document, entries, items, textOf } from './document.js';
 export interface Scope extends Document {
   models: Map<string, Node>;
   names: ReadonlySet<string>;
+  nameOf: Map<Node, string>;
   /** In OpenAPI every object is a schema. In CONTEXT.json it may be a map of fields. */
   isOpenApi: boolean;
 }
@@ -27,11 +28,11 @@ export function resolve(scope: Scope, reference: Node): Target | undefined {
   if (!text.startsWith('#')) return model(text);
   const steps = text.split('/').slice(1).map(unescaped);
   // A schema that was pasted in as a model still counts its pointers from itself.
-  const own = [...scope.models].find(([, node]) => ancestors(reference).includes(node));
-  if (steps.length === 0) return model(text === '#' ? own?.[0] : text.slice(1));
+  const own = ancestors(reference).find((node) => scope.nameOf.has(node));
+  if (steps.length === 0) return model(text === '#' ? own && scope.nameOf.get(own) : text.slice(1));
   const isNamed = /^(models|schemas|\$defs|definitions)$/.test(steps.at(-2) ?? '');
   const name = steps.at(-1) ?? '';
-  const node = (own && follow(own[1], steps)) ?? follow(scope.root, steps);
+  const node = (own && follow(own, steps)) ?? follow(scope.root, steps);
   if (node) return { node, ...(isNamed && { name }) };
   if (isNamed && scope.models.has(name)) return model(name);
   const siblings = entries(follow(scope.root, steps.slice(0, -1))).map((entry) => entry.name);
@@ -41,12 +42,18 @@ export function resolve(scope: Scope, reference: Node): Target | undefined {
 
 function follow(start: Node, steps: string[]): Node | undefined {
   return steps.reduce<Node | undefined>(
-    (node, step) =>
-      node?.type === 'object'
-        ? node.children?.find(({ children }) => children?.[0]?.value === step)?.children?.[1]
-        : items(node)[Number(step)],
+    (node, step) => (node?.type === 'object' ? valuesOf(node).get(step) : items(node)[Number(step)]),
     start,
   );
+}
+
+// A large document has thousands of references into one object of a thousand keys.
+const indexes = new WeakMap<Node, Map<string, Node>>();
+
+function valuesOf(object: Node): Map<string, Node> {
+  const values = indexes.get(object) ?? new Map(entries(object).map(({ name, value }) => [name, value]));
+  indexes.set(object, values);
+  return values;
 }
 
 function ancestors({ parent }: Node): Node[] {
