@@ -3,7 +3,7 @@ import type { Shape } from '../../model.js';
 const words = (list: string): string[] => list.split(/\s+/);
 
 const standard = new Set(
-  words(`builtins abc collections dataclasses datetime decimal enum functools ipaddress pathlib types typing
+  words(`builtins abc collections contextlib dataclasses datetime decimal enum functools ipaddress pathlib types typing
     typing_extensions uuid`),
 );
 const modelling = new Set(words('attr attrs msgspec pydantic pydantic_core pydantic_settings sqlalchemy sqlmodel'));
