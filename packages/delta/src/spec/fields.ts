@@ -3,7 +3,7 @@ import { member, RalphError } from '#config';
 import type { Field } from '../model.js';
 import { entries, given, items, mustBe, refuseRepeats, textOf } from './document.js';
 import { fieldList, isSchema, type Position } from './form.js';
-import { resolve, type Scope } from './reference.js';
+import { inOtherFile, resolve, type Scope } from './reference.js';
 import { typeOf, type Way } from './schema.js';
 import { parseTypeText, type Typed } from './type-text.js';
 
@@ -68,11 +68,7 @@ export function partsOf(scope: Scope, node: Node, seen: Node[]): Parts {
   if (isPlain) return { fields: listed(scope, node, 'field'), required: [] };
   const reference = given(node, '$ref');
   const target = reference && resolve(scope, reference);
-  if (reference && !target) {
-    throw new RalphError(
-      `${scope.at(reference)} takes fields from ${JSON.stringify(reference.value)}, and other files are not read. Copy that schema into this file, or bundle the document.`,
-    );
-  }
+  if (reference && !target) throw inOtherFile(scope, reference);
   const base = scope.isOpenApi ? undefined : scope.models.get(textOf(member(node, 'extends')) ?? '');
   const included = [target?.node ?? [], base ?? [], items(member(node, 'allOf'))]
     .flat()

@@ -50,10 +50,9 @@ export function named(document: Document, node: Node): Entry[] {
 }
 
 function schemaFields(scope: Scope, node: Node): Field[] | undefined {
-  // With several parts, one from another file may hold all the fields, which must not pass unnoticed.
-  const mayHaveFields =
-    hasFields(scope, node) || items(member(node, 'allOf')).filter((part) => member(part, '$ref')).length > 1;
-  const fields = mayHaveFields ? fieldsOf(scope, node, start) : [];
+  // A part from another file may hold all the fields, which must not pass unnoticed.
+  const includes = [node, ...items(member(node, 'allOf'))].some((part) => given(part, '$ref'));
+  const fields = includes || hasFields(scope, node) ? fieldsOf(scope, node, start) : [];
   return fields.length > 0 ? fields : undefined;
 }
 

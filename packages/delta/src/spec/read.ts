@@ -6,6 +6,7 @@ import { undoFastApi } from './fastapi.js';
 import { readGlossary } from './glossary.js';
 import { readModels } from './models.js';
 import { namingKeys, readNaming } from './naming.js';
+import { inOtherFile } from './reference.js';
 import { refuseSlips } from './slips.js';
 
 const sections = ['glossary', 'naming_enforcement', 'testing_strategy'];
@@ -18,7 +19,7 @@ export async function readContext(file: string, bytes: Buffer): Promise<Context>
   const isOpenApi = recogniseOpenApi(document);
   const settings = isOpenApi ? given(root, 'x-ralph') : root;
   if (settings) checkSections(document, settings, isOpenApi ? sections : ['models', ...sections]);
-  const definitions = isOpenApi ? given(given(root, 'components'), 'schemas') : given(root, 'models');
+  const definitions = isOpenApi ? schemasOf(document) : given(root, 'models');
   const written = {
     models: readModels(document, definitions, isOpenApi),
     glossary: readGlossary(document, given(settings, 'glossary')),
@@ -56,6 +57,14 @@ function recogniseOpenApi({ root, at, isYaml }: Document): boolean {
   throw new RalphError(
     `${at(root)} has no "openapi" version. Add one, such as 3.1.0, or list the models under "models" in a CONTEXT.json.`,
   );
+}
+
+function schemasOf(document: Document): Node | undefined {
+  const components = given(document.root, 'components');
+  const schemas = given(components, 'schemas');
+  const elsewhere = given(schemas ?? components, '$ref');
+  if (elsewhere) throw inOtherFile(document, elsewhere);
+  return schemas;
 }
 
 function checkSections(document: Document, node: Node, known: string[]): void {

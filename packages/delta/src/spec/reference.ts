@@ -40,6 +40,12 @@ export function resolve(scope: Scope, reference: Node): Target | undefined {
   throw new RalphError(`${scope.at(reference)} ${JSON.stringify(text)} points at nothing in this file.${fix}`);
 }
 
+export function inOtherFile({ at }: Document, reference: Node): RalphError {
+  return new RalphError(
+    `${at(reference)} takes fields from ${JSON.stringify(reference.value)}, and other files are not read. Copy that schema into this file, or bundle the document.`,
+  );
+}
+
 function follow(start: Node, steps: string[]): Node | undefined {
   return steps.reduce<Node | undefined>(
     (node, step) => (node?.type === 'object' ? valuesOf(node).get(step) : items(node)[Number(step)]),

@@ -5,18 +5,33 @@ import { lineAndColumn, RalphError } from '#config';
 // Aliases can multiply a short text beyond any memory.
 const mostNodes = 5_000_000;
 
+const noBreakSpace = 'a no-break space stands where an ordinary one must';
+
+// The parser's message for each of these is about implicit keys.
+const pastedText = [
+  { pattern: /^<{7} /m, cause: 'it holds a merge conflict' },
+  { pattern: /^```/m, cause: 'it is wrapped in a Markdown code fence, which must go' },
+  { pattern: /(?<=^ *(?:-|[\w$'"]+:)?)\u00a0/m, cause: noBreakSpace },
+];
+
 /** Parses YAML into the tree that JSON gives, so that one reader serves both. */
 export function parseYaml(file: string, text: string): Node {
   const invalid = (offset: number, cause: string): RalphError =>
     new RalphError(`${file}:${lineAndColumn(text, offset)} is not valid YAML: ${cause}. Fix the file and run again.`);
   const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { prettyErrors: false, uniqueKeys: false });
   const [error] = document.errors;
-  if (error) throw invalid(error.pos[0], error.code === 'MULTIPLE_DOCS' ? 'it holds several documents' : error.message);
+  if (error) {
+    const pasted = pastedText.find(({ pattern }) => pattern.test(text));
+    if (pasted) throw invalid(text.search(pasted.pattern), pasted.cause);
+    throw invalid(error.pos[0], error.code === 'MULTIPLE_DOCS' ? 'it holds several documents' : error.message);
+  }
 
   const anchors = new Map<string, unknown>();
   const targets = new Map<Alias, unknown>();
   visit(document, {
-    Node(_, node) {
+    Node(role, node) {
+      // YAML takes such an indent for a part of the key, which then stands at the wrong level.
+      if (role === 'key' && text[node.range?.[0] ?? -1] === '\u00a0') throw invalid(node.range?.[0] ?? 0, noBreakSpace);
       if (isAlias(node)) targets.set(node, anchors.get(node.source));
       else if (node.anchor) anchors.set(node.anchor, node);
     },
