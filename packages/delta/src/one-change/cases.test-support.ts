@@ -60,8 +60,11 @@ const modelNouns = [
 const fieldNouns = ['seats', 'origin', 'due at', 'is open', 'fare', 'home page url', 'notes', 'rank', 'zip code'];
 const affixes = ['I$1', '$1Entity', '$1Schema', '$1Model', '$1Dto', '$2', '$2Table'];
 
-/** Code may be narrower than a string, and may hold a date as text. */
-const isTolerated = (spec: Type, code: Type): boolean => ['string enum', 'date string'].includes(`${spec} ${code}`);
+/** Code may be narrower than a string and may hold a date as text. A string that is named as a time may be a date. */
+function isTolerated({ name, type }: Column, inCode: Type): boolean {
+  if (type === 'string') return inCode === 'enum' || (inCode === 'date' && name.endsWith(' at'));
+  return type === 'date' && inCode === 'string';
+}
 
 /** `serial` gives each case a word of its own, so that many can share a workspace without being taken for each other. */
 export function arbitraryCase(serial: number, change: Change, abilities: Abilities): fc.Arbitrary<Case> {
@@ -85,8 +88,9 @@ export function arbitraryCase(serial: number, change: Change, abilities: Abiliti
       variant: fc.boolean(),
     })
     .filter(({ columns, at, otherType }) => {
-      const { type } = columns[at] as Column;
-      if (change === 'type') return (type !== otherType || type === 'enum') && !isTolerated(type, otherType);
+      const field = columns[at] as Column;
+      const { type } = field;
+      if (change === 'type') return (type !== otherType || type === 'enum') && !isTolerated(field, otherType);
       return type !== 'list' || (change !== 'optional' && change !== 'nullable');
     })
     .map((drawn) => toCase(word, change, abilities, drawn));
