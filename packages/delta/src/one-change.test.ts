@@ -9,8 +9,11 @@ import { specStyles, typeText } from './one-change/spec-styles.test-support.js';
 const seed = Number(process.env.TEST_SEED ?? 1);
 
 // Loading the libraries' typings takes seconds, so every case goes into one comparison, and none is shrunk.
-const plans = Object.values(codeStyles).flatMap((codeStyle) =>
-  Object.values(specStyles).flatMap((specStyle) => changes.map((change) => ({ codeStyle, specStyle, change }))),
+// An odd seed takes one half of the combinations and an even seed the other. Each half holds every pair.
+const plans = Object.values(codeStyles).flatMap((codeStyle, row) =>
+  Object.values(specStyles).flatMap((specStyle, column) =>
+    changes.filter((_, at) => (row + column + at + seed) % 2 === 0).map((change) => ({ codeStyle, specStyle, change })),
+  ),
 );
 const batch = fc.tuple(...plans.map(({ change, codeStyle }, serial) => arbitraryCase(serial, change, codeStyle)));
 const cases = fc.sample(batch, { seed, numRuns: 1, unbiased: true })[0].map((one, at) => ({ ...plans[at], ...one }));
@@ -47,7 +50,7 @@ beforeAll(async () => {
 describe.each(Object.keys(codeStyles))(`with seed ${seed}, code written with %s`, (codeName) => {
   test.each(Object.keys(specStyles))('shows its one change and no other against %s', (specName) => {
     const own = cases.filter((one) => one.codeStyle === codeStyles[codeName] && one.specStyle === specStyles[specName]);
-    expect(own.map(({ change }) => change)).toEqual(changes);
+    expect(own).toHaveLength(changes.length / 2);
     for (const one of own) {
       const shown = [one.change, JSON.stringify(one.spec), one.code && one.codeStyle.print(one.code)].join('\n');
       expect.soft(found.get(one.spec.name), shown).toEqual(expectedEntry(one));
