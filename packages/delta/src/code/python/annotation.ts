@@ -45,7 +45,21 @@ export function readAnnotation(
       return joined(expression.options.map(read), expression);
     case 'other':
       return unknown(expression);
+    case 'name':
+    case 'call':
+    case 'subscript':
+      return ofName(names, expression, place, seen);
   }
+}
+
+/** A name, alone or with what follows it in brackets. */
+function ofName(
+  names: Names,
+  expression: Extract<Expression, { kind: 'name' | 'call' | 'subscript' }>,
+  place: Place,
+  seen: Expression[],
+): Annotation {
+  const read = (inner: Expression): Annotation => readAnnotation(names, inner, place, seen);
   const head =
     expression.kind === 'name' ? expression : expression.kind === 'call' ? expression.callee : expression.base;
   const args = expression.kind === 'name' ? [] : expression.args;
