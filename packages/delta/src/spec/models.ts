@@ -25,13 +25,17 @@ const example = 'a list of field names, a map such as { "id": "string" }, or a J
 export function readModels(document: Document, node: Node | undefined, isOpenApi: boolean): Context['models'] {
   const definitions = node ? named(document, node) : [];
   refuseRepeats(document, definitions, 'model');
-  const models = new Map(definitions.map(({ name, value }) => [name, value]));
-  const nameOf = new Map(definitions.map(({ name, value }) => [value, name]));
-  const scope: Scope = { ...document, models, names: new Set(models.keys()), nameOf, isOpenApi };
+  const scope = scopeOf(document, definitions, isOpenApi);
   return definitions.flatMap(({ name, value }) => {
     const fields = isOpenApi ? schemaFields(scope, value) : modelFields(scope, name, value);
     return fields ? { name, fields, written: compactJson(value) } : [];
   });
+}
+
+export function scopeOf(document: Document, definitions: Entry[], isOpenApi: boolean): Scope {
+  const models = new Map(definitions.map(({ name, value }) => [name, value]));
+  const nameOf = new Map(definitions.map(({ name, value }) => [value, name]));
+  return { ...document, models, names: new Set(models.keys()), nameOf, isOpenApi };
 }
 
 export function named(document: Document, node: Node): Entry[] {

@@ -3,7 +3,7 @@ import { member, removeChild, replaceNode } from '#config';
 import type { Field } from '../model.js';
 import { type Document, entries, items } from '../spec/document.js';
 import { partsOf } from '../spec/fields.js';
-import { named } from '../spec/models.js';
+import { named, scopeOf } from '../spec/models.js';
 import { contains, type Draft, driftOf, nameOf, nextEdit } from './field-edit.js';
 import { typeText, type Wording } from './type-text.js';
 
@@ -87,8 +87,7 @@ function inherited({ scope }: Draft, definition: Node): unknown[] {
 
 function draftOf(text: string, parse: Parse, wording: Wording): Draft {
   const document = parse(text);
-  const models = new Map(definitionsOf(document).map(({ name, value }) => [name, value]));
-  return { ...wording, text, scope: { ...document, models, names: new Set(models.keys()), isOpenApi: false } };
+  return { ...wording, text, scope: scopeOf(document, definitionsOf(document), false) };
 }
 
 function definitionsOf(document: Document): ReturnType<typeof named> {
