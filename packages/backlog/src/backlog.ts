@@ -6,6 +6,10 @@ export interface Task {
   /** Lower goes first. Infinity when the task has none. */
   priority: number;
   status: 'open' | 'done' | 'skipped';
+  /** For an open task that the file itself calls failed or blocked. */
+  setback?: Setback;
+  /** What the file says around the task, such as its headings or its story. */
+  context?: string;
   notes: string;
   dependsOn: string[];
   mayChange: string[];
@@ -16,22 +20,48 @@ export interface Task {
   verification?: { command: string; expectedFields: string[] };
 }
 
-export type NewTask = Pick<Task, 'id' | 'title' | 'description' | 'criteria' | 'fieldRequirements' | 'matchSpec'>;
+/** Why an open task is put aside. */
+export interface Setback {
+  state: 'failed' | 'blocked';
+  reason: string;
+}
 
-/** A task file of any format. */
+export type NewTask = Pick<Task, 'id' | 'title'> &
+  Partial<Omit<Task, 'id' | 'title' | 'status' | 'setback' | 'context' | 'notes'>>;
+
+/** A file's new bytes. The path is relative to the workspace root. */
+export interface FileEdit {
+  path: string;
+  content: Buffer;
+}
+
+/** A task file of any format, with the files that belong to it. Nothing here writes to disk. */
 export interface Backlog {
   /** Relative to the workspace root. */
   file: string;
+  /** That file first, then those that belong to it, whether or not they exist. */
+  files: string[];
+  format: string;
   project?: string;
   branchName?: string;
   description?: string;
+  /** Shell commands that every task must pass. */
+  gates: string[];
   tasks: Task[];
+  /** Why it can be counted but not run, apart from its dependencies. */
+  problem?: string;
   /** `file:line:column` of a task, or of one of its dependencies. */
   locate(task: Task, dependency?: number): string;
-  /** The file's bytes with this task done. Nothing else changes, except its notes when new ones are given. */
-  markDone(task: Task, notes?: string): Buffer;
-  /** The file's bytes with these open tasks after the others. */
-  withTasks(tasks: NewTask[]): Buffer;
-  /** What an edited copy changes beyond this task's status and notes, as phrases such as `ticks US-003`. */
+  /** The text of the append-only log that a task's work is recorded in. Empty where there is none. */
+  logOf(task: Task): string;
+  /** Marks a task done. Nothing else changes, except its notes when new ones are given, and its log. */
+  markDone(task: Task, notes?: string, addedToLog?: string): FileEdit[];
+  /** Adds open tasks, in the file's own dialect and layout. */
+  withTasks(tasks: NewTask[]): FileEdit[];
+  /** Removes tasks. Dependencies on them stay. */
+  withoutTasks(tasks: Task[]): FileEdit[];
+  /** Unused ids in the file's own style. */
+  nextIds(count: number): string[];
+  /** What an edited copy changes beyond this task's status and notes, as phrases such as `removes US-003`. */
   changesBeyond(task: Task, edited: Backlog): string[];
 }

@@ -1,7 +1,13 @@
 import { didYouMean, RalphError } from '#config';
 import type { Backlog, Task } from './backlog.js';
 
-/** Refuses a backlog that can be counted but not run: an unknown dependency or a cycle. */
+/** Refuses a backlog that can be counted but not run. */
+export function checkRunnable(backlog: Backlog): void {
+  if (backlog.problem) throw new RalphError(backlog.problem);
+  checkDependencies(backlog);
+}
+
+/** Refuses an unknown dependency or a cycle. */
 export function checkDependencies(backlog: Backlog): void {
   const byId = new Map(backlog.tasks.map((task) => [task.id, task]));
   for (const task of backlog.tasks) {

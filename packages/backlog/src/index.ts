@@ -1,5 +1,15 @@
-export type { Backlog, NewTask, Task } from './backlog.js';
-export { checkDependencies } from './dependencies.js';
-export { nextTask, orderOfWork, type Setback, type TaskState, taskStates } from './order.js';
-export { newPrd } from './prd.js';
-export { backlogFileNames, maxBacklogBytes, readBacklog } from './read.js';
+export type { Backlog, FileEdit, NewTask, Setback, Task } from './backlog.js';
+export { checkDependencies, checkRunnable } from './dependencies.js';
+export {
+  backlogFileNames,
+  backlogFiles,
+  findBacklogs,
+  type Folders,
+  isBacklog,
+  rootsOfBacklog,
+  severalBacklogs,
+} from './discovery.js';
+export { newBacklog } from './new-backlog.js';
+export { nextTask, orderOfWork, type TaskState, taskStates } from './order.js';
+export { fetchBacklog, readBacklog, type ReadOptions } from './read.js';
+export { maxBacklogBytes, type ReadFile } from './source.js';

@@ -1,10 +1,4 @@
-import type { Task } from './backlog.js';
-
-/** Why the loop has put an open task aside. */
-export interface Setback {
-  state: 'failed' | 'blocked';
-  reason: string;
-}
+import type { Setback, Task } from './backlog.js';
 
 export interface TaskState {
   task: Task;

@@ -5,6 +5,10 @@
  */
 export interface Prd {
   /**
+   * This schema's path, which gives editors completion.
+   */
+  $schema?: string;
+  /**
    * The project's name. init uses it to attach a backlog at the workspace root.
    */
   project?: string;
@@ -20,9 +24,9 @@ export interface Prd {
 }
 export interface Story {
   /**
-   * Unique in this file.
+   * Unique in this file. Default: one made from the title.
    */
-  id: string | number;
+  id?: string | number;
   /**
    * One line, used in the commit message. Default: the description's first line.
    */

@@ -1,15 +1,90 @@
-import { decodeText, RalphError } from '#config';
-import type { Backlog } from './backlog.js';
-import { readPrd } from './prd.js';
+import { RalphError } from '#config';
+import type { Backlog, Task } from './backlog.js';
+import { changesBetween, type Version } from './changes.js';
+import type { Entry, Format, Reading } from './format.js';
+import { formats } from './formats/list.js';
+import { freshIds, settleIds } from './ids.js';
+import { checkNewTasks } from './new-tasks.js';
+import { NoTasksError } from './no-tasks.js';
+import { openSource, type ReadFile, type Source } from './source.js';
 
-/** The names under which a backlog is found in a project's root. */
-export const backlogFileNames = ['prd.json'];
+export interface ReadOptions {
+  /** Gives the other files of a backlog that has several. Without it they count as missing. */
+  read?: ReadFile;
+  /** Accepts a scaffold without tasks, so that some can be added. */
+  allowEmpty?: boolean;
+}
 
-export const maxBacklogBytes = 20 * 1024 * 1024;
+const maxTasks = 20_000;
+const versions = new WeakMap<Backlog, Version>();
 
-export function readBacklog(file: string, bytes: Buffer): Backlog {
-  if (bytes.length > maxBacklogBytes) {
-    throw new RalphError(`${file} is larger than 20 MB, the limit for a backlog. Move finished tasks to another file.`);
+/** Reads a backlog of any format, which its content tells. */
+export function readBacklog(file: string, bytes: Buffer, { read, allowEmpty }: ReadOptions = {}): Backlog {
+  const files = new Set([file]);
+  const source = openSource(file, bytes, (path) => {
+    files.add(path);
+    return read?.(path);
+  });
+  const { format, reading } = recognise(source);
+  const { entries, project, branchName, description, problem, gates = [] } = reading;
+  if (entries.length === 0 && !allowEmpty) throw new NoTasksError(reading.whenEmpty);
+  if (entries.length > maxTasks) {
+    throw new RalphError(
+      `${file} has ${entries.length} tasks, and the limit is ${maxTasks}. Move finished tasks to another file.`,
+    );
   }
-  return readPrd(file, decodeText(bytes));
+  const settled = settleIds(entries);
+  const tasks = settled.map(({ task }) => task);
+  const byId = new Map(settled.map((item) => [item.task.id, item]));
+  const entryOf = ({ id }: Task): Entry => {
+    const found = byId.get(id);
+    if (!found) throw new RalphError(`${file} has no task ${JSON.stringify(id)}.`);
+    return found.entry;
+  };
+  const backlog: Backlog = {
+    file,
+    files: [...files],
+    format: format.name,
+    project,
+    branchName,
+    description,
+    problem,
+    gates,
+    tasks,
+    locate: (task, dependency) => entryOf(task).locate(byId.get(task.id)?.writtenAt[dependency ?? -1]),
+    logOf: (task) => reading.logOf?.(entryOf(task)) ?? '',
+    markDone(task, notes, addedToLog = '') {
+      const entry = entryOf(task);
+      return reading.markDone(entry, notes === entry.task.notes ? undefined : notes, addedToLog);
+    },
+    withTasks: (added) => (added.length > 0 ? reading.add(checkNewTasks(file, added, byId.keys())) : []),
+    withoutTasks: (removed) => reading.remove([...new Set(removed.map(entryOf))]),
+    nextIds: (count) => freshIds(entries, reading.idPattern, count),
+    changesBeyond: (task, edited) => changesBetween(task.id, { reading, byId }, versions.get(edited) as Version),
+  };
+  versions.set(backlog, { reading, byId });
+  return backlog;
+}
+
+/** Reads a backlog whose files take time to get, as those of a commit do. Undefined when its main file is missing. */
+export async function fetchBacklog(
+  file: string,
+  fetch: (paths: string[]) => Promise<Map<string, Buffer>>,
+  options: Pick<ReadOptions, 'allowEmpty'> = {},
+): Promise<Backlog | undefined> {
+  const bytes = (await fetch([file])).get(file);
+  if (!bytes) return undefined;
+  // Only the main file says which others there are.
+  const alone = readBacklog(file, bytes, options);
+  if (alone.files.length === 1) return alone;
+  const others = await fetch(alone.files.slice(1));
+  return readBacklog(file, bytes, { ...options, read: (path) => others.get(path) });
+}
+
+function recognise(source: Source): { format: Format; reading: Reading } {
+  for (const format of formats) {
+    const reading = format.syntax === source.syntax ? format.read(source) : undefined;
+    if (reading) return { format, reading };
+  }
+  throw new Error(`The last format of each syntax takes any file, but none took ${source.path}.`);
 }

@@ -218,7 +218,7 @@ export interface ServicesConfig {
 }
 export interface ProjectConfig {
   /**
-   * The task file. Default: prd.json in the project's root.
+   * The task file. Default: the one that is found in the project's root.
    */
   backlog?: string;
   /**

@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser';
-import { applyEdits } from './json-text.js';
+import { applyEdits, type Edit } from './json-text.js';
 
 /** Adds a value to the end of a list, or under a key to an object, laid out like its neighbours. */
 export function addChild(text: string, container: Node, key: string | undefined, value: unknown): string {
@@ -51,6 +51,54 @@ export function removeChild(text: string, child: Node): string {
   ]);
 }
 
+/** The edit that adds items to the end of a list. They stand on one line each where the last item does. */
+export function addItems(text: string, list: Node, values: unknown[]): Edit {
+  const last = list.children?.at(-1);
+  const { lineEnd, unit } = styleOf(text);
+  if (!last) {
+    const outer = indentOf(text, list);
+    const indent = outer + (unit || '  ');
+    const items = values.map((value) => lineEnd + indent + layOut(text, value, indent, unit || '  '));
+    const inside = text.slice(list.offset + 1, list.offset + list.length - 1);
+    const content = values.length > 0 ? items.join(',') + lineEnd + outer : '';
+    return { offset: list.offset + 1, length: inside.trim() || !content ? 0 : inside.length, content };
+  }
+  const end = last.offset + last.length;
+  const indent = indentOf(text, last);
+  const isSpread = /[\r\n]/.test(text.slice(last.offset, end));
+  const items = values.map((value) => (isSpread ? layOut(text, value, indent, unit || '  ') : inline(value)));
+  if (!startsLine(text, last)) return { offset: end, length: 0, content: items.map((item) => `, ${item}`).join('') };
+  // A comment at the end of the last line stays with that line.
+  const [tail = '', comma = ''] = /^([ \t]*,)?(?:[ \t]*\/\/.*)?/.exec(text.slice(end)) ?? [];
+  const added = items.map((item) => lineEnd + indent + item).join(',');
+  return { offset: end, length: tail.length, content: added ? (comma ? '' : ',') + tail + added + comma : tail };
+}
+
+/** The edits that remove these items of a list, each with its comma and the space before it. Comments stay. */
+export function removeItems(text: string, list: Node, items: Set<Node>): Edit[] {
+  const children = list.children ?? [];
+  const cut = (offset: number, length: number): Edit => ({ offset, length, content: '' });
+  const commaAfter = ({ offset, length }: Node): Edit[] => {
+    const gap = /(?:\s|\/\/[^\r\n]*|\/\*[^]*?\*\/)*/y;
+    gap.lastIndex = offset + length;
+    gap.test(text);
+    return text[gap.lastIndex] === ',' ? [cut(gap.lastIndex, 1)] : [];
+  };
+  const edits = children.flatMap((child, index) => {
+    if (!items.has(child)) return [];
+    const previous = children[index - 1];
+    const before = text.slice(previous ? previous.offset + previous.length : list.offset + 1, child.offset);
+    // The line end after a comment must stay, or the comment would swallow what follows.
+    const endsLine = /^[ \t,]*[\r\n]/.test(text.slice(child.offset + child.length));
+    const space = before.includes('//') && !endsLine ? 0 : before.length - before.trimEnd().length;
+    return [cut(child.offset - space, child.length + space), ...commaAfter(child)];
+  });
+  const last = children.at(-1);
+  const lastKept = children.findLast((child) => !items.has(child));
+  const isOrphaned = last && lastKept && last !== lastKept && commaAfter(last).length === 0;
+  return isOrphaned ? [...edits, ...commaAfter(lastKept)] : edits;
+}
+
 /** JSON as Prettier lays it out, which puts a short list of texts on one line. `nx format:check` objects to any other. */
 export function formatJson(value: unknown, unit = '  ', width = 80): string {
   const list = /^([ \t]*"(?:[^"\\]|\\.)*": )\[\n((?:[ \t]*".*",?\n)+)[ \t]*\](,?)$/gm;
@@ -60,9 +108,8 @@ export function formatJson(value: unknown, unit = '  ', width = 80): string {
   });
 }
 
-function layOut(text: string, value: unknown, indent: string): string {
-  const { unit, lineEnd } = styleOf(text);
-  return formatJson(value, unit, 80 - indent.length).replaceAll('\n', lineEnd + indent);
+function layOut(text: string, value: unknown, indent: string, unit = styleOf(text).unit): string {
+  return formatJson(value, unit, 80 - indent.length).replaceAll('\n', styleOf(text).lineEnd + indent);
 }
 
 function inline(value: unknown): string {

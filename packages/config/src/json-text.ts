@@ -85,12 +85,13 @@ export function setMember(text: string, object: Node, key: string, json: string)
 }
 
 export function applyEdits(text: string, edits: Edit[]): string {
-  return edits
-    .toSorted((a, b) => b.offset - a.offset)
-    .reduce(
-      (edited, { offset, length, content }) => edited.slice(0, offset) + content + edited.slice(offset + length),
-      text,
-    );
+  const pieces: string[] = [];
+  let end = text.length;
+  for (const { offset, length, content } of edits.toSorted((a, b) => b.offset - a.offset)) {
+    pieces.push(text.slice(offset + length, end), content);
+    end = offset;
+  }
+  return text.slice(0, end) + pieces.reverse().join('');
 }
 
 function parseNested(file: string, text: string, errors: ParseError[]): Node | undefined {

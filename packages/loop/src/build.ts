@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { acquireLock, openRepository, type Repository } from '#git';
 import { startWatchdog } from '#process';
 import { dryRun } from './dry-run.js';
+import { withGatesOf } from './gates/plan.js';
 import { backlogInCheckout } from './inputs.js';
 import { Journal } from './journal.js';
 import { runLoop } from './loop.js';
@@ -23,7 +24,8 @@ export async function build(session: Session, options: BuildOptions): Promise<bo
   if (!repository || options.dryRun) {
     const backlog = backlogInCheckout(workspace.root, project);
     if (!repository || !backlog) return explainBacklog(session);
-    await dryRun(session, await planRun(session, options, repository, new Journal(repository.stateDirectory), backlog));
+    const plan = await planRun(session, options, repository, new Journal(repository.stateDirectory), backlog);
+    await dryRun(withGatesOf(plan.backlog, session), plan);
     return true;
   }
   const lock = await acquireLock(repository.stateDirectory, project.name, signal, (other) => {
@@ -55,8 +57,9 @@ async function buildAlone(session: Session, options: BuildOptions, repository: R
     rememberProcesses(repository, living);
   };
   try {
-    await preflight(session, plan);
-    const run = await openRun(session, plan);
+    const gated = withGatesOf(plan.backlog, session);
+    await preflight(gated, plan);
+    const run = await openRun(gated, plan);
     const summary = await summarize(run, () => runLoop(run));
     emit({ type: 'run-ended', summary });
     return summary.ok;

@@ -1,9 +1,9 @@
 import { decodeText, RalphError } from '#config';
-import { changesBetween, checkCanCommit, editTree, type TreeEdit } from '#git';
+import { changesBetween, checkCanCommit, editTree, readFiles, type TreeEdit } from '#git';
 import { whyItEnded } from '#process';
 import { jobMessage } from './commit-message.js';
 import { checkDiskSpace } from './files.js';
-import { editedBacklog } from './guards/backlog.js';
+import { changedBacklogFiles, editedBacklog } from './guards/backlog.js';
 import { type Diff, pathsOf } from './guards/diff.js';
 import type { Rejection, Work } from './journal.generated.js';
 import { withoutKnownIssue } from './known-issues.js';
@@ -22,7 +22,8 @@ export async function commitWork(asWritten: Diff, { base: tip, commit }: Work): 
     await editTree(run.repository, commit, edits),
     jobMessage(run.project, job),
   );
-  if ('rejection' in committed || !edits.some(({ path }) => path === run.project.backlog)) return committed;
+  if ('rejection' in committed || !edits.some(({ path, content }) => content && path === run.project.backlog))
+    return committed;
   const { tasks } = await run.inputs.backlog(committed.commit);
   if (tasks.find(({ id }) => id === job.id)?.status === 'done') return committed;
   throw new RalphError(
@@ -75,16 +76,11 @@ export async function commitOn(run: Run, tip: string, tree: string, message: str
     : made;
 }
 
-/** Marks the task done in the tip's own bytes, however the agent saved the file, and drops its known issue. */
+/** Marks the task done, and drops its known issue. */
 async function bookkeeping(diff: Diff, tip: string): Promise<TreeEdit[]> {
   const { inputs, project } = diff.run;
   const { job } = diff;
-  const edits: TreeEdit[] = [];
-  if (!inputs.isIgnored(project.backlog)) {
-    const edited = await editedBacklog(diff);
-    const notes = typeof edited === 'object' ? edited.tasks.find(({ id }) => id === job.id)?.notes : undefined;
-    edits.push({ path: project.backlog, content: (await inputs.backlog(tip)).markDone(job, notes) });
-  }
+  const edits = await statusEdits(diff, tip);
   const listing = inputs.isIgnored(project.knownIssues)
     ? undefined
     : (await inputs.bytes(tip, [project.knownIssues])).get(project.knownIssues);
@@ -94,4 +90,23 @@ async function bookkeeping(diff: Diff, tip: string): Promise<TreeEdit[]> {
   return rest === text
     ? edits
     : [...edits, { path: project.knownIssues, content: rest === undefined ? undefined : encode(rest) }];
+}
+
+/** The status goes into the tip's own bytes, however the agent saved the files. Its notes and log entries come along. */
+async function statusEdits(diff: Diff, tip: string): Promise<TreeEdit[]> {
+  const { run, job, work } = diff;
+  const changed = await changedBacklogFiles(diff);
+  const edited = await editedBacklog(diff);
+  const [notes, addedToLog] =
+    typeof edited === 'object'
+      ? [
+          edited.tasks.find(({ id }) => id === job.id)?.notes,
+          edited.logOf(job).slice((await run.inputs.backlog(work.base)).logOf(job).trimEnd().length),
+        ]
+      : [];
+  const atTip = await readFiles(run.repository, tip, changed);
+  const contents = new Map(changed.map((path) => [path, atTip.get(path)]));
+  for (const { path, content } of (await run.inputs.backlog(tip)).markDone(job, notes, addedToLog))
+    if (!run.inputs.isIgnored(path)) contents.set(path, content);
+  return [...contents].map(([path, content]) => ({ path, content }));
 }

@@ -1,13 +1,14 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Backlog, checkDependencies, maxBacklogBytes, readBacklog } from '#backlog';
+import { type Backlog, checkRunnable, fetchBacklog, readBacklog, type ReadOptions, severalBacklogs } from '#backlog';
 import { decodeText, RalphError } from '#config';
 import { ignoredAmong, listPaths, readFiles, type Repository, untrackedFiles } from '#git';
+import { checkoutFolders } from './checkout.js';
 import { isSpec, type Project } from './project.js';
 
 /** The files that steer the loop. They are read from a commit, or from the user's checkout where git ignores them. */
 export class Inputs {
-  #last: { bytes: Buffer; backlog: Backlog } | undefined;
+  #last: { files: Map<string, Buffer>; backlog: Backlog } | undefined;
 
   private constructor(
     private readonly repository: Repository,
@@ -16,9 +17,17 @@ export class Inputs {
   ) {}
 
   static async open(repository: Repository, project: Project): Promise<Inputs> {
-    const { backlog, learnings, knownIssues, promptTemplates, agentGuides, specFolders, contextFiles } = project;
+    const { backlogFiles, learnings, knownIssues, promptTemplates, agentGuides, specFolders, contextFiles } = project;
     const specs = (await untrackedFiles(repository, specFolders)).filter((path) => isSpec(project, path));
-    const paths = [backlog, learnings, knownIssues, ...promptTemplates, ...agentGuides, ...contextFiles, ...specs];
+    const paths = [
+      ...backlogFiles,
+      learnings,
+      knownIssues,
+      ...promptTemplates,
+      ...agentGuides,
+      ...contextFiles,
+      ...specs,
+    ];
     return new Inputs(repository, project, new Set(await ignoredAmong(repository, paths)));
   }
 
@@ -45,15 +54,25 @@ export class Inputs {
 
   async backlog(commit: string): Promise<Backlog> {
     const file = this.project.backlog;
-    const bytes = (await this.bytes(commit, [file])).get(file);
-    if (!bytes)
+    const last = this.#last;
+    const files = await this.bytes(commit, last?.backlog.files ?? [file]);
+    if (files.size === last?.files.size && [...files].every(([path, bytes]) => last.files.get(path)?.equals(bytes)))
+      return last.backlog;
+    const fetched = new Map<string, Buffer>();
+    const backlog = await fetchBacklog(file, async (paths) => {
+      // A story that is added during the run brings files of its own.
+      const added = paths.filter((path) => !this.project.backlogFiles.includes(path));
+      if (added.length > 0) for (const path of await ignoredAmong(this.repository, added)) this.ignored.add(path);
+      const found = paths.every((path) => files.has(path)) ? files : await this.bytes(commit, paths);
+      for (const [path, bytes] of found) fetched.set(path, bytes);
+      return found;
+    });
+    if (!backlog)
       throw new RalphError(
         `${file} is not in commit ${commit.slice(0, 7)}, the tip of the run's branch. Commit it there and run again.`,
       );
-    if (this.#last?.bytes.equals(bytes)) return this.#last.backlog;
-    const backlog = readBacklog(file, bytes);
-    checkDependencies(backlog);
-    this.#last = { bytes, backlog };
+    checkRunnable(backlog);
+    this.#last = { files: fetched, backlog };
     return backlog;
   }
 
@@ -64,18 +83,18 @@ export class Inputs {
 }
 
 /** The backlog as it is in the user's checkout. Undefined when the project has none. */
-export function backlogInCheckout(workspaceRoot: string, { name, backlog, settings }: Project): Backlog | undefined {
-  const file = join(workspaceRoot, backlog);
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile() && settings.backlog) {
+export function backlogInCheckout(
+  workspaceRoot: string,
+  { name, backlog, backlogCandidates, settings }: Project,
+  { allowEmpty }: Pick<ReadOptions, 'allowEmpty'> = {},
+): Backlog | undefined {
+  if (backlogCandidates.length > 1) throw new RalphError(severalBacklogs(name, backlogCandidates));
+  const { read } = checkoutFolders(workspaceRoot);
+  const bytes = read(backlog);
+  if (!bytes && settings.backlog) {
     throw new RalphError(
       `${backlog} is no file, but ralph.config.ts names it as projects.${name}.backlog. Create it, or correct the path, which starts at the workspace root.`,
     );
   }
-  if (!stats?.isFile()) return undefined;
-  // The reader refuses by length alone, so a huge file need not be read.
-  return readBacklog(
-    backlog,
-    stats.size > maxBacklogBytes ? Buffer.allocUnsafe(maxBacklogBytes + 1) : readFileSync(file),
-  );
+  return bytes && readBacklog(backlog, bytes, { read, allowEmpty });
 }

@@ -57,12 +57,13 @@ export async function closeJob(
 ): Promise<void> {
   const { journal, inputs, project, repository } = run;
   const progress = journal.progress(project.name, id);
-  if (inputs.isIgnored(project.backlog)) {
-    const backlog = await inputs.backlog('HEAD');
+  if (project.backlogFiles.some((path) => inputs.isIgnored(path))) {
+    const backlog = await inputs.backlog(progress?.candidate?.commit ?? 'HEAD');
     const task = backlog.tasks.find(
       (candidate) => candidate.id === id && fingerprint(candidate) === progress?.fingerprint,
     );
-    if (task) writeWhole(join(repository.workspaceRoot, project.backlog), backlog.markDone(task));
+    for (const { path, content } of task ? backlog.markDone(task) : [])
+      if (inputs.isIgnored(path)) writeWhole(join(repository.workspaceRoot, path), content);
   }
   const knownIssues = join(repository.workspaceRoot, project.knownIssues);
   if (inputs.isIgnored(project.knownIssues) && existsSync(knownIssues)) {

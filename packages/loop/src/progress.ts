@@ -96,6 +96,6 @@ export function statesOf(
     const issue = listed.get(task.id);
     return issue && issue.fingerprint === fingerprint(task)
       ? { state: issue.state, reason: 'See known-issues.md.' }
-      : undefined;
+      : task.setback;
   });
 }

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { backlogFileNames } from '#backlog';
+import { posix } from 'node:path';
+import { backlogFiles, findBacklogs } from '#backlog';
 import { type RalphConfig, type Settings, settingsFor } from '#config';
+import { checkoutFolders } from './checkout.js';
 
 /** Where one project keeps the loop's files. Paths are relative to the workspace root, and the files need not exist. */
 export interface Project {
@@ -9,6 +9,12 @@ export interface Project {
   root: string;
   settings: Settings;
   backlog: string;
+  /** That file and those that belong to it. */
+  backlogFiles: string[];
+  /** The files that could be the backlog. With more than one, the user must choose. */
+  backlogCandidates: string[];
+  /** The commands that the backlog asks of every task. Known once it has been read. */
+  backlogGates: string[];
   learnings: string;
   knownIssues: string;
   /** Its own folder first. */
@@ -27,7 +33,9 @@ export function locateProject(workspaceRoot: string, config: RalphConfig, name: 
   const settings = settingsFor(config, name);
   const own = (file: string): string => posix.join(root, file);
   const ownThenShared = (file: string): string[] => [...new Set([own(file), file])];
-  const backlogs = backlogFileNames.map(own);
+  const folders = checkoutFolders(workspaceRoot);
+  const candidates = settings.backlog ? [settings.backlog] : findBacklogs(root, folders);
+  const backlog = candidates[0] ?? own('prd.json');
   const contexts = settings.context
     ? [settings.context]
     : ['specs/CONTEXT.json', '.agent/CONTEXT.json', 'CONTEXT.json'].map(own);
@@ -35,7 +43,10 @@ export function locateProject(workspaceRoot: string, config: RalphConfig, name: 
     name,
     root,
     settings,
-    backlog: settings.backlog ?? backlogs.find((file) => existsSync(join(workspaceRoot, file))) ?? own('prd.json'),
+    backlog,
+    backlogFiles: backlogFiles(backlog, folders.read),
+    backlogCandidates: candidates,
+    backlogGates: [],
     learnings: settings.learnings ?? own('learnings.md'),
     knownIssues: own('known-issues.md'),
     specFolders: ownThenShared('specs'),
@@ -47,8 +58,10 @@ export function locateProject(workspaceRoot: string, config: RalphConfig, name: 
   };
 }
 
-export function isSpec({ specFolders }: Project, path: string): boolean {
-  return /\.(md|markdown)$/i.test(path) && specFolders.some((folder) => path.startsWith(`${folder}/`));
+/** spec-kit keeps its backlog among the specs. */
+export function isSpec({ specFolders, backlogFiles }: Project, path: string): boolean {
+  const isInSpecs = /\.(md|markdown)$/i.test(path) && specFolders.some((folder) => path.startsWith(`${folder}/`));
+  return isInSpecs && !backlogFiles.includes(path);
 }
 
 export function isConfigFile(path: string): boolean {
@@ -61,9 +74,9 @@ export function isPromptTemplate({ root }: Project, path: string): boolean {
 
 /** The files that tell the loop what to do, and that it writes about its work. */
 export function isLoopInput(project: Project, path: string): boolean {
-  const { backlog, learnings, knownIssues, contextFiles } = project;
+  const { backlogFiles, learnings, knownIssues, contextFiles } = project;
   return (
-    [backlog, learnings, knownIssues, ...contextFiles].includes(path) ||
+    [...backlogFiles, learnings, knownIssues, ...contextFiles].includes(path) ||
     isSpec(project, path) ||
     isConfigFile(path) ||
     isPromptTemplate(project, path)

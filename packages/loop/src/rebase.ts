@@ -39,9 +39,11 @@ export async function carryOver(run: Run, job: Job, tip: string): Promise<void> 
 }
 
 /** The status is the controller's to write, and would conflict with every other task's. */
-async function withoutBacklog({ repository, project }: Run, { base, commit }: Work): Promise<string> {
-  const change = (await changesBetween(repository, base, commit)).find(
-    ({ before }) => before?.path === project.backlog,
-  );
-  return change ? editTree(repository, commit, [{ path: project.backlog, content: change.before }]) : commit;
+async function withoutBacklog({ repository, inputs }: Run, { base, commit }: Work): Promise<string> {
+  const { files } = await inputs.backlog(base);
+  const edits = (await changesBetween(repository, base, commit)).flatMap(({ before, after }) => {
+    const path = (before ?? after)?.path ?? '';
+    return files.includes(path) ? { path, content: before } : [];
+  });
+  return edits.length > 0 ? editTree(repository, commit, edits) : commit;
 }

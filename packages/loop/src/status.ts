@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkDependencies, type TaskState } from '#backlog';
+import { checkRunnable, type TaskState } from '#backlog';
 import { decodeText, RalphError } from '#config';
 import { openRepository } from '#git';
 import { backlogInCheckout } from './inputs.js';
@@ -28,7 +28,7 @@ export async function readStatus(workspaceRoot: string, project: Project): Promi
     states: statesOf(backlog, project.name, repository && new Journal(repository.stateDirectory), listing),
   };
   try {
-    checkDependencies(backlog);
+    checkRunnable(backlog);
     return status;
   } catch (error) {
     if (error instanceof RalphError) return { ...status, problem: error.message };

@@ -1,8 +1,8 @@
-import { checkDependencies } from '#backlog';
+import { checkRunnable } from '#backlog';
 import { RalphError } from '#config';
 import type { GateResult } from './events.js';
 import { runLayer } from './gates/layer.js';
-import { ownCheck, planChecks } from './gates/plan.js';
+import { ownCheck, planChecks, withGatesOf } from './gates/plan.js';
 import { withServices } from './gates/services.js';
 import { backlogInCheckout } from './inputs.js';
 import { checkRequirements, contextInCheckout } from './models/context.js';
@@ -11,10 +11,11 @@ import type { Session } from './run.js';
 import { checkLayers } from './start/preflight.js';
 
 /** `ralph-verify`: the project's layers in order, then the spec check and the checks of its finished tasks, on the user's own files. */
-export async function verify(session: Session): Promise<boolean> {
-  const { workspace, project, emit } = session;
+export async function verify(asked: Session): Promise<boolean> {
+  const { workspace, project, emit } = asked;
   const backlog = backlogInCheckout(workspace.root, project);
-  if (backlog) checkDependencies(backlog);
+  const session = withGatesOf(backlog, asked);
+  if (backlog) checkRunnable(backlog);
   const context = await contextInCheckout(workspace.root, project);
   if (backlog) checkRequirements(backlog, context);
   checkLayers(session, undefined);

@@ -4,6 +4,6 @@ import { backlogFileNames } from '#backlog';
 import { createNodesV2 } from './plugin.js';
 
 test('Nx shows the plugin every kind of backlog', () => {
-  const isWatched = picomatch(createNodesV2[0]);
-  expect(backlogFileNames.filter((name) => !isWatched(`apps/app/${name}`))).toEqual([]);
+  const isWatched = picomatch(createNodesV2[0], { dot: true });
+  expect(backlogFileNames.filter((name) => !isWatched(`apps/app/${name.replace('*', 'cart')}`))).toEqual([]);
 });

@@ -1,4 +1,6 @@
+import type { Backlog } from '#backlog';
 import { type Layer, type Settings, settingsFor, toLayer } from '#config';
+import type { Project } from '../project.js';
 import type { Job, Session } from '../run.js';
 import type { Graph } from '../workspace.js';
 
@@ -18,6 +20,15 @@ export function layersOf({ verify, limits }: Settings): Layer[] {
   return verify ?? defaultTargets.map((target) => toLayer(target, limits.gateSeconds));
 }
 
+/** A plan's own validation commands are gates too, after the configured layers. */
+export function withGatesOf(backlog: Backlog | undefined, session: Session): Session {
+  return { ...session, project: { ...session.project, backlogGates: backlog?.gates ?? [] } };
+}
+
+function backlogLayers({ backlogGates, settings }: Project): Layer[] {
+  return backlogGates.map((command) => toLayer({ command }, settings.limits.gateSeconds));
+}
+
 /** The task's project's layers, in order, for it and the others. A project with a `verify` of its own is held to that instead. */
 export function planChecks({ project, config }: Scope, graph: Graph, others: string[], when: Layer['when'][]): Check[] {
   const checks = new Map<string, Check>();
@@ -32,6 +43,7 @@ export function planChecks({ project, config }: Scope, graph: Graph, others: str
       if (applies && !check.projects.includes(name)) check.projects.push(name);
     }
   }
+  for (const layer of backlogLayers(project)) checks.set(keyOf(layer), { layer, projects: [project.name] });
   return [...checks.values()].filter(({ layer, projects }) => projects.length > 0 && when.includes(layer.when));
 }
 
@@ -48,7 +60,8 @@ export function ownCheck({ project }: Scope, { id, verification }: Job): Check[]
 /** Every layer that any project may be held to. */
 export function allLayers({ project, config }: Scope): Layer[] {
   const withOwn = Object.keys(config.projects ?? {}).filter((name) => config.projects?.[name]?.verify);
-  return [project.settings, ...withOwn.map((name) => settingsFor(config, name))].flatMap(layersOf);
+  const settings = [project.settings, ...withOwn.map((name) => settingsFor(config, name))];
+  return [...settings.flatMap(layersOf), ...backlogLayers(project)];
 }
 
 /** Shell commands alone need no project graph, which saves a start of Nx for each attempt. */

@@ -30,11 +30,14 @@ export function allProjects(run: Run): Project[] {
 
 function frozenAs(own: Project, projects: Project[], path: string): string | undefined {
   if (isConfigFile(path)) return "the loop's config";
-  if (path === own.backlog || !/\.(md|markdown|json|ya?ml)$/i.test(posix.basename(path))) return undefined;
+  if (own.backlogFiles.includes(path) || !/\.(md|markdown|json|ya?ml)$/i.test(posix.basename(path))) return undefined;
+  const owner = projects.find(({ backlogFiles, backlogCandidates }) =>
+    [...backlogFiles, ...backlogCandidates].includes(path),
+  );
+  if (owner) return `the backlog of ${owner.name}`;
   for (const project of projects) {
     if (isSpec(project, path) || project.contextFiles.includes(path)) return 'a spec';
     if (isPromptTemplate(project, path)) return 'a prompt template';
-    if (path === project.backlog) return `the backlog of ${project.name}`;
     if (path === project.knownIssues) return "the loop's record of known issues";
   }
   return undefined;

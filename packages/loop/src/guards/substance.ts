@@ -11,11 +11,11 @@ export function namesFile({ title, description, criteria }: Job, path: string): 
 
 /** The changed paths that are neither the loop's bookkeeping nor an agent's notes to itself. */
 export function workPaths({ run, job, changes }: Diff): string[] {
-  const { backlog, learnings } = run.project;
+  const { backlogFiles, learnings } = run.project;
   const isNotes = (name: string): boolean =>
     /^(progress\.(txt|md)|notes\.md|learnings\.md)$/.test(name) && !namesFile(job, name);
   return pathsOf(changes).filter(
-    (path) => path !== backlog && path !== learnings && !isNotes(posix.basename(path).toLowerCase()),
+    (path) => !backlogFiles.includes(path) && path !== learnings && !isNotes(posix.basename(path).toLowerCase()),
   );
 }
 

@@ -88,13 +88,17 @@ function withNeededSections(template: string, sections: string[]): string {
   return `${[template.trimEnd(), ...missing.map((name) => `{{${name}}}`)].join('\n\n')}\n`;
 }
 
-function taskSection({ id, title, description, criteria, notes, bootstrap }: Job, goal: string | undefined): string {
+function taskSection(
+  { id, title, description, criteria, notes, bootstrap, context }: Job,
+  goal: string | undefined,
+): string {
   return [
     `## Task ${id}: ${title}`,
     description !== title && description,
     criteria.length > 0 && `Acceptance criteria:\n\n${criteria.map((criterion) => `- ${criterion}`).join('\n')}`,
     notes && `Notes: ${notes}`,
     bootstrap && render('bootstrap'),
+    context,
     goal && `This task is one step towards: ${goal}`,
   ]
     .filter(Boolean)

@@ -1,4 +1,4 @@
-import { type Backlog, readBacklog } from '#backlog';
+import { type Backlog, fetchBacklog } from '#backlog';
 import { RalphError } from '#config';
 import {
   branchTip,
@@ -99,11 +99,13 @@ async function isMerged(project: Project, repository: Repository, tip: string, h
     name.startsWith(`${project.name}/`) ? name.slice(project.name.length + 1) : [],
   );
   const [here, there] = await Promise.all(
-    [head, tip].map(async (commit) => (await readFiles(repository, commit, [project.backlog])).get(project.backlog)),
+    [head, tip].map((commit) =>
+      fetchBacklog(project.backlog, (paths) => readFiles(repository, commit, paths), { allowEmpty: true }),
+    ),
   );
   // An ignored backlog is the same on every branch, and a branch may hold only the tasks of other projects.
   if (ids.length === 0 || !here || !there) return hasChangesOf(repository, head, tip);
-  const [tasksHere = [], tasksThere = []] = [here, there].map((bytes) => readBacklog(project.backlog, bytes).tasks);
+  const [tasksHere, tasksThere] = [here.tasks, there.tasks];
   if (ids.every((id) => tasksHere.some((task) => task.id === id && task.status === 'done'))) return true;
   // Ids start again in a new backlog. One that shares no task with the branch's has nothing to resume there.
   return (

@@ -1,6 +1,7 @@
-import { type Backlog, checkDependencies, orderOfWork, type Task, type TaskState } from '#backlog';
+import { type Backlog, checkRunnable, orderOfWork, type Task, type TaskState } from '#backlog';
 import { didYouMean, RalphError } from '#config';
 import { changesBetween, isAncestor, type Repository, snapshotFiles } from '#git';
+import { withGatesOf } from '../gates/plan.js';
 import { pathsOf } from '../guards/diff.js';
 import { Inputs } from '../inputs.js';
 import type { Journal } from '../journal.js';
@@ -23,6 +24,8 @@ export interface Plan {
   uncommitted: Uncommitted;
   /** The tree that the branch will have once the uncommitted inputs are on it. */
   view: string;
+  /** The backlog in that tree. */
+  backlog: Backlog;
   states: TaskState[];
   /** Failed and blocked tasks that `--task` or `--retryFailed` gives a new start. */
   reopened: Task[];
@@ -39,11 +42,11 @@ export async function planRun(
   inCheckout: Backlog,
 ): Promise<Plan> {
   const { project } = session;
-  checkDependencies(inCheckout);
+  checkRunnable(inCheckout);
   const inputs = await Inputs.open(repository, project);
   const branch = await planBranch(session, repository, options.branch, inCheckout);
   if (!options.dryRun) await closeLandedJobs({ journal, inputs, project, repository }, branch.start);
-  const uncommitted = await findUncommitted(session, repository, branch);
+  const uncommitted = await findUncommitted(withGatesOf(inCheckout, session), repository, branch);
   const view =
     uncommitted.inputs.length > 0 ? await snapshotFiles(repository, branch.start, uncommitted.inputs) : branch.start;
   const backlog = await inputs.backlog(view);
@@ -71,6 +74,7 @@ export async function planRun(
     branch,
     uncommitted,
     view,
+    backlog,
     states,
     reopened,
     order,

@@ -18,10 +18,15 @@ export async function preflight(session: Session, plan: Plan): Promise<void> {
   if (order[0]) checkLayers(session, order[0]);
   checkAgent(project.settings.agent, workspace.root, workspace.here().env);
   worktreesFolder(repository, project.settings.worktree);
-  if (lstatSync(join(workspace.root, project.backlog)).isSymbolicLink()) {
-    throw new RalphError(
-      `${project.backlog} is a symbolic link, and the loop must write to it. Name the real file as projects.${project.name}.backlog in ralph.config.ts.`,
-    );
+  const link = project.backlogFiles.find((path) =>
+    lstatSync(join(workspace.root, path), { throwIfNoEntry: false })?.isSymbolicLink(),
+  );
+  if (link) {
+    const fix =
+      link === project.backlog
+        ? `Name the real file as projects.${project.name}.backlog in ralph.config.ts`
+        : 'Put the real file in its place';
+    throw new RalphError(`${link} is a symbolic link, and the loop must write to it. ${fix}.`);
   }
   if (uncommitted.setup.length > 0 && !options.commitSetup) {
     throw new RalphError(

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { CreateNodesContextV2, CreateNodesResultV2 } from '@nx/devkit';
-import { backlogFileNames } from '#backlog';
+import { rootsOfBacklog } from '#backlog';
 import { loadConfig } from '#config';
 import { findProjects } from './projects.js';
 import { type RalphPluginOptions, ralphTargets } from './targets.js';
@@ -32,8 +32,6 @@ function rootsOfInput(file: string): string[] {
   const last = steps.at(-1) ?? '';
   if (last === 'CONTEXT.json')
     return [posix.dirname(file), posix.dirname(file.replace(/(^|\/)(specs|\.agent)\/(?=[^/]*$)/, '$1'))];
-  const ends = steps.flatMap((step, index) =>
-    (last.endsWith('.md') && step === 'specs') || (step === last && backlogFileNames.includes(last)) ? index : [],
-  );
-  return ends.map((end) => steps.slice(0, end).join('/') || '.');
+  const ends = steps.flatMap((step, index) => (last.endsWith('.md') && step === 'specs' ? index : []));
+  return [...ends.map((end) => steps.slice(0, end).join('/') || '.'), ...rootsOfBacklog(file)];
 }

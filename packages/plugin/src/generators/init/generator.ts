@@ -1,9 +1,8 @@
 import { formatFiles, getProjects, logger, type Tree } from '@nx/devkit';
 import { findInstalledAgent } from '#agents';
-import { backlogFileNames } from '#backlog';
 import { configFileNames } from '#config';
 import { register } from './register.js';
-import { findRootBacklog, likeliestProject, type RootBacklog } from './root-backlog.js';
+import { backlogsIn, findRootBacklog, likeliestProject, type RootBacklog } from './root-backlog.js';
 
 export interface InitOptions {
   agent?: 'claude' | 'codex';
@@ -20,9 +19,7 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
   await formatFiles(tree);
 
   const projects = [...getProjects(tree)];
-  const ready =
-    rootBacklog?.project ??
-    projects.find(([, { root }]) => backlogFileNames.some((file) => tree.exists(`${root}/${file}`)))?.[0];
+  const ready = rootBacklog?.project ?? projects.find(([, { root }]) => backlogsIn(tree, root).length > 0)?.[0];
   const [example = 'app', { root = 'apps/app' } = {}] = likeliestProject(projects) ?? [];
   const isUnattached = existingConfig && rootBacklog && !tree.read(existingConfig, 'utf8')?.includes(rootBacklog.file);
   const lines = [
@@ -32,6 +29,9 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
     !existingConfig &&
       rootBacklog &&
       `${rootBacklog.file} is attached to ${rootBacklog.project}. Change that under projects in ralph.config.ts.`,
+    (!existingConfig || isUnattached) &&
+      rootBacklog?.others[0] &&
+      `The workspace root also has ${rootBacklog.others.join(', ')}. To use one of them instead, name it as the backlog.`,
     existingConfig && options.agent && `To use ${options.agent}, set agent: '${options.agent}' in ${existingConfig}.`,
     isUnattached && `To use ${rootBacklog.file}, add this to ${existingConfig}:\n  ${projectsLine(rootBacklog)}`,
     'Next:',
@@ -70,5 +70,5 @@ export default defineConfig({
 
 function projectsLine({ project, file }: RootBacklog): string {
   const key = /^[a-z_]\w*$/i.test(project) ? project : `'${project.replace(/['\\]/g, '\\$&')}'`;
-  return `projects: { ${key}: { backlog: '${file}' } },`;
+  return `projects: { ${key}: { backlog: '${file.replace(/['\\]/g, '\\$&')}' } },`;
 }

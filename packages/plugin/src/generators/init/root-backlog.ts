@@ -1,10 +1,12 @@
 import { getProjects, type ProjectConfiguration, type Tree } from '@nx/devkit';
-import { backlogFileNames, readBacklog } from '#backlog';
+import { findBacklogs, isBacklog, readBacklog } from '#backlog';
 import { didYouMean, RalphError } from '#config';
 
 export interface RootBacklog {
   file: string;
   project: string;
+  /** Other files at the root that could be meant. */
+  others: string[];
 }
 
 /** A backlog at the workspace root, with the project that it most likely belongs to. A root project needs no entry. */
@@ -16,7 +18,10 @@ export function findRootBacklog(tree: Tree, asked: string | undefined): RootBack
       `--project names "${asked}", which is no project of this workspace.${didYouMean(asked, names)}`,
     );
   }
-  const file = backlogFileNames.find((name) => tree.exists(name));
+  // A scaffold may be attached, but a document that only has a backlog's name would break the project's targets.
+  const [file, ...others] = backlogsIn(tree, '.').filter(
+    (path) => path.endsWith('prd.json') || isBacklog(path, tree.read(path) ?? undefined),
+  );
   if (!file) return undefined;
   const plain = (name = ''): string =>
     name
@@ -25,13 +30,20 @@ export function findRootBacklog(tree: Tree, asked: string | undefined): RootBack
       .toLowerCase();
   const named = plain(projectNamedIn(tree, file));
   // Attaching it to a project that has a backlog would hide that one.
-  const free = projects.filter(([, { root }]) => root === '.' || !tree.exists(`${root}/${file}`));
+  const free = projects.filter(([, { root }]) => root === '.' || backlogsIn(tree, root).length === 0);
   const [project, { root = '' } = {}] =
     projects.find(([name]) => name === asked) ??
     free.find(([name]) => plain(name) === named) ??
     likeliestProject(free) ??
     [];
-  return project === undefined || root === '.' ? undefined : { file, project };
+  return project === undefined || root === '.' ? undefined : { file, project, others };
+}
+
+export function backlogsIn(tree: Tree, root: string): string[] {
+  return findBacklogs(root, {
+    children: (path) => (tree.isFile(path) ? [] : tree.children(path)),
+    read: (path) => (tree.isFile(path) && tree.read(path)) || undefined,
+  });
 }
 
 type Entry = [name: string, project: ProjectConfiguration];

@@ -1,0 +1,128 @@
+import { posix } from 'node:path';
+import { decodeText, RalphError } from '#config';
+import { hasTaskSection } from './formats/ralphex.js';
+import { NoTasksError } from './no-tasks.js';
+import { readBacklog } from './read.js';
+import type { ReadFile } from './source.js';
+
+/** Plans share this folder with any other kind of document. */
+const ralphexPlans = 'docs/plans/*.md';
+
+/** Where tools keep a backlog, from a project's root. A `*` stands for any part of one name. */
+export const backlogFileNames = [
+  'prd.json',
+  '.ralph/prd.json',
+  'scripts/ralph/prd.json',
+  'plans/prd.json',
+  'tasks/prd.json',
+  'specs/prd.json',
+  'TASKS.json',
+  '.agent/TASKS.json',
+  'specs/TASKS.json',
+  'tasks.json',
+  'tasks/tasks.json',
+  '.taskmaster/tasks/tasks.json',
+  'ralph-workspace/progress.json',
+  'IMPLEMENTATION_PLAN.md',
+  'specs/IMPLEMENTATION_PLAN.md',
+  'fix_plan.md',
+  '@fix_plan.md',
+  '.ralph/fix_plan.md',
+  '.ralph/@fix_plan.md',
+  '.agent/task.md',
+  'tasks.md',
+  'TASKS.md',
+  'specs/tasks.md',
+  'specs/*/tasks.md',
+  '.kiro/specs/*/tasks.md',
+  'openspec/changes/*/tasks.md',
+  ralphexPlans,
+];
+
+/** The files of a checkout or of a generator's tree. Paths are relative to the workspace root. */
+export interface Folders {
+  /** The names in a folder. None when it is missing or a file. */
+  children(path: string): string[];
+  read: ReadFile;
+}
+
+/**
+ * The files that may be a project's backlog. More than one means that the user must choose.
+ * A file without tasks counts only when it is all there is, so that reading it can say what is wrong.
+ */
+export function findBacklogs(root: string, folders: Folders): string[] {
+  const listings = new Map<string, string[]>();
+  const children = (path: string): string[] =>
+    listings.get(path) ?? (listings.set(path, folders.children(path).toSorted()).get(path) as string[]);
+  const all = backlogFileNames.flatMap((name) =>
+    name
+      .split('/')
+      .reduce(
+        (parents, step) =>
+          parents.flatMap((parent) =>
+            children(parent).flatMap((child) => (matches(step, child) ? posix.join(parent, child) : [])),
+          ),
+        [root],
+      )
+      .filter((path) => name !== ralphexPlans || !isOtherDocument(path, folders.read(path))),
+  );
+  // The planner writes TASKS.json to specs/, and the loop works on a copy in .agent/.
+  const draft = all.includes(posix.join(root, '.agent/TASKS.json')) && posix.join(root, 'specs/TASKS.json');
+  const found = all.filter((path) => path !== draft);
+  if (found.length < 2) return found;
+  const withTasks = found.filter((path) => isBacklog(path, folders.read(path)));
+  const companions = new Set(withTasks.flatMap((path) => backlogFiles(path, folders.read).slice(1)));
+  const backlogs = withTasks.filter((path) => !companions.has(path));
+  return backlogs.length > 0 ? backlogs : found.slice(0, 1);
+}
+
+/** Whether a file of a backlog's name holds tasks. A broken one counts, since it may be the one that is meant. */
+export function isBacklog(path: string, bytes: Buffer | undefined): boolean {
+  if (!bytes || isOtherDocument(path, bytes)) return false;
+  try {
+    return readBacklog(path, bytes).tasks.length > 0;
+  } catch (error) {
+    if (error instanceof RalphError) return !(error instanceof NoTasksError);
+    throw error;
+  }
+}
+
+/** A backlog's main file, then those that belong to it. What is wrong with it is for its reader to say. */
+export function backlogFiles(path: string, read: ReadFile): string[] {
+  const bytes = /\.md$/i.test(path) ? undefined : read(path);
+  try {
+    return bytes ? readBacklog(path, bytes, { allowEmpty: true }).files : [path];
+  } catch (error) {
+    if (error instanceof RalphError) return [path];
+    throw error;
+  }
+}
+
+/** The project roots that a file would be the backlog of, by its name alone. */
+export function rootsOfBacklog(file: string): string[] {
+  const steps = file.split('/');
+  return backlogFileNames.flatMap((name) => {
+    const wanted = name.split('/');
+    const depth = steps.length - wanted.length;
+    const isMatch = depth >= 0 && wanted.every((step, index) => matches(step, steps[depth + index] ?? ''));
+    return isMatch ? steps.slice(0, depth).join('/') || '.' : [];
+  });
+}
+
+/** Says which files there are, and how to choose. */
+export function severalBacklogs(project: string, files: string[]): string {
+  const key = /^[a-z_]\w*$/i.test(project) ? project : `'${project}'`;
+  return [
+    `${project} has ${files.length} files that could be its backlog:`,
+    ...files.map((file) => `  ${file}`),
+    `Name the one to use in ralph.config.ts, such as projects: { ${key}: { backlog: '${files[0]}' } }.`,
+  ].join('\n');
+}
+
+function matches(pattern: string, name: string): boolean {
+  return pattern.startsWith('*') ? name.endsWith(pattern.slice(1)) : name === pattern;
+}
+
+function isOtherDocument(path: string, bytes: Buffer | undefined): boolean {
+  return /(^|\/)docs\/plans\/[^/]*$/.test(path) && !(bytes && hasTaskSection(decodeText(bytes).text));
+}

@@ -1,0 +1,109 @@
+import type { Entry, Format, Reading } from '../format.js';
+import { bareStep, bodyFacts, lastLineOf, noteEdits } from '../markdown/body.js';
+import { type Box, boxOf, isCalledOff, tick, tickOf } from '../markdown/box.js';
+import { gatesIn } from '../markdown/gates.js';
+import { linesUnder, newPart, purposeOf, trailOf } from '../markdown/headings.js';
+import { comparable, insertAfter, linesOf, removeLines } from '../markdown/lines.js';
+import { bodyLines } from '../markdown/new-body.js';
+import { findSections, linesToRemove, type Section, sectionHeading } from '../markdown/sections.js';
+import type { Source } from '../source.js';
+
+type SectionEntry = Entry & { section: Section };
+
+/** The headings of ralphex's template whose boxes are for a person. */
+const manualHeading = /^(post-completion|success criteria)\b/i;
+
+export function hasTaskSection(text: string): boolean {
+  return /^ {0,3}###\s+(Task|Iteration)\s+[^:\r\n]+:/im.test(text);
+}
+
+/** A ralphex plan: each `### Task N:` section is a task, and its boxes are the steps. */
+export const ralphex: Format = {
+  name: 'ralphex',
+  syntax: 'markdown',
+  read(source): Reading<SectionEntry> | undefined {
+    const lines = linesOf(source);
+    const { sections, end } = findSections(lines, 3);
+    const gates = gatesIn(lines);
+    // A plan that has lost its last task is still one, while it has its commands and no checklist.
+    const hasChecklist = (): boolean =>
+      lines.filter(boxOf).length > linesUnder(lines, manualHeading).filter(boxOf).length;
+    const hasBullets = (): boolean => lines.some(({ content }) => content.startsWith('**Task'));
+    if (sections.length === 0 && (gates.length === 0 || hasChecklist() || hasBullets())) return undefined;
+    const { isUnicode } = source;
+    return {
+      entries: sections.map((section) => toEntry(source, section)),
+      description: purposeOf(lines),
+      gates,
+      whenEmpty: `${source.path} has no task. Sections such as "### Task 1: Add a cart" are expected.`,
+      idPattern: { first: '1' },
+      frame() {
+        const inTasks = new Set(sections.flatMap((section) => section.lines));
+        return { 'the text outside the tasks': comparable(lines.filter((line) => !inTasks.has(line))) };
+      },
+      markDone({ section: { heading, body } }, notes) {
+        const letter = tickOf(lines);
+        const steps = stepsThatCount(body.steps);
+        const last = lastLineOf(heading, body, new Set(notes === undefined ? [] : body.noteLines));
+        return source.edited([
+          ...noteEdits(source, heading, body, '- ', notes),
+          ...steps.flatMap((step) => tick(step, letter)),
+          ...(steps.length === 0 ? [insertAfter(source, last, [`- [${letter}] ${bareStep}`])] : []),
+        ]);
+      },
+      add(tasks) {
+        const anchor = sections.findLast(({ place }) => !place.isOptional);
+        const added = tasks.flatMap((task) => [
+          '',
+          sectionHeading(3, anchor?.word ?? 'Task', task.id, task.title, isUnicode),
+          '',
+          ...bodyLines(task, { bullet: '-', isUnicode, hasSteps: true }),
+        ]);
+        const after = anchor?.lines.at(-1) ?? lines.findLast(({ kind }) => kind !== 'blank');
+        return source.edited([
+          insertAfter(source, after, anchor ? added : [...newPart(lines, end), ...added.slice(1)]),
+        ]);
+      },
+      remove: (entries) =>
+        source.edited(
+          removeLines(
+            source,
+            entries.flatMap(({ section }) => linesToRemove(lines, section)),
+          ),
+        ),
+    };
+  },
+};
+
+function toEntry(source: Source, section: Section): SectionEntry {
+  const { heading, id, title, place, body } = section;
+  const steps = stepsThatCount(body.steps);
+  const isDone = steps.length > 0 && steps.every(({ isTicked }) => isTicked);
+  const isSkipped = place.isOptional || isCalledOff(heading.content.replace(/^[^:]*:\s*/, ''));
+  // The box that is added to a section without any is its status, and none of its text.
+  const text = { ...body, lines: section.lines.slice(1).filter((line) => boxOf(line)?.text !== bareStep) };
+  return {
+    section,
+    task: {
+      ...body.values,
+      id,
+      title: title || `${section.word} ${id}`,
+      status: isDone ? 'done' : isSkipped ? 'skipped' : 'open',
+      context: `It stands in ${source.path}, which says more about the whole plan.`,
+    },
+    mentions: body.mentions,
+    locate(dependency) {
+      const { start, prefix } = body.dependencyLines[dependency ?? -1] ?? heading;
+      return source.at(start + prefix.length);
+    },
+    facts: (isOwn) => ({ ...bodyFacts(text, title, isDone, isOwn), 'the place': trailOf(place) }),
+  };
+}
+
+/** ralphex does not wait for a box whose text quotes a box. Nor is a step that was called off waited for. */
+function stepsThatCount(steps: Box[]): Box[] {
+  const real = steps.filter(
+    ({ isTicked, isOptional, text }) => isTicked || !(isOptional || isCalledOff(text) || /\[[ xX]\]/.test(text)),
+  );
+  return real.length > 0 ? real : steps;
+}

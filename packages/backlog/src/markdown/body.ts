@@ -1,0 +1,148 @@
+import type { Edit } from '#config';
+import type { Task } from '../backlog.js';
+import type { Facts } from '../format.js';
+import type { Source } from '../source.js';
+import { type Box, boxOf, withoutMark } from './box.js';
+import { escapeText, unescapeText } from './escape.js';
+import { fieldReaders, labelOf, noFields } from './fields.js';
+import { comparable, insertAfter, type Line, removeLines, textOfLine } from './lines.js';
+
+/** The lines below a task's first one. */
+export interface Body {
+  lines: Line[];
+  values: Omit<Task, 'id' | 'title' | 'status'>;
+  mentions: string[];
+  /** Its boxes, which are steps of the task and count as criteria. */
+  steps: Box[];
+  noteLines: Line[];
+  /** The line of each dependency. */
+  dependencyLines: Line[];
+}
+
+/** The text of a box that is there only to be ticked. */
+export const bareStep = 'Done';
+
+const criteriaLabels = new Set(['acceptancecriteria', 'acceptance', 'criteria']);
+const noteLabels = new Set(['notes', 'note']);
+
+export function isLabel(label: string): boolean {
+  return fieldReaders.has(label) || criteriaLabels.has(label) || noteLabels.has(label) || label === 'description';
+}
+
+/** A label or a step, which takes the lines that follow it up to `last`. */
+interface Scope {
+  label: string;
+  last: number;
+}
+
+export function readBody(lines: Line[], indent: number): Body {
+  const fields = noFields();
+  const [description, criteria, notes]: [string[], string[], string[]] = [[], [], []];
+  const [steps, noteLines, dependencyLines]: [Box[], Line[], Line[]] = [[], [], []];
+  const readField = (label: string, value: string, line: Line): boolean => {
+    const isRead = fieldReaders.get(label)?.(value, fields) ?? false;
+    while (dependencyLines.length < fields.dependsOn.length) dependencyLines.push(line);
+    return isRead;
+  };
+  let scope: Scope | undefined;
+  for (const [position, line] of lines.entries()) {
+    if (scope && line.index > scope.last) scope = undefined;
+    if (line.kind === 'comment' || line.kind === 'rule') continue;
+    const box = boxOf(line);
+    const { label = '', value = '' } =
+      line.kind === 'item' || line.kind === 'text' ? (labelOf(line.content) ?? {}) : {};
+    const opened = (): Scope => ({
+      label,
+      last: line.kind === 'item' || value !== '' ? line.last : listEnd(lines, position),
+    });
+    if (noteLabels.has(label) || (scope && noteLabels.has(scope.label) && !box && !fieldReaders.has(label))) {
+      if (noteLabels.has(label)) scope = opened();
+      noteLines.push(line);
+      if (!noteLabels.has(label)) notes.push(textOfLine(line).trim());
+      else if (value !== '' || scope?.last === line.index) notes.push(value);
+    } else if (box) {
+      steps.push(box);
+      if (box.text !== bareStep) criteria.push(box.text);
+      if (!scope || scope.label === 'step' || noteLabels.has(scope.label)) scope = { label: 'step', last: line.last };
+    } else if (criteriaLabels.has(label)) {
+      scope = opened();
+      if (value !== '') criteria.push(value);
+    } else if (label === 'description') {
+      description.push(value);
+    } else if (fieldReaders.has(label) && value === '' && opened().last > line.index) {
+      scope = opened();
+    } else if (value !== '' && readField(label, value, line)) {
+      continue;
+    } else if (scope && fieldReaders.has(scope.label) && line.kind === 'item') {
+      if (!readField(scope.label, line.content.trim(), line)) description.push(plainLine(line, indent));
+    } else if (scope && line.kind === 'item' && criteriaLabels.has(scope.label)) {
+      criteria.push(line.content.trim());
+    } else if (scope && criteria.length > 0 && !fieldReaders.has(scope.label)) {
+      if (line.kind !== 'blank') criteria.push(`${criteria.pop()}\n${plainLine(line, indent)}`);
+    } else {
+      description.push(plainLine(line, indent));
+    }
+  }
+  const { mentions, command, expectedFields, ...rest } = fields;
+  const values = {
+    ...rest,
+    description: unescapeText(description.join('\n').trim()),
+    criteria: criteria.filter(Boolean).map(unescapeText),
+    notes: unescapeText(notes.join('\n')),
+    verification: command ? { command, expectedFields } : undefined,
+  };
+  return { lines, values, mentions, steps, noteLines, dependencyLines };
+}
+
+/** The last line of the list that follows a label on a line of its own. */
+function listEnd(lines: Line[], position: number): number {
+  let last = (lines[position] as Line).index;
+  for (let next = position + 1, line = lines[next]; line; line = lines[++next]) {
+    if (line.index <= last || line.kind === 'blank') continue;
+    if (line.kind !== 'item') break;
+    last = line.last;
+  }
+  return last;
+}
+
+function plainLine(line: Line, indent: number): string {
+  const text = textOfLine(line);
+  if (line.kind === 'quote') return text.replace(/^\s*> ?/, '').trimEnd();
+  return text.slice(Math.min(indent, text.length - text.trimStart().length)).trimEnd();
+}
+
+/** A task's lines as two versions are compared. `first` holds its own line, without the status. */
+export function bodyFacts(
+  { lines, steps, noteLines, values }: Body,
+  first: unknown,
+  status: unknown,
+  isOwn: boolean,
+): Facts {
+  const notes = new Set(noteLines);
+  const text = {
+    'the text': [
+      first,
+      comparable(
+        lines.filter((line) => !notes.has(line)),
+        withoutMark,
+      ),
+    ],
+  };
+  const marks = steps.map(({ isTicked }) => isTicked);
+  return isOwn ? text : { ...text, 'the status': [status, marks], 'the notes': values.notes };
+}
+
+/** Replaces a task's notes with one labelled line for each of theirs, after its last line. */
+export function noteEdits(source: Source, head: Line, body: Body, bullet: string, notes: string | undefined): Edit[] {
+  if (notes === undefined) return [];
+  const old = new Set(body.noteLines);
+  const added =
+    notes === ''
+      ? []
+      : notes.split('\n').map((line) => `${bullet}Notes: ${escapeText(line, source.isUnicode)}`.trimEnd());
+  return [...removeLines(source, old), insertAfter(source, lastLineOf(head, body, old), added)];
+}
+
+export function lastLineOf(head: Line, { lines }: Body, without?: Set<Line>): Line {
+  return lines.findLast((line) => line.kind !== 'blank' && line.kind !== 'rule' && !without?.has(line)) ?? head;
+}

@@ -1,0 +1,210 @@
+import type { Edit } from '#config';
+import type { Setback } from '../backlog.js';
+import type { Entry, Reading } from '../format.js';
+import type { Source } from '../source.js';
+import { type Body, bodyFacts, noteEdits, readBody } from './body.js';
+import { isCalledOff, tick, tickOf } from './box.js';
+import { gatesHeading, gatesIn } from './gates.js';
+import { newPart, type Place, placeUnder, purposeOf, topPlace, trailOf } from './headings.js';
+import { type Headline, type IdStyle, readHeadline, writeHeadline } from './headline.js';
+import { comparable, insertAfter, type Line, linesOf, removeLines } from './lines.js';
+import { bodyLines } from './new-body.js';
+
+/** How a list item says that it is a task. */
+export interface ItemKind {
+  /** Undefined for any other item. */
+  markerOf(line: Line): Marker | undefined;
+  /** What stands between the bullet and the text of an open task. */
+  opening: string;
+  idStyle: IdStyle;
+  whenEmpty: string;
+}
+
+export interface Marker {
+  /** The item's text without the marker. */
+  text: string;
+  isDone: boolean;
+  isOptional?: boolean;
+  setback?: Setback;
+  doneEdits(letter: string): Edit[];
+}
+
+interface Item {
+  line: Line;
+  marker: Marker;
+  headline: Headline;
+  place: Place;
+  /** The top-level item that it lies in, or its own line. */
+  root: Line;
+  /** The item whose id its own goes on from, as 2.1 does from 2. That one is then no task, but a group. */
+  group?: Item;
+  members: Item[];
+  body: Body;
+}
+
+export interface ItemEntry extends Entry {
+  item: Item;
+}
+
+/** A plan whose tasks are list items. */
+export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
+  const lines = linesOf(source);
+  const { items, end } = findItems(lines, kind);
+  const entries = items.flatMap((item) => (item.members.length === 0 && toEntry(source, item)) || []);
+  const linesIn = ({ line }: Item): Line[] => lines.slice(line.index, line.last + 1);
+  const sample = items.findLast(({ headline, group }) => headline.idStyle && !group)?.headline;
+  return {
+    entries,
+    description: purposeOf(lines),
+    gates: gatesIn(lines),
+    whenEmpty: kind.whenEmpty,
+    idPattern: { like: sample?.id, first: 'T001' },
+    frame(own) {
+      const inTasks = new Set(entries.flatMap(({ item }) => linesIn(item).slice(1)));
+      const heads = new Set(entries.map(({ item }) => item.line));
+      const ownGroups = new Map(groupsOf(own?.item).map(({ line, marker }) => [line, marker.text]));
+      const outside = lines.filter((line) => !inTasks.has(line) && !heads.has(line));
+      return { 'the text outside the tasks': comparable(outside, (line) => ownGroups.get(line) ?? line.content) };
+    },
+    markDone({ item }, notes) {
+      const letter = tickOf(lines);
+      const steps = item.body.steps.filter((step) => !step.isOptional && !isCalledOff(step.text));
+      const isFinished = (other: Item): boolean =>
+        other === item || (other.members.length > 0 ? other.members.every(isFinished) : statusOf(other) !== 'open');
+      return source.edited([
+        ...noteEdits(source, item.line, item.body, `${indentBelow(item.line.prefix)}${bulletOf(item.line)} `, notes),
+        ...[item, ...groupsOf(item).filter(isFinished)].flatMap(({ marker }) => marker.doneEdits(letter)),
+        ...steps.flatMap((step) => tick(step, letter)),
+      ]);
+    },
+    add(tasks) {
+      const anchor = anchorAmong(items);
+      const style = sample?.idStyle ?? kind.idStyle;
+      const isSpaced =
+        anchor !== undefined &&
+        lines[anchor.index - 1]?.kind === 'blank' &&
+        items.some(({ root }) => root.last === anchor.index - 2);
+      const added = tasks.flatMap((task, index) => {
+        const prefix = (anchor?.prefix ?? '- ')
+          .replace(/\d+/, (number) => String(Number(number) + index + 1))
+          .replace(/\S$/, '$& ');
+        const body = bodyLines(task, { bullet: bulletOf(anchor), isUnicode: source.isUnicode });
+        const head = prefix + kind.opening + writeHeadline(task, style, source.isUnicode);
+        return [...(isSpaced ? [''] : []), head, ...body.map((line) => indentBelow(prefix) + line)];
+      });
+      const after = anchor ? lines[anchor.last] : lines.findLast((line) => line.kind !== 'blank');
+      return source.edited([insertAfter(source, after, anchor ? added : [...newPart(lines, end), ...added])]);
+    },
+    remove(removed) {
+      const gone = new Set(removed.map(({ item }) => item));
+      // A group that has lost all its tasks would be read as one.
+      for (const { group } of gone)
+        if (group && !gone.has(group) && group.members.every((member) => gone.has(member))) gone.add(group);
+      const spacing = ({ line }: Item): Line[] => {
+        const [before, after] = [lines[line.index - 1], lines[line.last + 1]];
+        return before?.kind === 'blank' && (after?.kind ?? 'blank') === 'blank' ? [before] : [];
+      };
+      return source.edited(
+        removeLines(
+          source,
+          [...gone].flatMap((item) => [...spacing(item), ...linesIn(item)]),
+        ),
+      );
+    },
+  };
+}
+
+/** The outermost marked items, and those inside them whose ids make them a group. Other boxes inside are steps. */
+function findItems(lines: Line[], kind: ItemKind): { items: Item[]; end: Place } {
+  const items: Item[] = [];
+  let open: Item[] = [];
+  let place = topPlace;
+  let root: Line | undefined;
+  for (const line of lines) {
+    if (line.kind === 'heading') place = placeUnder(place, line);
+    if (line.kind !== 'item') continue;
+    if (!root || line.index > root.last) root = line;
+    const marker = kind.markerOf(line);
+    if (!marker || gatesHeading.test(trailOf(place).at(-1) ?? '')) continue;
+    open = open.filter((item) => item.line.last >= line.index);
+    const group = open.at(-1);
+    const headline = readHeadline(marker.text);
+    if (group && !(group.headline.id && headline.id.startsWith(`${group.headline.id}.`))) continue;
+    const item = { line, marker, headline, place, root, group, members: [], body: undefined as unknown as Body };
+    group?.members.push(item);
+    open.push(item);
+    items.push(item);
+  }
+  for (const item of items) {
+    const { line, members } = item;
+    item.body = readBody(lines.slice(line.index + 1, members[0]?.line.index ?? line.last + 1), line.prefix.length);
+  }
+  return { items, end: place };
+}
+
+/** Undefined for a box with no text at all, which is a template's blank. */
+function toEntry(source: Source, item: Item): ItemEntry | undefined {
+  const { line, marker, headline, body, place } = item;
+  const { values } = body;
+  const title = headline.title || (values.description || values.criteria[0])?.split('\n')[0] || headline.id;
+  if (!title) return undefined;
+  const groups = groupsOf(item);
+  const status = statusOf(item);
+  const trail = [
+    ...trailOf(place),
+    ...groups.map((group) => [group.marker.text, group.body.values.description].join('\n').trim()),
+    headline.tags,
+  ];
+  return {
+    item,
+    task: {
+      ...values,
+      id: headline.id,
+      title,
+      status,
+      setback: status === 'open' ? marker.setback : undefined,
+      context: `It stands in ${[source.path, ...trail].filter(Boolean).join(' › ')}`,
+      criteria: headline.outcome ? [headline.outcome, ...values.criteria] : values.criteria,
+      dependsOn: [item, ...groups].flatMap((own) => own.body.values.dependsOn),
+    },
+    groups: groups.map((group) => group.headline.id),
+    mentions: [...headline.mentions, ...body.mentions],
+    locate(dependency) {
+      const { start, prefix } = [item, ...groups].flatMap((own) => own.body.dependencyLines)[dependency ?? -1] ?? line;
+      return source.at(start + prefix.length);
+    },
+    facts: (isOwn) => ({
+      ...bodyFacts(body, [marker.text.replace(/\s+/g, ' '), marker.isOptional], marker.isDone, isOwn),
+      'the place': trailOf(place),
+    }),
+  };
+}
+
+function statusOf(item: Item): 'open' | 'done' | 'skipped' {
+  if (item.marker.isDone) return 'done';
+  const isSkipped = ({ marker, headline }: Item): boolean => marker.isOptional === true || headline.isCalledOff;
+  return item.place.isOptional || [item, ...groupsOf(item)].some(isSkipped) ? 'skipped' : 'open';
+}
+
+/** The outermost first. */
+function groupsOf(item: Item | undefined): Item[] {
+  return item?.group ? [...groupsOf(item.group), item.group] : [];
+}
+
+/** The top-level item that new tasks follow: the last under the last heading that is for work to come. */
+function anchorAmong(items: Item[]): Line | undefined {
+  const isForWork = ({ place }: Item): boolean =>
+    !place.isOptional &&
+    !trailOf(place).some((heading) =>
+      /^\P{L}*(completed?|done|finished|archived?)\b|\b(criteria|checklist)\b/iu.test(heading),
+    );
+  return items.findLast(isForWork)?.root;
+}
+
+function bulletOf(line: Line | undefined): string {
+  return /[-*+]/.exec(line?.prefix ?? '')?.[0] ?? '-';
+}
+
+function indentBelow(prefix: string): string {
+  return prefix.replace(/\S$/, '$& ').replace(/[^\t]/g, ' ');
+}
