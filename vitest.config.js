@@ -16,6 +16,7 @@ export default defineConfig({
     projects: [
       { resolve, test: { name: 'unit', include: ['packages/**/*.test.ts', 'tools/**/*.test.ts'], ...limits } },
       { resolve, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup, ...limits } },
+      { resolve, test: { name: 'corpus', include: ['test/**/*.corpus.ts'], ...limits } },
       { resolve, test: { name: 'soak', include: ['test/**/*.soak.ts'], globalSetup, testTimeout: 0 } },
       { resolve, test: { name: 'bench', include: ['test/**/*.bench.ts'], globalSetup, testTimeout: 0 } },
     ],

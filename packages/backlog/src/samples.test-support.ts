@@ -1,4 +1,4 @@
-import { type Backlog, type FileEdit, readBacklog } from './index.js';
+import { type Backlog, type FileEdit, readBacklog, type Task } from './index.js';
 
 /** A backlog's files by their paths, the main one first. */
 export type Files = Record<string, string | Buffer>;
@@ -211,4 +211,33 @@ export function applied(files: Files, edits: FileEdit[]): Files {
 
 export function texts(files: Files): Record<string, string> {
   return Object.fromEntries(Object.entries(files).map(([path, content]) => [path, content.toString()]));
+}
+
+/** Each task as `status id title`, with a made-up id as `?`. */
+export function outline(files: Files): string[] {
+  return open(files).tasks.map(
+    ({ status, id, title }) => `${status} ${id.replace(/^task-[0-9a-f]{6}$/, '?')} ${title}`,
+  );
+}
+
+/** The lines that marking a task done adds or changes, in all files. */
+export function linesChangedBy(files: Files, index: number): string[] {
+  const backlog = open(files);
+  return backlog.markDone(backlog.tasks[index] as Task).flatMap(({ path, content }) => {
+    const before = (files[path]?.toString() ?? '').split('\n');
+    return content
+      .toString()
+      .split('\n')
+      .filter((line) => !before.includes(line) || before.splice(before.indexOf(line), 1).length === 0)
+      .map((line) => line.trim());
+  });
+}
+
+/** What the guard finds when an attempt on the second task replaces some text in one file. */
+export function changesBy(files: Files, file: number, from: string | RegExp, to: string): string[] {
+  const [path = '', text = ''] = Object.entries(files)[file] ?? [];
+  const edited = text.toString().replace(from, to);
+  if (edited === text) throw new Error(`${path} does not hold ${String(from)}.`);
+  const backlog = open(files);
+  return backlog.changesBeyond(backlog.tasks[1] as Task, open({ ...files, [path]: edited }));
 }

@@ -88,9 +88,10 @@ export function removeItems(text: string, list: Node, items: Set<Node>): Edit[] 
     if (!items.has(child)) return [];
     const previous = children[index - 1];
     const before = text.slice(previous ? previous.offset + previous.length : list.offset + 1, child.offset);
-    // The line end after a comment must stay, or the comment would swallow what follows.
+    const gap = before.slice(before.trimEnd().length);
+    // A comment keeps its line, and a line end after it, or it would swallow what follows.
     const endsLine = /^[ \t,]*[\r\n]/.test(text.slice(child.offset + child.length));
-    const space = before.includes('//') && !endsLine ? 0 : before.length - before.trimEnd().length;
+    const space = !before.includes('//') ? gap.length : endsLine ? gap.replace(/^[ \t]+/, '').length : 0;
     return [cut(child.offset - space, child.length + space), ...commaAfter(child)];
   });
   const last = children.at(-1);

@@ -25,13 +25,13 @@ export const linePrefix = /^(?:[ \t>]|(?:[-*+•]|\d{1,9}[.)])(?=[ \t]|$|\[[ xX]
  * So it gets one top-level item at a time, reduced to what decides its structure, and each such shape only once.
  */
 export function findBlocks(lines: string[]): Structure {
-  const shapes = lines.map(shapeOf);
-  const known = new Map<string, Structure>();
+  return blocksOf(lines.map(shapeOf));
+}
+
+function blocksOf(shapes: string[]): Structure {
   const blocks: Block[] = [];
   for (let start = 0, end = pieceEnd(shapes, 0, 0); start < shapes.length;) {
-    const piece = shapes.slice(start, end).join('\n');
-    const parsed = known.get(piece) ?? parse(piece, end - start);
-    known.set(piece, parsed);
+    const parsed = structureOf(shapes.slice(start, end));
     const placed = (block: Block): Block => ({ ...block, first: block.first + start, last: block.last + start });
     const unclosed = parsed.unclosed && placed(parsed.unclosed);
     if (unclosed && end < shapes.length) {
@@ -44,6 +44,29 @@ export function findBlocks(lines: string[]): Structure {
     end = pieceEnd(shapes, start, start);
   }
   return { blocks };
+}
+
+const known = new Map<string, Structure>();
+const mostKnown = 2000;
+const longPiece = 30;
+
+function structureOf(shapes: string[]): Structure {
+  const indent =
+    shapes.length > longPiece && /^ *(?:[-*+]|\d+[.)]) (?=x)/.exec(shapes[0] ?? '')?.[0].replace(/./g, ' ');
+  const inside = indent ? shapes.slice(1) : [];
+  // The inside of a long item, such as a group of tasks, is taken apart like a document.
+  if (indent && inside.every((shape) => shape.startsWith(indent) || shape.trim() === '')) {
+    const blocks = blocksOf(inside.map((shape) => shape.slice(indent.length))).blocks.flatMap(
+      ({ kind, first, last, depth }) =>
+        kind === 'heading' ? [] : { kind, first: first + 1, last: last + 1, depth: depth + 1 },
+    );
+    return { blocks: [{ kind: 'item', first: 0, last: inside.length, depth: 0 }, ...blocks] };
+  }
+  const piece = shapes.join('\n');
+  const structure = known.get(piece) ?? parse(piece, shapes.length);
+  if (known.size === mostKnown) known.clear();
+  known.set(piece, structure);
+  return structure;
 }
 
 function shapeOf(line: string): string {
@@ -66,7 +89,8 @@ function pieceEnd(shapes: string[], start: number, from: number): number {
     /^([ \t]*)(?:[-*+]|\d+[.)])[ \t]+x/.exec(shapes[index] ?? '')?.[1]?.replaceAll('\t', '    ').length;
   const outer = indentOf(start) ?? Infinity;
   let end = from + 1;
-  while (end < shapes.length && !shapes[end]?.startsWith('#') && (indentOf(end) ?? NaN) <= outer === false) end++;
+  const isStart = (index: number): boolean => shapes[index]?.startsWith('#') || (indentOf(index) ?? NaN) <= outer;
+  while (end < shapes.length && !isStart(end)) end++;
   return Math.min(end, shapes.length);
 }
 

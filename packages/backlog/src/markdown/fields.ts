@@ -88,7 +88,7 @@ export function commandIn(value: string): string | undefined {
 }
 
 export function idsIn(value: string): { ids: string[]; hasProse: boolean } {
-  const parts = tokensIn(value, /[^,;`<]+/).flatMap(({ text, isCode }) =>
+  const parts = tokensIn(unwrapped(value), /[^,;`<]+/).flatMap(({ text, isCode }) =>
     isCode
       ? [{ id: text, isProse: false }]
       : text.split(/(?:^|\s)(?:and|&)(?:\s|$)/).flatMap((part) => {
@@ -103,9 +103,14 @@ export function idsIn(value: string): { ids: string[]; hasProse: boolean } {
   return { ids: parts.map(({ id }) => id), hasProse: parts.some(({ isProse }) => isProse) };
 }
 
+/** People also write a list as JSON would. */
+function unwrapped(value: string): string {
+  return /^\[[^[\]`]*\]$/.test(value) ? value.slice(1, -1).replace(/["']/g, '') : value;
+}
+
 /** The commas of a glob's braces separate nothing. */
 function valuesIn(value: string): string[] {
-  return tokensIn(value, /(?:\{[^{}]*\}|[^,`<])+/).map(({ text }) => text);
+  return tokensIn(unwrapped(value), /(?:\{[^{}]*\}|[^,`<])+/).map(({ text }) => text);
 }
 
 /** Reads `User (id, email), Order` or `User: id, email; Order`, and so JSON too. */

@@ -3,6 +3,10 @@ import { codeIn, codePattern } from './escape.js';
 import { linesUnder } from './headings.js';
 import { type Line, textOfLine } from './lines.js';
 
+// Without backticks, only a well-known program tells a command from a sentence.
+const bareCommand =
+  /^(?:\.\/\S|(?:npm|npx|pnpm|yarn|bun|deno|node|nx|make|just|sh|bash|go|cargo|python3?|pytest|uv|ruff|mypy|dotnet|mvn|gradle|golangci-lint)(?: |$))/;
+
 export const gatesHeading = /^\P{L}*validation commands?:?$/iu;
 
 /** A plan's validation commands: each list item's code, and each fenced block as one script that stops at its first failure. */
@@ -26,5 +30,6 @@ export function gatesIn(lines: Line[]): string[] {
 /** The code may follow a label and be followed by a remark. A sentence that merely holds some is not run. */
 function commandOfItem(text: string): string {
   const code = codePattern.exec(text);
-  return (code && /^(?:[^`]{1,40}:[*_]*\s*|run\s+)?$/i.test(text.slice(0, code.index)) && codeIn(code)) || '';
+  if (!code) return bareCommand.test(text.trim()) ? text.trim() : '';
+  return (/^(?:[^`]{1,40}:[*_]*\s*|run\s+)?$/i.test(text.slice(0, code.index)) && codeIn(code)) || '';
 }

@@ -1,0 +1,44 @@
+import { expect, test } from 'vitest';
+import { changesBy, linesChangedBy, open, outline, samples } from '../samples.test-support.js';
+
+test('a section is one task, whose boxes are its criteria', () => {
+  expect(open(samples.ralphex).tasks[1]).toMatchObject({
+    id: '2',
+    description: 'It serves coffee.\n\n#### Later that day',
+    criteria: ['Brew', 'Pour', 'Clean up'],
+  });
+});
+
+test.each([
+  ['### Iteration 2b: a\n- [x] b\n- [ ] Print `[ ]`', ['done 2b a']],
+  ['### Task 1: a\n- [x] b\n### Notes\n- [ ] c\n## Later on\n- [ ] d', ['open 1 a']],
+  ['### Task 1: a\n- [x] b\n```\n### Task 2: c\n- [ ] d\n```', ['done 1 a']],
+  ['### Task 1: a\n## Future\n### Task 2: b', ['open 1 a', 'skipped 2 b']],
+])('%j is read as %j', (text, tasks) => {
+  expect(outline({ 'plan.md': text })).toEqual(tasks);
+});
+
+test.each([
+  ['- `make a`\n- Lint: `make b` (slow)\n- Look at `dist` yourself\n- `make a`', ['make a', 'make b']],
+  ['- make test\n- npm run lint\n- All tests pass', ['make test', 'npm run lint']],
+  ['```sh\n# both\n$ make a\nmake b\n```\n\n```\nmake c\n```', ['set -e\nmake a\nmake b', 'make c']],
+])('the validation commands %j are the gates %j, in a checklist too', (commands, gates) => {
+  for (const task of ['### Task 1: a\n- `no gate`', '## Tasks\n- [ ] a'])
+    expect(open({ 'plan.md': `## Validation Commands\n${commands}\n${task}` }).gates).toEqual(gates);
+});
+
+test.each([
+  [1, ['- [x] Pour', '- [x] Clean up']],
+  [2, ['- [x] Done']],
+])('marking task %i done ticks its boxes, or gives it one', (index, lines) => {
+  expect(linesChangedBy(samples.ralphex, index)).toEqual(lines);
+});
+
+test.each([
+  ['- [ ] Pour', '- [x] Pour', []],
+  ['- [ ] Pour\n', '', ['changes the text of 2']],
+  ['sh check.sh', 'true', ['changes the text outside the tasks']],
+  ['cent.\n', 'cent.\n- [x] Done\n', ['changes the status of 3']],
+])('an attempt on task 2 that turns %j into %j changes %j', (from, to, changes) => {
+  expect(changesBy(samples.ralphex, 0, from, to)).toEqual(changes);
+});
