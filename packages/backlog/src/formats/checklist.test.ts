@@ -44,6 +44,7 @@ test.each([
   ['## Remaining tasks (optional)', 'skipped'],
   ['Out of scope\n---', 'skipped'],
   ['## Optional chaining', 'open'],
+  ['# Tasks: Future work', 'open'],
   ['## Future\n## Now', 'open'],
   ['## Tests (OPTIONAL - only if asked for)', 'skipped'],
 ])('a box under %j is %s', (headings, status) => {

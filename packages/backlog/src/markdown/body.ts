@@ -51,6 +51,9 @@ export function readBody(lines: Line[], indent: number): Body {
     const box = boxOf(line);
     const { label = '', value = '' } =
       line.kind === 'item' || line.kind === 'text' ? (labelOf(line.content) ?? {}) : {};
+    // Markdown counts such a line to the list item above it, but its author does not.
+    if (label !== '' && line.kind === 'text' && line.content.startsWith('**') && line.prefix.length <= indent)
+      scope = undefined;
     const opened = (): Scope => ({
       label,
       last: line.kind === 'item' || value !== '' ? line.last : listEnd(lines, position),
@@ -78,7 +81,8 @@ export function readBody(lines: Line[], indent: number): Body {
     } else if (scope && line.kind === 'item' && criteriaLabels.has(scope.label)) {
       criteria.push(line.content.trim());
     } else if (scope && criteria.length > 0 && !fieldReaders.has(scope.label)) {
-      if (line.kind !== 'blank') criteria.push(`${criteria.pop()}\n${plainLine(line, indent)}`);
+      const more = line.kind === 'text' ? textOfLine(line).trim() : plainLine(line, indent);
+      if (more !== '') criteria.push(`${criteria.pop()}\n${more}`);
     } else {
       description.push(plainLine(line, indent));
     }

@@ -16,16 +16,16 @@ const optionalHeading = new RegExp(`^(?:${optionalWords})(?: (?:and |or )?(?:${o
 
 /** The word must be all that a part of the heading says: "Optional chaining" is a topic. */
 function isOptional(heading: Line): boolean {
-  return headingText(heading)
-    .split(/[():]| [-—–] /)
-    .some((part) =>
-      optionalHeading.test(
-        part
-          .toLowerCase()
-          .replace(/[^\p{L}]+/gu, ' ')
-          .trim(),
-      ),
-    );
+  // The plan's title names a feature, as in "Tasks: Future work".
+  const isTitle = heading.index === 0 && heading.depth === 1;
+  return (isTitle ? [headingText(heading)] : headingText(heading).split(/[():]| [-—–] /)).some((part) =>
+    optionalHeading.test(
+      part
+        .toLowerCase()
+        .replace(/[^\p{L}]+/gu, ' ')
+        .trim(),
+    ),
+  );
 }
 
 export const topPlace: Place = { headings: [], isOptional: false };
