@@ -113,7 +113,7 @@ describe('projects that each have the backlog of another tool', () => {
   test('ralph-status counts what cannot be run, and says what is wrong with what it cannot count', async () => {
     ws.write({
       ...manifests('dangling', 'prose', 'twice'),
-      'apps/dangling/@fix_plan.md': '- [x] T1 Start\n- [ ] T2 Go on\n  - Depends on: T9\n',
+      'apps/dangling/@fix_plan.md': '- [x] T1 Start\n- [ ] T2 Go on\n  - Depends on: T9\n- [!] T3 Give up\n',
       'apps/prose/IMPLEMENTATION_PLAN.md': '# Plan\n\nAll is well.\n',
       'apps/twice/.kiro/specs/cart/tasks.md': '- [ ] 1. Add a cart\n',
       'apps/twice/.taskmaster/tasks/tasks.json': { master: { tasks: [{ id: 1, title: 'Add a cart' }] } },
@@ -121,7 +121,7 @@ describe('projects that each have the backlog of another tool', () => {
     const output = await exits(1, ws.nx(['run-many', '-t', 'ralph-status', '-p', 'dangling,prose,twice']));
     expect(ws.json('.nx-ralph/dangling/status.json')).toMatchObject({
       problem: expect.stringContaining('apps/dangling/@fix_plan.md:3:5 T2 depends on "T9"'),
-      tasks: [{ state: 'done' }, { state: 'open' }],
+      tasks: [{ state: 'done' }, { state: 'open' }, { state: 'failed' }],
     });
     expect(output).toContain('apps/prose/IMPLEMENTATION_PLAN.md has no task. Checkboxes such as');
     expect(output).toMatch(

@@ -50,6 +50,8 @@ export interface Backlog {
   tasks: Task[];
   /** Why it can be counted but not run, apart from its dependencies. */
   problem?: string;
+  /** What looks like work to do, but is not run. */
+  warning?: string;
   /** `file:line:column` of a task, or of one of its dependencies. */
   locate(task: Task, dependency?: number): string;
   /** The text of the append-only log that a task's work is recorded in. Empty where there is none. */

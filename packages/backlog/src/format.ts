@@ -26,7 +26,9 @@ export interface Entry {
 
 /** What a format makes of a file. Ids and dependencies are settled afterwards, in the same way for all formats. */
 export interface Reading<E extends Entry = Entry>
-  extends Pick<Backlog, 'project' | 'branchName' | 'description' | 'problem'>, Partial<Pick<Backlog, 'gates'>> {
+  extends
+    Pick<Backlog, 'project' | 'branchName' | 'description' | 'problem' | 'warning'>,
+    Partial<Pick<Backlog, 'gates'>> {
   entries: E[];
   /** The error for a file without entries. */
   whenEmpty: string;

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Task } from './backlog.js';
 import type { Entry, Reading } from './format.js';
+import { wordingOf } from './wording.js';
 
 export interface Settled {
   task: Task;
@@ -11,7 +12,7 @@ export interface Settled {
 
 /**
  * Gives every task an id of its own, and every dependency the ids that it means.
- * A made-up id comes from the title, so it outlasts a change of status or order.
+ * A made-up id comes from the title, so it outlasts a change of status or order, and a formatter.
  */
 export function settleIds(entries: Entry[]): Settled[] {
   const ids = uniqueIds(entries);
@@ -47,7 +48,7 @@ function uniqueIds(entries: Entry[]): string[] {
       seen.add(id);
       return id;
     }
-    const base = `${id || 'task'}-${createHash('sha256').update(title).digest('hex').slice(0, 6)}`;
+    const base = `${id || 'task'}-${createHash('sha256').update(wordingOf(title)).digest('hex').slice(0, 6)}`;
     let count = counts.get(base) ?? 0;
     let made;
     do made = ++count === 1 ? base : `${base}-${count}`;

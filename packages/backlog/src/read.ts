@@ -26,7 +26,7 @@ export function readBacklog(file: string, bytes: Buffer, { read, allowEmpty }: R
     return read?.(path);
   });
   const { format, reading } = recognise(source);
-  const { entries, project, branchName, description, problem, gates = [] } = reading;
+  const { entries, project, branchName, description, problem, warning, gates = [] } = reading;
   if (entries.length === 0 && !allowEmpty) throw new NoTasksError(reading.whenEmpty);
   if (entries.length > maxTasks) {
     throw new RalphError(
@@ -49,6 +49,7 @@ export function readBacklog(file: string, bytes: Buffer, { read, allowEmpty }: R
     branchName,
     description,
     problem,
+    warning,
     gates,
     tasks,
     locate: (task, dependency) => entryOf(task).locate(byId.get(task.id)?.writtenAt[dependency ?? -1]),

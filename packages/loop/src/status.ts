@@ -14,6 +14,7 @@ export interface Status {
   states: TaskState[];
   /** Why the backlog cannot be run. */
   problem?: string;
+  warning?: string;
 }
 
 /** `ralph-status`: the tasks as the user's checkout has them. It needs no git, but learns of setbacks from it. */
@@ -25,6 +26,7 @@ export async function readStatus(workspaceRoot: string, project: Project): Promi
   const listing = existsSync(knownIssues) ? decodeText(readFileSync(knownIssues)).text : '';
   const status = {
     backlog: backlog.file,
+    warning: backlog.warning,
     states: statesOf(backlog, project.name, repository && new Journal(repository.stateDirectory), listing),
   };
   try {

@@ -8,9 +8,9 @@ export function writeStatus(folder: ReportFolder, project: string, { backlog, pr
   folder.write('status.json', { version: 1, project, backlog, problem, tasks } satisfies StatusReport);
 }
 
-export function statusLines(project: string, { backlog, states }: Status): string[] {
+export function statusLines(project: string, { backlog, states, warning }: Status): string[] {
   if (!backlog) return [`${project} has no backlog.`];
-  return [`${project} (${backlog}): ${countStates(states)}`, ...states.map(stateLine)];
+  return [`${project} (${backlog}): ${countStates(states)}`, ...states.map(stateLine), ...(warning ? [warning] : [])];
 }
 
 export function countStates(states: TaskState[]): string {

@@ -16,6 +16,8 @@ test.each([
   ['~~~\n- [ ] a\n```\n~~~\n<!--\n- [ ] b\n-->\n> - [ ] c\n\n- [ ] d\n  ```\n  - [ ] e\n  ```', ['open ? d']],
   ['---\ntitle: Future\nx:\n- [ ] a\n---\n- [ ] b', ['open ? b']],
   ['<details>\n- [x] a\n</details>\n\n# Next\n\n    - [ ] b', ['done ? a', 'open ? b']],
+  ['- [ ] a\n## Success Criteria\n- [ ] b\n- [ ] T9 c', ['open ? a', 'skipped ? b', 'open T9 c']],
+  ['## Success Criteria\n- [ ] a', ['open ? a']],
   ['- Cart\n  - [ ] a\n  - [x] b', ['open ? a', 'done ? b']],
   ['- [ ] a\n    - [x] step\n- [x] b\n  - [ ] step', ['open ? a', 'done ? b']],
   ['- [ ] 1. a\n  - [x] 1.1 b\n  - [ ]* 1.2 c\n- [ ] 2. d', ['done 1.1 b', 'skipped 1.2 c', 'open 2 d']],
@@ -128,6 +130,14 @@ test.each([
   [samples['task bullets'], 2, ['- **Task:** Add tax **[COMPLETE]**']],
 ])('marking a task done in file %# changes only its marks', (files, index, lines) => {
   expect(linesChangedBy(files, index)).toEqual(lines);
+});
+
+test('a formatter changes no id and breaks no guard, but a wider glob does', () => {
+  const before = open(plan('|a|\n|-|\n\n* [ ] Add *the*  cart\n  * May change: `a/*`'));
+  const formatted = '| a   |\n| --- |\n\n- [ ] Add _the_ cart\n  - May change: `a/*`\n';
+  const changes = (text) => before.changesBeyond(before.tasks[0], open(plan(text)));
+  expect(changes(formatted)).toEqual([]);
+  expect(changes(formatted.replace('a/*', 'a/**'))).toEqual([`changes the text of ${before.tasks[0].id}`]);
 });
 
 describe('what an attempt on the second task changed beyond its status and notes', () => {

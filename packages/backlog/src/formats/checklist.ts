@@ -1,7 +1,8 @@
 import type { Format, Reading } from '../format.js';
 import { boxOf, tick } from '../markdown/box.js';
 import type { IdStyle } from '../markdown/headline.js';
-import { type ItemEntry, type Marker, readItems } from '../markdown/items.js';
+import type { Marker } from '../markdown/item-tree.js';
+import { type ItemEntry, readItems } from '../markdown/items.js';
 import type { Line } from '../markdown/lines.js';
 import type { Source } from '../source.js';
 

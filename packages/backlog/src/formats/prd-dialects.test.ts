@@ -74,6 +74,10 @@ test('missing and repeated ids get ones that outlast a new status, a new task an
   expect(idsIn(applied(moved, backlog.markDone(backlog.tasks[2])))).toEqual(expect.arrayContaining(ids));
 });
 
+test('a whole number with a point is the same id as without', () => {
+  expect(outline({ 'prd.json': '[{ "id": 2.0, "title": "a" }]' })).toEqual(['open 2 a']);
+});
+
 test('a dependency on a repeated id waits for all that have it', () => {
   const { tasks } = open(list({ id: 'X' }, { id: 'X' }, { id: 'Y', dependsOn: 'X' }));
   expect(tasks[2].dependsOn).toEqual([tasks[0].id, tasks[1].id]);

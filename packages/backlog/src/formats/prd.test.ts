@@ -77,6 +77,7 @@ test.each([
   [{ priority: 'High' }, { priority: 1 }],
   [{ priority: 'P0' }, { priority: 0 }],
   [{ priority: '' }, { priority: Infinity }],
+  [{ priority: 'n/a' }, { priority: Infinity }],
   [{ title: undefined, description: 'First\r\nSecond' }, { title: 'First' }],
   [{ notes: ['a', 'b'] }, { notes: 'a\nb' }],
   [{ verification: 'rm -rf build' }, { verification: undefined, criteria: ['rm -rf build'] }],

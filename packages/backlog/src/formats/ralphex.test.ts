@@ -13,6 +13,8 @@ test.each([
   ['### Iteration 2b: a\n- [x] b\n- [ ] Print `[ ]`', ['done 2b a']],
   ['### Task 1: a\n- [x] b\n### Notes\n- [ ] c\n## Later on\n- [ ] d', ['open 1 a']],
   ['### Task 1: a\n- [x] b\n```\n### Task 2: c\n- [ ] d\n```', ['done 1 a']],
+  ['### Task 1: a\n### Task 2 - b\n### Task 2.1. c: d', ['open 1 a', 'open 2 b', 'open 2.1 c: d']],
+  ['### Task order: by risk\n## Now\n- [ ] a', ['open ? a']],
   ['### Task 1: a\n## Future\n### Task 2: b', ['open 1 a', 'skipped 2 b']],
 ])('%j is read as %j', (text, tasks) => {
   expect(outline({ 'plan.md': text })).toEqual(tasks);
@@ -25,6 +27,11 @@ test.each([
 ])('the validation commands %j are the gates %j, in a checklist too', (commands, gates) => {
   for (const task of ['### Task 1: a\n- `no gate`', '## Tasks\n- [ ] a'])
     expect(open({ 'plan.md': `## Validation Commands\n${commands}\n${task}` }).gates).toEqual(gates);
+});
+
+test('an open box outside the sections is pointed out, unless it is for a person', () => {
+  expect(open(samples.ralphex).warning).toBeUndefined();
+  expect(open({ 'plan.md': '### Task 1: a\n## Bugs\n- [ ] b' }).warning).toMatch(/^plan.md:3:1 .* is not run/);
 });
 
 test.each([

@@ -1,9 +1,9 @@
 import type { Entry, Format, Reading } from '../format.js';
 import { bareStep, bodyFacts, lastLineOf, noteEdits } from '../markdown/body.js';
 import { type Box, boxOf, isCalledOff, tick, tickOf } from '../markdown/box.js';
-import { gatesIn } from '../markdown/gates.js';
+import { gatesHeading, gatesIn } from '../markdown/gates.js';
 import { linesUnder, newPart, purposeOf, trailOf } from '../markdown/headings.js';
-import { comparable, insertAfter, linesOf, removeLines } from '../markdown/lines.js';
+import { comparable, insertAfter, type Line, linesOf, removeLines } from '../markdown/lines.js';
 import { bodyLines } from '../markdown/new-body.js';
 import { findSections, linesToRemove, type Section, sectionHeading } from '../markdown/sections.js';
 import type { Source } from '../source.js';
@@ -14,7 +14,7 @@ type SectionEntry = Entry & { section: Section };
 const manualHeading = /^(post-completion|success criteria)\b/i;
 
 export function hasTaskSection(text: string): boolean {
-  return /^ {0,3}###\s+(Task|Iteration)\s+[^:\r\n]+:/im.test(text);
+  return /^ {0,3}###\s+(Task|Iteration)\s+(\d|[^:\r\n]+:)/im.test(text);
 }
 
 /** A ralphex plan: each `### Task N:` section is a task, and its boxes are the steps. */
@@ -25,22 +25,25 @@ export const ralphex: Format = {
     const lines = linesOf(source);
     const { sections, end } = findSections(lines, 3);
     const gates = gatesIn(lines);
-    // A plan that has lost its last task is still one, while it has its commands and no checklist.
-    const hasChecklist = (): boolean =>
-      lines.filter(boxOf).length > linesUnder(lines, manualHeading).filter(boxOf).length;
-    const hasBullets = (): boolean => lines.some(({ content }) => content.startsWith('**Task'));
-    if (sections.length === 0 && (gates.length === 0 || hasChecklist() || hasBullets())) return undefined;
+    const inTasks = new Set(sections.flatMap((section) => section.lines));
+    const strays = strayBoxes(lines, inTasks);
+    // "### Task order: …" above a checklist starts no task. A plan that has lost its last task is still a plan.
+    const isPlan =
+      sections.some(({ id }) => /\d|^[A-Z]+$/.test(id)) ||
+      (strays.length === 0 && (sections.length > 0 || (gates.length > 0 && !source.text.includes('**Task'))));
+    if (!isPlan) return undefined;
+    const stray = strays.find(({ isTicked }) => !isTicked);
     const { isUnicode } = source;
     return {
       entries: sections.map((section) => toEntry(source, section)),
       description: purposeOf(lines),
       gates,
+      warning:
+        stray &&
+        `${source.at(stray.line.start)} This open box is in no "### Task N:" section, so it is not run. Move it into one if it is work to do.`,
       whenEmpty: `${source.path} has no task. Sections such as "### Task 1: Add a cart" are expected.`,
       idPattern: { first: '1' },
-      frame() {
-        const inTasks = new Set(sections.flatMap((section) => section.lines));
-        return { 'the text outside the tasks': comparable(lines.filter((line) => !inTasks.has(line))) };
-      },
+      frame: () => ({ 'the text outside the tasks': comparable(lines.filter((line) => !inTasks.has(line))) }),
       markDone({ section: { heading, body } }, notes) {
         const letter = tickOf(lines);
         const steps = stepsThatCount(body.steps);
@@ -74,6 +77,11 @@ export const ralphex: Format = {
     };
   },
 };
+
+function strayBoxes(lines: Line[], inTasks: Set<Line>): Box[] {
+  const noTasks = new Set([manualHeading, gatesHeading].flatMap((heading) => linesUnder(lines, heading)));
+  return lines.flatMap((line) => (!inTasks.has(line) && !noTasks.has(line) && boxOf(line)) || []);
+}
 
 function toEntry(source: Source, section: Section): SectionEntry {
   const { heading, id, title, place, body } = section;

@@ -1,6 +1,7 @@
 import type { Format } from '../format.js';
 import { boxOf } from '../markdown/box.js';
-import { type Marker, readItems } from '../markdown/items.js';
+import type { Marker } from '../markdown/item-tree.js';
+import { readItems } from '../markdown/items.js';
 import { type Line, linesOf } from '../markdown/lines.js';
 
 const opening = /^\*\*Task(?::\*\*|\*\*:)\s*/i;

@@ -51,7 +51,7 @@ export function readStory(members: Members, text: string): Story {
 function readValue(key: StoryKey, node: Node, text: string): unknown {
   // As a number, 1.10 would be the id 1.1.
   const asId = (id: Node): unknown =>
-    id.type === 'number' ? text.slice(id.offset, id.offset + id.length) : getNodeValue(id);
+    id.type === 'number' ? text.slice(id.offset, id.offset + id.length).replace(/\.0+$/, '') : getNodeValue(id);
   if (key === 'id') return asId(node);
   if (key === 'dependsOn') return node.type === 'array' ? itemsOf(node).map(asId) : asId(node);
   if (key === 'verification' && node.type === 'object') return readCheck(membersOf(node));
@@ -59,7 +59,7 @@ function readValue(key: StoryKey, node: Node, text: string): unknown {
   if (typeof value !== 'string' && typeof value !== 'number') return value;
   const word = String(value).trim();
   if (flags.has(key)) return word === '' ? undefined : (readTruth(word) ?? value);
-  return key !== 'priority' ? value : word === '' ? undefined : (readPriority(word) ?? value);
+  return key !== 'priority' ? value : /^(|-|none|n\/a|tbd)$/i.test(word) ? undefined : (readPriority(word) ?? value);
 }
 
 function readCheck(members: Members): unknown {

@@ -126,6 +126,8 @@ export function bodyFacts(
   const text = {
     'the text': [
       first,
+      // In a glob or a command every character counts.
+      [values.mayChange, values.verification, values.fieldRequirements],
       comparable(
         lines.filter((line) => !notes.has(line)),
         withoutMark,

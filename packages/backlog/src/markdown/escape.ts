@@ -31,7 +31,7 @@ export function asCode(value: string, isUnicode: boolean): string {
 }
 
 /** Matches what `asCode` writes, and any other code span. */
-export const codePattern = /(?<ticks>`+)(?!`)(?<span>.*?[^`])\k<ticks>(?!`)|<code>(?<element>.*?)<\/code>/;
+export const codePattern = /(?<!`)(?<ticks>`+)(?!`)(?<span>.*?[^`])\k<ticks>(?!`)|<code>(?<element>.*?)<\/code>/;
 
 export function codeIn({ groups }: RegExpMatchArray): string | undefined {
   return groups?.element === undefined ? groups?.span?.trim() : unescapeText(groups.element);

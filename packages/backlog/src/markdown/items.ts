@@ -1,45 +1,23 @@
-import type { Edit } from '#config';
-import type { Setback } from '../backlog.js';
 import type { Entry, Reading } from '../format.js';
 import type { Source } from '../source.js';
-import { type Body, bodyFacts, noteEdits, readBody } from './body.js';
+import { wordingOf } from '../wording.js';
+import { bodyFacts, noteEdits } from './body.js';
 import { isCalledOff, tick, tickOf } from './box.js';
-import { gatesHeading, gatesIn } from './gates.js';
-import { newPart, type Place, placeUnder, purposeOf, topPlace, trailOf } from './headings.js';
-import { type Headline, type IdStyle, readHeadline, writeHeadline } from './headline.js';
+import { gatesIn } from './gates.js';
+import { newPart, purposeOf, trailOf } from './headings.js';
+import { type IdStyle, writeHeadline } from './headline.js';
+import { findItems, groupsOf, type Item, type Marker, statusOf } from './item-tree.js';
 import { comparable, insertAfter, type Line, linesOf, removeLines } from './lines.js';
 import { bodyLines } from './new-body.js';
 
 /** How a list item says that it is a task. */
 export interface ItemKind {
   /** Undefined for any other item. */
-  markerOf(line: Line): Marker | undefined;
+  markerOf: (line: Line) => Marker | undefined;
   /** What stands between the bullet and the text of an open task. */
   opening: string;
   idStyle: IdStyle;
   whenEmpty: string;
-}
-
-export interface Marker {
-  /** The item's text without the marker. */
-  text: string;
-  isDone: boolean;
-  isOptional?: boolean;
-  setback?: Setback;
-  doneEdits(letter: string): Edit[];
-}
-
-interface Item {
-  line: Line;
-  marker: Marker;
-  headline: Headline;
-  place: Place;
-  /** The top-level item that it lies in, or its own line. */
-  root: Line;
-  /** The item whose id its own goes on from, as 2.1 does from 2. That one is then no task, but a group. */
-  group?: Item;
-  members: Item[];
-  body: Body;
 }
 
 export interface ItemEntry extends Entry {
@@ -49,7 +27,7 @@ export interface ItemEntry extends Entry {
 /** A plan whose tasks are list items. */
 export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
   const lines = linesOf(source);
-  const { items, end } = findItems(lines, kind);
+  const { items, end } = findItems(lines, kind.markerOf);
   const entries = items.flatMap((item) => (item.members.length === 0 && toEntry(source, item)) || []);
   const linesIn = ({ line }: Item): Line[] => lines.slice(line.index, line.last + 1);
   const sample = items.findLast(({ headline, group }) => headline.idStyle && !group)?.headline;
@@ -114,34 +92,6 @@ export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
   };
 }
 
-/** The outermost marked items, and those inside them whose ids make them a group. Other boxes inside are steps. */
-function findItems(lines: Line[], kind: ItemKind): { items: Item[]; end: Place } {
-  const items: Item[] = [];
-  let open: Item[] = [];
-  let place = topPlace;
-  let root: Line | undefined;
-  for (const line of lines) {
-    if (line.kind === 'heading') place = placeUnder(place, line);
-    if (line.kind !== 'item') continue;
-    if (!root || line.index > root.last) root = line;
-    const marker = kind.markerOf(line);
-    if (!marker || gatesHeading.test(trailOf(place).at(-1) ?? '')) continue;
-    open = open.filter((item) => item.line.last >= line.index);
-    const group = open.at(-1);
-    const headline = readHeadline(marker.text);
-    if (group && !(group.headline.id && headline.id.startsWith(`${group.headline.id}.`))) continue;
-    const item = { line, marker, headline, place, root, group, members: [], body: undefined as unknown as Body };
-    group?.members.push(item);
-    open.push(item);
-    items.push(item);
-  }
-  for (const item of items) {
-    const { line, members } = item;
-    item.body = readBody(lines.slice(line.index + 1, members[0]?.line.index ?? line.last + 1), line.prefix.length);
-  }
-  return { items, end: place };
-}
-
 /** Undefined for a box with no text at all, which is a template's blank. */
 function toEntry(source: Source, item: Item): ItemEntry | undefined {
   const { line, marker, headline, body, place } = item;
@@ -174,21 +124,10 @@ function toEntry(source: Source, item: Item): ItemEntry | undefined {
       return source.at(start + prefix.length);
     },
     facts: (isOwn) => ({
-      ...bodyFacts(body, [marker.text.replace(/\s+/g, ' '), marker.isOptional], marker.isDone, isOwn),
+      ...bodyFacts(body, [wordingOf(marker.text), marker.isOptional], marker.isDone, isOwn),
       'the place': trailOf(place),
     }),
   };
-}
-
-function statusOf(item: Item): 'open' | 'done' | 'skipped' {
-  if (item.marker.isDone) return 'done';
-  const isSkipped = ({ marker, headline }: Item): boolean => marker.isOptional === true || headline.isCalledOff;
-  return item.place.isOptional || [item, ...groupsOf(item)].some(isSkipped) ? 'skipped' : 'open';
-}
-
-/** The outermost first. */
-function groupsOf(item: Item | undefined): Item[] {
-  return item?.group ? [...groupsOf(item.group), item.group] : [];
 }
 
 /** The top-level item that new tasks follow: the last under the last heading that is for work to come. */

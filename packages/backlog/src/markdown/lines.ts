@@ -1,5 +1,6 @@
 import { type Edit, RalphError } from '#config';
 import type { Source } from '../source.js';
+import { wordingOf } from '../wording.js';
 import { type Block, findBlocks, linePrefix } from './blocks.js';
 
 export interface Line {
@@ -121,6 +122,6 @@ export function removeLines(source: Source, removed: Iterable<Line>): Edit[] {
 /** Lines as two versions are compared: without what an editor or a formatter changes by itself. */
 export function comparable(lines: Line[], contentOf = (line: Line): string => line.content): string[] {
   return lines.flatMap((line) =>
-    line.kind === 'blank' ? [] : `${line.kind} ${line.depth} ${contentOf(line).trim().replace(/\s+/g, ' ')}`,
+    line.kind === 'blank' ? [] : `${line.kind} ${line.depth} ${wordingOf(contentOf(line))}`,
   );
 }

@@ -17,7 +17,8 @@ export interface Section {
   lines: Line[];
 }
 
-export const taskHeading = /^(Task|Iteration) +([^:]+):(.*)$/i;
+// After a number, people also write a dash or a full stop.
+const taskHeading = /^(Task|Iteration) +(\d[\w.]*?(?=\. | [-—–] )|[^:]+(?=:))(?::|\. | [-—–] )(.*)$/i;
 
 /** The next task or a higher heading ends a section. */
 export function findSections(lines: Line[], level: number): { sections: Section[]; end: Place } {
@@ -52,7 +53,7 @@ export function findSections(lines: Line[], level: number): { sections: Section[
 
 export function sectionHeading(level: number, word: string, id: string, title: string, isUnicode: boolean): string {
   const text = escapeText(title, isUnicode).replace(/#$|^~|S(?=KIP)/g, reference);
-  return `${'#'.repeat(level)} ${word} ${escapeText(id, isUnicode).replaceAll(':', reference)}: ${text}`;
+  return `${'#'.repeat(level)} ${word} ${escapeText(id, isUnicode).replace(/[: ]/g, reference)}: ${text}`;
 }
 
 /** A section's lines, with the blank line before it. */

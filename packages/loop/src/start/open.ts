@@ -84,6 +84,7 @@ async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
     limits.costUsd !== undefined &&
       !reportsCost(agent) &&
       `The ${agent.name} agent reports no cost, so limits.costUsd cannot hold.`,
+    plan.backlog.warning !== undefined && plan.backlog.warning,
     uncommitted.overtaken.length > 0 &&
       `${branch.name} has its own version of these uncommitted files, and that one counts:\n${listed(uncommitted.overtaken)}`,
     (await hasNewerBacklog(plan, project.backlog)) &&

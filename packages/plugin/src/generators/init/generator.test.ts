@@ -142,6 +142,18 @@ test("the user's own config is left alone, and it says what to add", async () =>
   expect(said).toContain(`set agent: 'codex' in ralph.config.mjs`);
 });
 
+test('a plan of another tool at the root is attached, and the other files that could be meant are named', async () => {
+  const plan = '- [ ] Add a cart';
+  const tree = workspace({
+    'IMPLEMENTATION_PLAN.md': 'Prose.',
+    '.ralph/fix_plan.md': plan,
+    'specs/001-cart/tasks.md': plan,
+    'apps/web/tasks.md': plan,
+  });
+  expect(await run(tree)).toContain('The workspace root also has specs/001-cart/tasks.md.');
+  expect((await configOf(tree)).projects).toEqual({ api: { backlog: '.ralph/fix_plan.md' } });
+});
+
 describe('a backlog at the root is attached to', () => {
   test.each([
     ['the project that it names', { 'prd.json': backlog('API') }, shop, {}, 'api'],

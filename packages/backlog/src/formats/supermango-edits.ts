@@ -1,0 +1,66 @@
+import type { Node } from 'jsonc-parser';
+import type { Edit } from '#config';
+import type { FileEdit, NewTask } from '../backlog.js';
+import { appendTo, textOf } from '../json/document.js';
+import { escapeText } from '../markdown/escape.js';
+import { insertAfter, linesOf } from '../markdown/lines.js';
+import { bodyLines } from '../markdown/new-body.js';
+import { sectionHeading } from '../markdown/sections.js';
+import type { Source } from '../source.js';
+import { fileOf, type Story, type StoryEntry } from './supermango-story.js';
+
+/** The story moves on as supermango would move it. Its QA is supermango's to do, so it is never called done. */
+export function storyStatusEdits(entry: StoryEntry, entries: StoryEntry[]): Edit[] {
+  const { status } = entry.story;
+  if (!status || !['pending', 'in_progress'].includes(textOf(status) ?? '')) return [];
+  const hasMore = entries.some(
+    (other) => other.story === entry.story && other !== entry && other.task.status === 'open',
+  );
+  return [{ offset: status.offset, length: status.length, content: hasMore ? '"in_progress"' : '"qa"' }];
+}
+
+/** What the agent added to the story's log, then a line of the controller's. A story without a log gets none. */
+export function logEdits({ story: { log }, task }: StoryEntry, added: string): FileEdit[] {
+  if (task.status === 'done' || (log.text + added).trim() === '') return [];
+  const lineEnd = /\r\n?|\n/.exec(log.text)?.[0] ?? '\n';
+  const name = escapeText(task.id, log.isUnicode);
+  const parts = [added.trim(), `### ${name}\n\nPassed the gates of nx-ralph.`].filter(Boolean);
+  const gap = log.text === '' ? '' : /[\r\n]$/.test(log.text) ? '\n' : '\n\n';
+  return log.edited([
+    { offset: log.text.length, length: 0, content: `${gap}${parts.join('\n\n')}\n`.replaceAll('\n', lineEnd) },
+  ]);
+}
+
+/** A task joins the story that its id names, or else a new one. */
+export function addTasks(source: Source, list: Node, stories: Story[], tasks: NewTask[], newStory: string): FileEdit[] {
+  const byStory = new Map<string, NewTask[]>();
+  for (const task of tasks) {
+    const [, story = newStory, id = task.id] = /^([\w-][\w.-]*)\/([1-9]\d{0,8})$/.exec(task.id) ?? [];
+    if (!byStory.get(story)?.push({ ...task, id })) byStory.set(story, [{ ...task, id }]);
+  }
+  const [files, edits, added]: [FileEdit[], Edit[], unknown[]] = [[], [], []];
+  for (const [id, own] of byStory) {
+    const story = stories.find((candidate) => candidate.id === id && candidate.list?.type === 'array');
+    const items = own.map((task) => ({
+      id: /^[1-9]\d{0,8}$/.test(task.id) ? Number(task.id) : task.id,
+      name: task.title,
+      status: 'pending',
+    }));
+    if (story?.list) edits.push(appendTo(source, story.list, items));
+    else added.push({ id, title: 'More tasks', status: 'pending', tasks: items });
+    const prose = fileOf(source, id, 'story.md');
+    if (!story && prose.text === '') files.push(...prose.edited([insertAfter(prose, undefined, ['# More tasks'])]));
+    files.push(...withSections(fileOf(source, id, 'tasks.md'), own));
+  }
+  return [...files, ...source.edited(added.length > 0 ? [...edits, appendTo(source, list, added)] : edits)];
+}
+
+function withSections(details: Source, tasks: NewTask[]): FileEdit[] {
+  const { isUnicode } = details;
+  const last = linesOf(details).findLast(({ kind }) => kind !== 'blank');
+  const added = tasks.flatMap((task) => {
+    const body = bodyLines(task, { bullet: '-', isUnicode });
+    return ['', sectionHeading(2, 'Task', task.id, task.title, isUnicode), ...(body.length > 0 ? ['', ...body] : [])];
+  });
+  return details.edited([insertAfter(details, last, last ? added : ['# Tasks', ...added])]);
+}

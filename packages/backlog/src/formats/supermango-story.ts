@@ -1,0 +1,103 @@
+import { posix } from 'node:path';
+import type { Node } from 'jsonc-parser';
+import { itemsOf, membersOf, textOf } from '../json/document.js';
+import type { JsonEntry } from '../json/stories.js';
+import { bodyFacts } from '../markdown/body.js';
+import { linesOf } from '../markdown/lines.js';
+import { findSections, type Section } from '../markdown/sections.js';
+import type { Source } from '../source.js';
+
+/** A story in progress.json, with the files in its folder. */
+export interface Story {
+  id: string;
+  node: Node;
+  list: Node | undefined;
+  status: Node | undefined;
+  dependsOn: Node[];
+  prose: Source;
+  details: Source;
+  log: Source;
+  sections: Map<string, Section>;
+}
+
+export type StoryEntry = JsonEntry & { story: Story; section?: Section };
+
+export function readStory(source: Source, node: Node, index: number): Story {
+  const members = membersOf(node);
+  const id = String(members.get('id')?.value ?? index + 1).trim();
+  const needs = members.get('dependson');
+  const details = fileOf(source, id, 'tasks.md');
+  return {
+    id,
+    node,
+    list: members.get('tasks'),
+    status: members.get('status'),
+    dependsOn: needs?.type === 'array' ? itemsOf(needs) : needs?.value ? [needs] : [],
+    prose: fileOf(source, id, 'story.md'),
+    details,
+    log: fileOf(source, id, 'log.md'),
+    sections: new Map(findSections(linesOf(details), 2).sections.map((section) => [section.id, section])),
+  };
+}
+
+/** An id is the name of a folder, and must not lead out of the backlog's own. */
+export function fileOf(source: Source, storyId: string, name: string): Source {
+  const folder = storyId.replace(/[/\\\p{Cc}]|^\.*$/gu, '_');
+  return source.open(posix.join(posix.dirname(source.path), folder, name));
+}
+
+export function toEntry(source: Source, entry: JsonEntry, story: Story, emptyStories: Set<string>): StoryEntry {
+  const own = entry.task;
+  const section = story.sections.get(own.id);
+  const more = section?.body.values ?? {
+    ...own,
+    description: '',
+    criteria: [],
+    dependsOn: [],
+    mayChange: [],
+    fieldRequirements: [],
+  };
+  const inStory = (id: string): string => (/^\d+$/.test(id) ? `${story.id}/${id}` : id);
+  const ofStory = story.dependsOn.filter(({ value }) => !emptyStories.has(String(value)));
+  const isSkipped = own.status === 'open' && textOf(story.status) === 'skipped';
+  return {
+    ...entry,
+    story,
+    section,
+    groups: [story.id],
+    mentions: section?.body.mentions.map(inStory),
+    task: {
+      ...own,
+      id: inStory(own.id),
+      status: isSkipped ? 'skipped' : own.status,
+      context: `It is part of the story ${story.id}.\n\n${story.prose.text.replace(/\r\n?/g, '\n')}`.trim(),
+      description: [own.description, more.description].filter(Boolean).join('\n\n'),
+      criteria: [...own.criteria, ...more.criteria],
+      priority: Math.min(own.priority, more.priority),
+      notes: entry.members.has('notes') ? own.notes : more.notes,
+      dependsOn: [
+        ...[...own.dependsOn, ...more.dependsOn].map(inStory),
+        ...ofStory.map(({ value }) => String(value).trim()),
+      ],
+      mayChange: [...own.mayChange, ...more.mayChange],
+      bootstrap: own.bootstrap || more.bootstrap,
+      fieldRequirements: [...own.fieldRequirements, ...more.fieldRequirements],
+      matchSpec: own.matchSpec || more.matchSpec,
+      verification: own.verification ?? more.verification,
+    },
+    locate(dependency) {
+      const index = (dependency ?? -1) - own.dependsOn.length;
+      const line = section?.body.dependencyLines[index];
+      const node = ofStory[index - more.dependsOn.length];
+      return line
+        ? story.details.at(line.start + line.prefix.length)
+        : node
+          ? source.at(node.offset)
+          : entry.locate(dependency);
+    },
+    facts: (isOwn) => ({
+      ...entry.facts(isOwn),
+      [`the section in ${story.details.path}`]: section && bodyFacts(section.body, section.title, undefined, isOwn),
+    }),
+  };
+}

@@ -1,0 +1,77 @@
+import type { Edit } from '#config';
+import type { Setback } from '../backlog.js';
+import { type Body, readBody } from './body.js';
+import { gatesHeading } from './gates.js';
+import { type Place, placeUnder, topPlace, trailOf } from './headings.js';
+import { type Headline, readHeadline } from './headline.js';
+import type { Line } from './lines.js';
+
+export interface Marker {
+  /** The item's text without the marker. */
+  text: string;
+  isDone: boolean;
+  isOptional?: boolean;
+  setback?: Setback;
+  doneEdits(letter: string): Edit[];
+}
+
+export interface Item {
+  line: Line;
+  marker: Marker;
+  headline: Headline;
+  place: Place;
+  /** The top-level item that it lies in, or its own line. */
+  root: Line;
+  /** The item whose id its own goes on from, as 2.1 does from 2. That one is then no task, but a group. */
+  group?: Item;
+  members: Item[];
+  body: Body;
+}
+
+/** What must hold once the plan is finished, which is no work of its own. */
+const outcomeHeading = /^\P{L}*((success|completion|exit) criteria|definition of done)\P{L}*$/iu;
+
+/** The outermost marked items, and those inside them whose ids make them a group. Other boxes inside are steps. */
+export function findItems(lines: Line[], markerOf: (line: Line) => Marker | undefined): { items: Item[]; end: Place } {
+  const items: Item[] = [];
+  const unread = readBody([], 0);
+  let open: Item[] = [];
+  let place = topPlace;
+  let root: Line | undefined;
+  for (const line of lines) {
+    if (line.kind === 'heading') place = placeUnder(place, line);
+    if (line.kind !== 'item') continue;
+    if (!root || line.index > root.last) root = line;
+    const marker = markerOf(line);
+    if (!marker || gatesHeading.test(trailOf(place).at(-1) ?? '')) continue;
+    open = open.filter((item) => item.line.last >= line.index);
+    const group = open.at(-1);
+    const headline = readHeadline(marker.text);
+    if (group && !(group.headline.id && headline.id.startsWith(`${group.headline.id}.`))) continue;
+    const item = { line, marker, headline, place, root, group, members: [], body: unread };
+    group?.members.push(item);
+    open.push(item);
+    items.push(item);
+  }
+  const isOutcome = (item: Item): boolean =>
+    !item.headline.id && trailOf(item.place).some((text) => outcomeHeading.test(text));
+  const hasWork = !items.every(isOutcome);
+  for (const item of items) {
+    // A group's own lines end at its first task.
+    const { line, members } = item;
+    item.body = readBody(lines.slice(line.index + 1, members[0]?.line.index ?? line.last + 1), line.prefix.length);
+    if (hasWork && isOutcome(item)) item.place = { ...item.place, isOptional: true };
+  }
+  return { items, end: place };
+}
+
+export function statusOf(item: Item): 'open' | 'done' | 'skipped' {
+  if (item.marker.isDone) return 'done';
+  const isSkipped = ({ marker, headline }: Item): boolean => marker.isOptional === true || headline.isCalledOff;
+  return item.place.isOptional || [item, ...groupsOf(item)].some(isSkipped) ? 'skipped' : 'open';
+}
+
+/** The outermost first. */
+export function groupsOf(item: Item | undefined): Item[] {
+  return item?.group ? [...groupsOf(item.group), item.group] : [];
+}
