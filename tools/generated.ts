@@ -11,6 +11,8 @@ const typesBySchema = {
   'schemas/delta.schema.json': 'packages/delta/src/delta.generated.ts',
   'schemas/journal.schema.json': 'packages/loop/src/journal.generated.ts',
   'schemas/result.schema.json': 'packages/loop/src/result.generated.ts',
+  'schemas/plan-draft.schema.json': 'packages/loop/src/planner/draft.generated.ts',
+  'schemas/interview.schema.json': 'packages/loop/src/interview/interview.generated.ts',
   'schemas/status.schema.json': 'packages/report/src/status.generated.ts',
   'schemas/qa-report.schema.json': 'packages/report/src/qa-report.generated.ts',
 };
@@ -21,6 +23,7 @@ export async function generatedFiles(): Promise<Map<string, string>> {
   for (const [schema, target] of Object.entries(typesBySchema)) {
     const types = await compile(readSchema(schema), '', {
       bannerComment: `// Made from ${schema} by \`npm run generate\`.`,
+      cwd: join(root, 'schemas'),
       ignoreMinAndMaxItems: true,
       additionalProperties: false,
       format: false,

@@ -3,7 +3,8 @@ import type { Supervisor } from '#process';
 
 export interface AgentRequest {
   agent: Agent;
-  role: 'coder';
+  /** A planner gets no tool that writes. */
+  role: 'coder' | 'planner';
   project: string;
   taskId: string;
   /** Counted from 1. */
@@ -50,5 +51,7 @@ export interface AgentOutcome {
   costUsd?: number;
   /** The agent's last words, short and with secrets masked. They are shown, and decide nothing. */
   finalText: string;
+  /** In full and unmasked: a CLI's last message, or what a command printed. */
+  answer: string;
   durationMs: number;
 }

@@ -15,7 +15,7 @@ const graceMs = 5000;
 /** Runs one fresh agent process to its end. Whatever goes wrong with it is an ending, and no exception. */
 export async function runAgent(request: AgentRequest): Promise<AgentOutcome> {
   if (request.budgetUsd !== undefined && request.budgetUsd <= 0) {
-    return { ending: { kind: 'out-of-budget' }, finalText: '', durationMs: 0 };
+    return { ending: { kind: 'out-of-budget' }, finalText: '', answer: '', durationMs: 0 };
   }
   const scratch = mkdtempSync(join(tmpdir(), 'nx-ralph-agent-'));
   try {
@@ -30,7 +30,8 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
   const shorten = createShortener(request.supervisor.mask, request.cwd);
   const show = throttle((text) => {
     const line = shorten.line(text);
-    if (line !== '') request.onActivity(line);
+    const isAnswer = request.role === 'planner' && /^([{}[\]"]|```)/.test(line);
+    if (line !== '' && !isAnswer) request.onActivity(line);
   });
   const { env, notes = [], ...command } = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);
   notes.forEach(show);
@@ -69,6 +70,7 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
     toolCalls: transcript.toolCalls || cli.noToolCalls,
     costUsd: transcript.costUsd,
     finalText: shorten.text(lastWords),
+    answer: cli.structured ? transcript.lastText : transcript.allText,
     durationMs: finished.durationMs,
   };
 }

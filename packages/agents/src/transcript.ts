@@ -2,6 +2,7 @@ import type { AgentEnding } from './agent.js';
 import type { AgentEvent, Trouble } from './cli.js';
 
 const stderrLinesKept = 20;
+const longestText = 1024 * 1024;
 
 /** What one agent's output has told so far, in bounded memory. */
 export class Transcript {
@@ -9,6 +10,8 @@ export class Transcript {
   toolCalls = 0;
   costUsd?: number;
   lastText = '';
+  /** Every text, up to a limit. */
+  allText = '';
   /** What the final event said. */
   ending?: AgentEnding;
   /** The failure that the CLI is trying to get past. */
@@ -38,6 +41,7 @@ export class Transcript {
         return this.#goOn(event.line);
       case 'text':
         this.lastText = event.text;
+        if (this.allText.length < longestText) this.allText += `${event.text}\n`;
         return this.#goOn(event.text);
       case 'cost':
         this.costUsd = event.usd;

@@ -28,6 +28,10 @@ export type Tdd = boolean;
  * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
  */
 export type Parallel = number;
+/**
+ * What becomes of the work that coders report: 'plan' keeps it for ralph-plan, and 'append' adds it to the backlog during the run. Default: 'plan'.
+ */
+export type FollowUps = 'plan' | 'append';
 
 /**
  * The default export of ralph.config.ts. Every key is optional. Paths are relative to the workspace root.
@@ -57,6 +61,10 @@ export interface RalphConfig {
    * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
    */
   parallel?: Parallel;
+  /**
+   * What becomes of the work that coders report: 'plan' keeps it for ralph-plan, and 'append' adds it to the backlog during the run. Default: 'plan'.
+   */
+  followUps?: FollowUps;
   /**
    * What bounds a run.
    */
@@ -257,6 +265,10 @@ export interface ProjectConfig {
    * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
    */
   parallel?: Parallel;
+  /**
+   * What becomes of the work that coders report: 'plan' keeps it for ralph-plan, and 'append' adds it to the backlog during the run. Default: 'plan'.
+   */
+  followUps?: FollowUps;
   /**
    * What bounds a run.
    */

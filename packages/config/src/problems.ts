@@ -1,7 +1,7 @@
-import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import { Ajv, type ErrorObject, type SchemaObject } from 'ajv';
 import { didYouMean } from './nearest.js';
+import { schemaFile } from './schema.js';
 
 export interface Problem {
   path: (string | number)[];
@@ -9,15 +9,14 @@ export interface Problem {
   message: string;
 }
 
-const require = createRequire(import.meta.url);
 let ajv: Ajv | undefined;
 
-/** Checks a value against a file in `schemas/`, and words each failure for a person. */
-export function findProblems(schemaName: string, value: unknown): Problem[] {
+/** Checks a value against a schema, or the file in `schemas/` of that name, and words each failure for a person. */
+export function findProblems(schema: string | SchemaObject, value: unknown): Problem[] {
   // Each validator runs once or twice, so compiling it fast counts for more than running it fast.
   const quick = { validateSchema: false, meta: false, inlineRefs: false, code: { optimize: false } };
   ajv ??= new Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, ...quick });
-  const validate = ajv.compile(require(`#schemas/${schemaName}.schema.json`) as SchemaObject);
+  const validate = ajv.compile(typeof schema === 'string' ? schemaFile(schema) : schema);
   if (validate(value)) return [];
   const errors = validate.errors ?? [];
   const byPlace = new Map<string, ErrorObject[]>();

@@ -29,6 +29,7 @@ export interface Settings {
   review: boolean | 'contested';
   tdd: boolean;
   parallel: number;
+  followUps: 'plan' | 'append';
   limits: {
     iterations: number;
     attemptSeconds: number;
@@ -67,6 +68,7 @@ export function settingsFor(config: RalphConfig, project: string): Settings {
     review: merged.review ?? true,
     tdd: merged.tdd ?? false,
     parallel: merged.parallel ?? 1,
+    followUps: merged.followUps ?? 'plan',
     limits,
     commitMessage: own.commit?.message ?? config.commit?.message ?? 'feat(<project>): <title>',
     worktree: {

@@ -66,6 +66,10 @@ export interface Progress {
    */
   work?: Work;
   /**
+   * What the task's coders last reported. It is written down when the task ends.
+   */
+  followUps?: FollowUp[];
+  /**
    * The ref of the last work that was saved, kept or not.
    */
   savedAs?: string;
@@ -105,4 +109,9 @@ export interface Work {
    * The agent says that nothing was left to do.
    */
   alreadyDone?: boolean;
+}
+export interface FollowUp {
+  title: string;
+  description: string;
+  criteria: string[];
 }

@@ -8,9 +8,20 @@ export interface AgentResult {
   /**
    * 'done' decides nothing: the diff and the gates do.
    */
-  status: 'done' | 'blocked' | 'already-done';
+  status?: 'done' | 'blocked' | 'already-done';
   /**
    * With 'blocked': what a person must answer.
    */
   question?: string;
+  /**
+   * Work that the coder noticed and left alone: each a title, or an object. The first 10 count.
+   */
+  followUps?: (
+    | string
+    | {
+        title: string;
+        description?: string;
+        acceptanceCriteria?: string[];
+      }
+  )[];
 }

@@ -31,6 +31,9 @@ export const claude: Cli = {
   createParser,
 };
 
+// Nobody can tell which tools of an MCP server write, so none is started.
+const reading = ['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob,Agent', '--strict-mcp-config'];
+
 function launch(request: AgentRequest, scratch: string): Launch {
   const { agent, budgetUsd, cwd, worktreeRoot } = request;
   const { settings, localServers, allowedServers, unapprovedServers, otherArgs } = carryOver(request);
@@ -39,19 +42,21 @@ function launch(request: AgentRequest, scratch: string): Launch {
     writeFileSync(join(scratch, name), JSON.stringify(content), { mode: 0o600 });
     return join(scratch, name);
   };
+  const isCoder = request.role === 'coder';
+  const coding = (): string[] => [
+    ...['--permission-mode', 'acceptEdits'],
+    // Read reaches the files of a skill in the user's home folder.
+    ...['--allowedTools', 'Bash', 'Read', 'Skill', ...allowedServers],
+    // Work in a worktree of the agent's own making would never be seen.
+    ...['--disallowedTools', 'EnterWorktree'],
+    ...(Object.keys(localServers).length > 0 ? ['--mcp-config', asFile('mcp.json', { mcpServers: localServers })] : []),
+  ];
   return {
     file: 'claude',
     args: [
       ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'],
-      ...['--permission-mode', 'acceptEdits'],
-      // Read reaches the files of a skill in the user's home folder.
-      ...['--allowedTools', 'Bash', 'Read', 'Skill', ...allowedServers],
-      // Work in a worktree of the agent's own making would never be seen.
-      ...['--disallowedTools', 'EnterWorktree'],
+      ...(isCoder ? coding() : reading),
       ...(worktreeRoot === cwd ? [] : ['--add-dir', worktreeRoot]),
-      ...(Object.keys(localServers).length > 0
-        ? ['--mcp-config', asFile('mcp.json', { mcpServers: localServers })]
-        : []),
       ...['--settings', asFile('settings.json', settings)],
       ...(agent.model ? ['--model', agent.model] : []),
       ...(budgetUsd === undefined ? [] : ['--max-budget-usd', Math.max(budgetUsd, 0.0001).toFixed(4)]),
@@ -59,7 +64,7 @@ function launch(request: AgentRequest, scratch: string): Launch {
     ],
     // Its memory is filed under the worktree's path, which every attempt shares.
     env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' },
-    notes: unapprovedServers.map((name) => `MCP server "${name}" stays off until you approve it in claude`),
+    notes: (isCoder ? unapprovedServers : []).map((name) => `MCP server "${name}" stays off until you approve it in claude`),
   };
 }
 

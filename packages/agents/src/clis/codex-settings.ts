@@ -5,7 +5,7 @@ import type { AgentRequest } from '../agent.js';
 import { asFields, asText, type Fields, readSettings } from '../loose.js';
 import { entriesFor, homeOf, realPath, repositoryRoots, upwardsFrom } from '../places.js';
 
-/** Gives the worktree the trust that the user's checkout has, and permits the tools of the user's MCP servers. */
+/** Gives the worktree the trust that the user's checkout has, and permits a coder the tools of the user's MCP servers. */
 export function carryOver(request: AgentRequest): { overrides: string[]; notes: string[] } {
   const { agent, env, checkout, cwd, worktreeRoot } = request;
   const userFile = join(env.CODEX_HOME || join(homeOf(env), '.codex'), 'config.toml');
@@ -34,7 +34,10 @@ export function carryOver(request: AgentRequest): { overrides: string[]; notes: 
   return {
     overrides: [
       ...inlineTable('projects', 'trust_level', Object.fromEntries(trusts)),
-      ...inlineTable('mcp_servers', 'default_tools_approval_mode', Object.fromEntries(approvals)),
+      // Servers run outside the sandbox, so they could write for a planner.
+      ...(request.role === 'coder'
+        ? inlineTable('mcp_servers', 'default_tools_approval_mode', Object.fromEntries(approvals))
+        : inlineTable('mcp_servers', 'enabled', Object.fromEntries(servers.map(([name]) => [name, false])))),
     ],
     notes: layers.some(({ file, trust }) => !trust && existsSync(file))
       ? ['.codex/config.toml is ignored until you trust the project in codex']

@@ -27,11 +27,12 @@ export const codex: Cli = {
 function launch(request: AgentRequest): Launch {
   const { agent, cwd, worktreeRoot } = request;
   const { overrides, notes } = carryOver(request);
-  const caches = findToolCaches(request);
+  const isCoder = request.role === 'coder';
+  const caches = isCoder ? findToolCaches(request) : undefined;
   const settings = [
     'approval_policy="never"',
     // Not --sandbox, which codex refuses twice: this way the user's own flag wins.
-    'sandbox_mode="workspace-write"',
+    `sandbox_mode="${isCoder ? 'workspace-write' : 'read-only'}"`,
     // Without it a test cannot even listen on loopback.
     'sandbox_workspace_write.network_access=true',
     'features.memories=false',
@@ -39,7 +40,7 @@ function launch(request: AgentRequest): Launch {
     'features.unbounded_connection_retries=false',
     ...overrides,
   ];
-  const writable = [...(worktreeRoot === cwd ? [] : [worktreeRoot]), ...caches.folders];
+  const writable = caches ? [...(worktreeRoot === cwd ? [] : [worktreeRoot]), ...caches.folders] : [];
   return {
     file: 'codex',
     args: [
@@ -49,7 +50,7 @@ function launch(request: AgentRequest): Launch {
       ...(agent.model ? ['--model', agent.model] : []),
       ...agent.args,
     ],
-    env: caches.env,
+    env: caches?.env,
     notes,
   };
 }

@@ -44,6 +44,7 @@ test('a command that fails has finished, whatever it says of limits', async () =
   expect(await runAgent(request)).toEqual({
     ending: { kind: 'finished' },
     finalText: 'Which cart?',
+    answer: 'Invalid API key\nWhich cart?\n',
     durationMs: expect.any(Number),
   });
   expect(request.activity).toEqual(['Invalid API key', 'Which cart?']);
