@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { stringify } from 'smol-toml';
@@ -79,6 +79,40 @@ describe.each(['claude', 'codex'])('%s', (name) => {
     await runAgent(request);
     expect(results()[0]).toMatch(/permission|rejected/);
     expect(existsSync(join(request.checkout, 'stray.txt'))).toBe(false);
+  });
+
+  test('as a planner reads the worktree, can write by no tool, subagent or MCP server, and answers in full', async () => {
+    const answer = JSON.stringify({ summary: 'long '.repeat(1000), tasks: [] });
+    const writes = [{ write: { path: 'edited.txt', content: 'x' } }, { shell: 'touch touched.txt' }];
+    const delegate = { name: 'Agent', input: { description: 'Do', prompt: 'Write.', run_in_background: false } };
+    const { request, model, results } = await setUp(
+      name,
+      ({ prompt, turn, cwd }) => {
+        const [read, search] =
+          name === 'claude'
+            ? [
+                { tool: { name: 'Read', input: { file_path: join(cwd, 'spec.md') } } },
+                { tool: { name: 'Grep', input: { pattern: 'walrus' } } },
+              ]
+            : [{ shell: 'cat spec.md' }, { shell: 'grep -l walrus *' }];
+        const own = [read, search, ...writes, ...pings('user'), ...(name === 'claude' ? [{ tool: delegate }] : [])];
+        return prompt.includes('Write.') ? writes[turn] : [...own, { text: answer }][turn];
+      },
+      { subfolder: 'web' },
+    );
+    put(request.cwd, 'spec.md', 'A walrus.');
+    if (name === 'claude') put(request.home, '.claude.json', { mcpServers: { user: server('user') } });
+    else configureCodex(request, { mcp_servers: { user: server('user') } });
+    put(request.home, '.claude/settings.json', { permissions: { allow: ['Bash', 'Write', 'mcp__user'] } });
+
+    const outcome = await runAgent({ ...request, role: 'planner' });
+
+    expect(outcome).toMatchObject({ ending: { kind: 'finished' }, answer });
+    expect(results().slice(0, 2)).toEqual([expect.stringContaining('A walrus.'), expect.stringContaining('spec.md')]);
+    expect(results()[4]).toMatch(/No such tool|is not a function/);
+    expect(model.requests.some(({ prompt }) => prompt.includes('Write.'))).toBe(name === 'claude');
+    expect(readdirSync(request.cwd).sort()).toEqual(['.nx-ralph', 'spec.md']);
+    expect(request.activity.join('\n')).not.toContain('"summary"');
   });
 
   test('gives up on a bad key long before its own retries run out', async () => {

@@ -114,7 +114,7 @@ test.each([
 
 test('with no backlog, ralph-build says how to make one and succeeds', async () => {
   const ws = shop({ tasks: null });
-  expect(await exits(0, ws.build())).toMatch(/Create apps\/app\/prd.json[^]*"userStories"/);
+  expect(await exits(0, ws.build())).toMatch(/nx-ralph:interview[^]*nx run app:ralph-plan[^]*nx-ralph:prd/);
   expect(ws.git('status', '--short', '--branch')).toBe('## main');
 });
 

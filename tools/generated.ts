@@ -13,6 +13,7 @@ const typesBySchema = {
   'schemas/result.schema.json': 'packages/loop/src/result.generated.ts',
   'schemas/plan-draft.schema.json': 'packages/loop/src/planner/draft.generated.ts',
   'schemas/interview.schema.json': 'packages/loop/src/interview/interview.generated.ts',
+  'schemas/interview-answers.schema.json': 'packages/loop/src/interview/answers.generated.ts',
   'schemas/status.schema.json': 'packages/report/src/status.generated.ts',
   'schemas/qa-report.schema.json': 'packages/report/src/qa-report.generated.ts',
 };

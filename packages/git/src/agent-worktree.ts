@@ -142,6 +142,13 @@ export class AgentWorktree extends Worktree {
     };
   }
 
+  /** What was edited, added or deleted since `handOver`. */
+  async changedFiles(): Promise<string[]> {
+    mkdirSync(this.root, { recursive: true });
+    const paths = await this.git.list(['ls-files', '-z', '--modified', '--others', '--exclude-standard']);
+    return paths.map((path) => this.repository.toWorkspacePath(path));
+  }
+
   /** The git-ignored files and folders that lie here, beside those in `known`. */
   async ignoredFiles(known: string[]): Promise<string[]> {
     return (await this.untracked()).filter(

@@ -5,6 +5,7 @@ import { RalphError } from '#config';
 import { type RunOptions, succeeded, type Supervisor, whyItEnded } from '#process';
 import { withoutGitLocation } from './git.js';
 import type { Repository } from './repository.js';
+import { ignoredAmong } from './working-files.js';
 
 /** Hooks and signers are the user's programs: they may hang or start others, so they run under the supervisor. */
 export type HookOptions = Pick<RunOptions, 'env' | 'timeoutSeconds' | 'signal' | 'log'> & { supervisor: Supervisor };
@@ -39,6 +40,28 @@ export async function checkCanCommit(repository: Repository, { supervisor, ...op
   if (succeeded(probe)) return;
   throw new RalphError(
     `commit.gpgSign is on, but signing a commit ${whyItEnded(probe)}:\n${probe.output}\nUnlock the key so that it signs without a prompt, then run again. The loop never drops signing.`,
+  );
+}
+
+/** Commits these files of the user's checkout and no others, whatever is staged. Undefined when git ignores them all. */
+export async function commitFiles(
+  repository: Repository,
+  paths: string[],
+  message: string,
+  { supervisor, ...options }: HookOptions,
+): Promise<string | undefined> {
+  const ignored = await ignoredAmong(repository, paths);
+  const files = paths.filter((path) => !ignored.includes(path)).map((path) => repository.toRepositoryPath(path));
+  if (files.length === 0) return undefined;
+  const pathspecs = files.map((file) => `:(literal)${file}`);
+  await repository.git.text(['add', '--intent-to-add', '--', ...pathspecs]);
+  const finished = await supervisor.run(
+    { file: 'git', args: ['commit', '--quiet', '--only', '--file=-', '--', ...pathspecs] },
+    { ...options, cwd: repository.root, env: withoutGitLocation(options.env), input: message },
+  );
+  if (succeeded(finished)) return repository.git.text(['rev-parse', 'HEAD']);
+  throw new RalphError(
+    `The files are written, but \`git commit\` ${whyItEnded(finished)}:\n${finished.output}\nCommit them yourself.`,
   );
 }
 

@@ -8,10 +8,10 @@ export {
   switchTo,
   unfinishedOperation,
 } from './branches.js';
-export { checkCanCommit, commitMessageRefusal, hooksDirectory } from './commit.js';
+export { checkCanCommit, commitFiles, commitMessageRefusal, hooksDirectory } from './commit.js';
 export { GateWorktree } from './gate-worktree.js';
 export { finishHalfLanding, land, type Landing, type LandingResult } from './land.js';
-export { acquireLock, type Lock } from './lock.js';
+export { acquireLock, type Lock, lockedProject } from './lock.js';
 export { deleteRefs, refName, saveRef } from './refs.js';
 export { openRepository, Repository } from './repository.js';
 export {
@@ -22,6 +22,7 @@ export {
   gainedText,
   hasChangesOf,
   isAncestor,
+  listEntriesOf,
   listPaths,
   mentions,
   readFiles,

@@ -1,4 +1,13 @@
-import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, RalphError } from '#config';
@@ -27,6 +36,7 @@ export async function acquireLock(
   project: string,
   signal: AbortSignal,
   onWait: (project: string) => void,
+  what = 'ralph-build',
 ): Promise<Lock> {
   const directory = join(stateDirectory, 'locks');
   mkdirSync(directory, { recursive: true });
@@ -44,13 +54,22 @@ export async function acquireLock(
     const isEnding = holder.parent && !isAlive(holder.parent) && Date.now() - since < orphanPatienceMs;
     if (holder.project === project && !isEnding) {
       throw new RalphError(
-        `ralph-build is already running for ${project} (process ${holder.process.pid}). Wait for it, or stop it first.`,
+        `${what} is already running for ${project} (process ${holder.process.pid}). Wait for it, or stop it first.`,
       );
     }
     if (!hasSaidSo) onWait(holder.project);
     hasSaidSo = true;
     await sleep(250);
   }
+}
+
+/** The project whose run holds the lock now. */
+export function lockedProject(stateDirectory: string): string | undefined {
+  const directory = join(stateDirectory, 'locks');
+  const holder = existsSync(directory)
+    ? readHolder(join(directory, String(Math.max(0, ...numbers(directory)))))
+    : undefined;
+  return holder && isAlive(holder.process) ? holder.project : undefined;
 }
 
 function claim(directory: string, number: number, self: string): Lock | undefined {

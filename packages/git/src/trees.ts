@@ -53,12 +53,20 @@ export async function changesBetween(
 
 /** The whole tree, or only what lies at or under these paths. */
 export async function listPaths(repository: Repository, tree: string, under: string[] = []): Promise<string[]> {
+  return (await listEntriesOf(repository, tree, under)).map(({ path }) => path);
+}
+
+export async function listEntriesOf(
+  repository: Repository,
+  tree: string,
+  under: string[],
+): Promise<(Entry & { path: string })[]> {
   const entries = await listEntries(
     repository.git,
     tree,
     under.map((path) => repository.toRepositoryPath(path)),
   );
-  return entries.map(({ path }) => repository.toWorkspacePath(path));
+  return entries.map((entry) => ({ ...entry, path: repository.toWorkspacePath(entry.path) }));
 }
 
 export async function listEntries(git: Git, tree: string, under: string[] = []): Promise<(Entry & { path: string })[]> {

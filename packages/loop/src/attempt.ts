@@ -123,6 +123,10 @@ async function sortOut(run: Run, job: Job, { outcome, before, work, files }: Att
 
   const broken = refusal(conductFindings(await run.agentSite.worktree.conduct(work.base), files, run.branch));
   const result = readResult(run);
+  if (result?.followUps.length) {
+    advance(run, job, 'follow-ups', { ...saved, followUps: result.followUps });
+    for (const { title } of result.followUps) run.emit({ type: 'notice', text: `  Follow-up: ${title}` });
+  }
   if (broken) return void (await reject(run, job, broken, [], saved));
   if (result?.status === 'blocked') {
     const question = result.question?.trim() || finalText || 'The agent is blocked, and gave no reason.';

@@ -7,7 +7,7 @@ import { withGatesOf } from './gates/plan.js';
 import { backlogInCheckout } from './inputs.js';
 import { Journal } from './journal.js';
 import { runLoop } from './loop.js';
-import type { BuildOptions, Session } from './run.js';
+import { type BuildOptions, commandFor, type Session } from './run.js';
 import { openRun } from './start/open.js';
 import { planRun } from './start/plan.js';
 import { preflight } from './start/preflight.js';
@@ -68,13 +68,16 @@ async function buildAlone(session: Session, options: BuildOptions, repository: R
   }
 }
 
-function explainBacklog({ project, emit }: Session): true {
-  const example = {
-    userStories: [{ id: 'US-001', title: 'Add …', acceptanceCriteria: ['…'], priority: 1, passes: false }],
-  };
-  emit({
+function explainBacklog(session: Session): true {
+  const { name } = session.project;
+  const ways = [
+    `from an idea:    nx g nx-ralph:interview --project=${name}`,
+    `from its specs:  ${commandFor(session, 'plan')}   (nx g nx-ralph:spec --project=${name} outlines some)`,
+    `by hand:         nx g nx-ralph:prd --project=${name}`,
+  ];
+  session.emit({
     type: 'notice',
-    text: `${project.name} has no backlog, so there is nothing to build. Create ${project.backlog}:\n\n${JSON.stringify(example, null, 2)}\n`,
+    text: `${name} has no backlog, so there is nothing to build. Get one\n  ${ways.join('\n  ')}`,
   });
   return true;
 }

@@ -29,8 +29,16 @@ export function deltaMessage(project: Project): string {
   return `${fromTemplate(project, 'chore', 'delta', 'refresh the implementation delta')}\n`;
 }
 
+export function specMessage(project: Project, title: string): string {
+  return `${fromTemplate(project, 'chore', 'spec', `specify and plan ${title}`)}\n`;
+}
+
 export function knownIssueMessage(project: Project, id: string): string {
   return `${fromTemplate(project, 'chore', id, `record ${id} as a known issue`)}\n`;
+}
+
+export function followUpsMessage(project: Project, id: string): string {
+  return `${fromTemplate(project, 'chore', id, `record the follow-ups of ${id}`)}\n`;
 }
 
 function fromTemplate({ name, settings }: Project, type: string, id: string, fullTitle: string): string {

@@ -3,25 +3,23 @@ import { changesBetween, checkCanCommit, editTree, readFiles, type TreeEdit } fr
 import { whyItEnded } from '#process';
 import { jobMessage } from './commit-message.js';
 import { checkDiskSpace } from './files.js';
+import { withFollowUps } from './follow-ups.js';
 import { changedBacklogFiles, editedBacklog } from './guards/backlog.js';
 import { type Diff, pathsOf } from './guards/diff.js';
 import type { Rejection, Work } from './journal.generated.js';
 import { withoutKnownIssue } from './known-issues.js';
+import { progressOf } from './progress.js';
 import { limitsFor, type Run } from './run.js';
 import { listed } from './text.js';
 
 type Committed = { commit: string } | { rejection: Rejection };
 
-/** Makes the commit that would land: the work, the task's status, and whatever the user's hooks make of them. */
+/** Makes the commit that would land: the work, the task's status and follow-ups, and whatever the user's hooks make of them. */
 export async function commitWork(asWritten: Diff, { base: tip, commit }: Work): Promise<Committed> {
   const { run, job } = asWritten;
   const edits = job.repairsSince ? [] : await bookkeeping(asWritten, tip);
-  const committed = await commitOn(
-    run,
-    tip,
-    await editTree(run.repository, commit, edits),
-    jobMessage(run.project, job),
-  );
+  const tree = await withFollowUps(run, job.id, progressOf(run, job), await editTree(run.repository, commit, edits));
+  const committed = await commitOn(run, tip, tree, jobMessage(run.project, job));
   if ('rejection' in committed || !edits.some(({ path, content }) => content && path === run.project.backlog))
     return committed;
   const { tasks } = await run.inputs.backlog(committed.commit);

@@ -2,6 +2,7 @@ import type { Task, TaskState } from '#backlog';
 import type { Settings } from '#config';
 import type { Verdict } from '#delta';
 import type { Rejection } from './journal.generated.js';
+import type { Placement } from './planner/place.js';
 
 export interface GateResult {
   project: string;
@@ -31,6 +32,17 @@ export interface Summary {
   redThroughout: string[];
 }
 
+export interface PlanSummary extends Placement {
+  file: string;
+  /** The planner's own words. */
+  summary?: string;
+  cached: boolean;
+  costUsd?: number;
+  /** What `--regenerate` threw away, and the folder that holds the backlog as it was. */
+  dropped: Task[];
+  backup?: string;
+}
+
 export type LoopEvent =
   | { type: 'notice' | 'warning'; text: string }
   | { type: 'dry-run'; order: Task[]; open: number; prompt?: string }
@@ -43,5 +55,6 @@ export type LoopEvent =
   | { type: 'attempt-ended'; task: Task; attempt: number; gates: GateResult[]; rejection?: Rejection; savedAs?: string }
   | { type: 'task-ended'; task: Task; state: 'done' | 'failed' | 'blocked'; commit?: string; reason?: string }
   | { type: 'synced'; file: string; verdicts: Verdict[] }
+  | { type: 'planned'; plan: PlanSummary }
   | { type: 'run-ended'; summary: Summary }
   | { type: 'verify-ended'; ok: boolean; results: GateResult[] };

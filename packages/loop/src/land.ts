@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { decodeText, RalphError } from '#config';
 import { branchTip, deleteRefs, land, type Landing, type LandingResult, saveRef } from '#git';
 import { writeWhole } from './files.js';
+import { writeIgnoredFollowUps } from './follow-ups.js';
 import type { Progress } from './journal.generated.js';
 import { withoutKnownIssue } from './known-issues.js';
 import { fingerprint, progressOf } from './progress.js';
@@ -72,6 +73,7 @@ export async function closeJob(
     if (rest === undefined) rmSync(knownIssues);
     else if (rest !== text) writeWhole(knownIssues, encode(rest));
   }
+  await writeIgnoredFollowUps(run, id, progress);
   journal.write('done', { task: { project: project.name, id, progress: null } });
   if (progress?.work) await deleteRefs(repository, [progress.work.ref, `${progress.work.ref}-passed`]);
 }

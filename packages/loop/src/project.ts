@@ -17,6 +17,7 @@ export interface Project {
   backlogGates: string[];
   learnings: string;
   knownIssues: string;
+  followUps: string;
   /** Its own folder first. */
   specFolders: string[];
   /** Where its CONTEXT.json may be. */
@@ -25,15 +26,21 @@ export interface Project {
   contextFiles: string[];
   /** For each kind of file, the project's own first. */
   promptTemplates: string[];
+  planTemplates: string[];
   agentGuides: string[];
   reports: string;
 }
 
-export function locateProject(workspaceRoot: string, config: RalphConfig, name: string, root: string): Project {
+export function locateProject(
+  workspaceRoot: string,
+  config: RalphConfig,
+  name: string,
+  root: string,
+  folders = checkoutFolders(workspaceRoot),
+): Project {
   const settings = settingsFor(config, name);
   const own = (file: string): string => posix.join(root, file);
   const ownThenShared = (file: string): string[] => [...new Set([own(file), file])];
-  const folders = checkoutFolders(workspaceRoot);
   const candidates = settings.backlog ? [settings.backlog] : findBacklogs(root, folders);
   const backlog = candidates[0] ?? own('prd.json');
   const contexts = settings.context
@@ -49,10 +56,12 @@ export function locateProject(workspaceRoot: string, config: RalphConfig, name: 
     backlogGates: [],
     learnings: settings.learnings ?? own('learnings.md'),
     knownIssues: own('known-issues.md'),
+    followUps: own('follow-ups.md'),
     specFolders: ownThenShared('specs'),
     contexts,
     contextFiles: contexts.flatMap((file) => [file, posix.join(file, '../IMPLEMENTATION_DELTA.json')]),
     promptTemplates: ownThenShared('PROMPT_build.md'),
+    planTemplates: ownThenShared('PROMPT_plan.md'),
     agentGuides: ownThenShared('AGENTS.md'),
     reports: posix.join('.nx-ralph', name.replace(/[:*?"<>|\\]|\.\./g, '_')),
   };
@@ -74,9 +83,9 @@ export function isPromptTemplate({ root }: Project, path: string): boolean {
 
 /** The files that tell the loop what to do, and that it writes about its work. */
 export function isLoopInput(project: Project, path: string): boolean {
-  const { backlogFiles, learnings, knownIssues, contextFiles } = project;
+  const { backlogFiles, learnings, knownIssues, followUps, contextFiles } = project;
   return (
-    [...backlogFiles, learnings, knownIssues, ...contextFiles].includes(path) ||
+    [...backlogFiles, learnings, knownIssues, followUps, ...contextFiles].includes(path) ||
     isSpec(project, path) ||
     isConfigFile(path) ||
     isPromptTemplate(project, path)

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { limitReached } from './limits.js';
-import type { Run } from './run.js';
+import { limitReached, type Metered } from './limits.js';
+import type { Session } from './run.js';
 import type { Outcome } from './task.js';
 
 const firstWaitMs = 5000;
@@ -8,7 +8,7 @@ const longestWaitMs = 15 * 60_000;
 
 /** Waits until a rate limit resets, or ever longer where the provider does not say when. */
 export async function waitForProvider(
-  run: Run,
+  run: Session & Metered,
   { message, resetsAt }: { message: string; resetsAt?: number },
 ): Promise<Outcome | undefined> {
   const { tally, project, signal, emit } = run;

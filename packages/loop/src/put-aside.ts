@@ -1,5 +1,6 @@
 import { decodeText } from '#config';
-import { knownIssueMessage } from './commit-message.js';
+import { followUpsMessage, knownIssueMessage } from './commit-message.js';
+import { listFollowUps } from './follow-ups.js';
 import { withKnownIssue } from './known-issues.js';
 import { commitOwnFile } from './own-file.js';
 import { advance, progressOf } from './progress.js';
@@ -8,7 +9,7 @@ import type { Outcome } from './task.js';
 
 /** Gives a task up for now. The journal decides; known-issues.md tells the team, as far as git lets it. */
 export async function putAside(run: Run, job: Job, state: 'failed' | 'blocked'): Promise<Outcome> {
-  const { rejections, savedAs, fingerprint } = progressOf(run, job);
+  const { rejections, savedAs, fingerprint, followUps } = progressOf(run, job);
   const last = rejections.at(-1);
   if (!job.repairsSince) {
     const account = run.supervisor.mask(last?.detail ?? 'No attempt was left.');
@@ -16,6 +17,10 @@ export async function putAside(run: Run, job: Job, state: 'failed' | 'blocked'):
       const { text, encode } = decodeText(existing ?? Buffer.alloc(0));
       return encode(withKnownIssue(text, { id: job.id, title: job.title, state, fingerprint, account, savedAs }));
     });
+  }
+  if (followUps) {
+    const message = followUpsMessage(run.project, job.id);
+    await commitOwnFile(run, run.project.followUps, message, (existing) => listFollowUps(existing, job.id, followUps));
   }
   advance(run, job, state, { stage: state });
   run.emit({ type: 'task-ended', task: job, state, reason: last?.summary });

@@ -1,28 +1,62 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeText, findProblems, formatPath } from '#config';
-import { excerpt } from '#process';
+import { decodeText, findProblems, formatPath, type Problem } from '#config';
+import { excerpt, type Mask } from '#process';
+import type { FollowUp } from './journal.generated.js';
 import type { AgentResult } from './result.generated.js';
 import type { Run } from './run.js';
+import { oneLine, titleKey } from './text.js';
 
 /** Inside the worktree, since an agent's sandbox may let it write nowhere else. */
 export const resultPath = '.nx-ralph/result.json';
 
 const largestResult = 1024 * 1024;
+const mostFollowUps = 10;
+
+type Result = Omit<AgentResult, 'followUps'> & { followUps: FollowUp[] };
 
 /** What the agent reported, if anything. A file that cannot be read counts as none, since the diff is the answer. */
-export function readResult({ agentSite, supervisor, emit }: Run): AgentResult | undefined {
+export function readResult({ agentSite, supervisor, emit }: Run): Result | undefined {
   const file = join(agentSite.place.cwd, resultPath);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size === 0) return undefined;
   try {
     if (stats.size > largestResult) throw new Error('it is larger than 1 MB');
     const result = JSON.parse(decodeText(readFileSync(file)).text) as AgentResult;
-    const [problem] = findProblems('result', result);
-    if (problem) throw new Error(`${formatPath(problem.path) || 'it'} ${problem.message}`);
-    return { ...result, question: result.question && excerpt(supervisor.mask(result.question), 2000) };
+    const problems = findProblems('result', result);
+    const fatal = problems.find(({ path }) => path[0] !== 'followUps');
+    if (fatal) throw new Error(describe(fatal));
+    if (result.status === undefined && !result.followUps) throw new Error('it needs the key "status".');
+    if (problems[0]) emit({ type: 'warning', text: `The agent's follow-ups are ignored: ${describe(problems[0])}` });
+    return {
+      ...result,
+      question: result.question && excerpt(supervisor.mask(result.question), 2000),
+      followUps: problems[0] ? [] : toFollowUps(result.followUps, supervisor.mask),
+    };
   } catch (error) {
     emit({ type: 'warning', text: `The agent's result file is ignored: ${(error as Error).message}` });
     return undefined;
   }
+}
+
+function describe({ path, message }: Problem): string {
+  return `${formatPath(path) || 'it'} ${message}`;
+}
+
+/** Few, short and each in one line, since they are committed. */
+function toFollowUps(reported: AgentResult['followUps'] = [], mask: Mask): FollowUp[] {
+  const clean = (text: string, length: number): string => oneLine(mask(text)).slice(0, length).toWellFormed().trim();
+  const titles = new Set(['']);
+  return reported
+    .map((entry) => (typeof entry === 'string' ? { title: entry } : entry))
+    .filter(({ title }) => !titles.has(titleKey(title)) && titles.add(titleKey(title)))
+    .slice(0, mostFollowUps)
+    .map(({ title, description = '', acceptanceCriteria = [] }) => ({
+      title: clean(title, 200),
+      description: clean(description || (title.length > 200 ? title : ''), 2000),
+      criteria: acceptanceCriteria
+        .slice(0, 10)
+        .map((criterion) => clean(criterion, 500))
+        .filter(Boolean),
+    }));
 }

@@ -64,6 +64,13 @@ export interface Job extends Task {
   repairsSince?: string;
 }
 
+/** The command that runs one of this project's Ralph targets, whatever the user has named it. */
+export function commandFor({ workspace, project }: Session, executor: 'plan' | 'build'): string {
+  const targets = Object.entries(workspace.graph.get(project.name)?.targets ?? {});
+  const [name = `ralph-${executor}`] = targets.find(([, target]) => target.executor === `nx-ralph:${executor}`) ?? [];
+  return `nx run ${project.name}:${name}`;
+}
+
 /** A log's path, relative to the workspace root. */
 export function logPath({ project, stamp }: Session, name: string): string {
   return posix.join(project.reports, 'logs', stamp, name.replace(/[^\w.-]+/g, '_').slice(-120));

@@ -11,6 +11,23 @@ export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, ' ').trim();
 }
 
+/** The same for two titles that differ only in case, spacing, Markdown's marks or a full stop. */
+export function titleKey(title: string): string {
+  return oneLine(title.normalize('NFKC').replace(/[*_`\\]/g, ''))
+    .toLowerCase()
+    .replace(/\.$/, '');
+}
+
+/** A name for a file, in any script. Empty when the text has no letter or digit. */
+export function slug(text: string): string {
+  const words =
+    text
+      .normalize('NFC')
+      .toLowerCase()
+      .match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  return [...words.join('-')].slice(0, 60).join('').replace(/-$/, '');
+}
+
 /** A Markdown code block that nothing in the text can close. */
 export function fenced(text: string): string {
   const content = printable(text).trim();

@@ -1,3 +1,4 @@
+export { terminalDialogue } from './dialogue.js';
 export { qaReporter } from './qa-report.js';
 export { statusLines, writeStatus } from './status.js';
 export { terminalReporter } from './terminal.js';

@@ -1,6 +1,7 @@
 import { type GateResult, type LoopEvent, oneLine, printable, type Summary } from '#loop';
 import { excerpt } from '#process';
 import { deltaLines } from './delta-table.js';
+import { planLines } from './plan.js';
 import { countStates, stateLine, taskName } from './status.js';
 
 export interface TerminalOptions {
@@ -91,6 +92,8 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       ];
     case 'synced':
       return ['', ...deltaLines(options.project, event.file, event.verdicts)];
+    case 'planned':
+      return planLines(options.project, event.plan);
     case 'run-ended':
       return ['', ...summaryLines(event.summary, options)];
     case 'verify-ended': {

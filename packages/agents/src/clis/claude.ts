@@ -64,7 +64,9 @@ function launch(request: AgentRequest, scratch: string): Launch {
     ],
     // Its memory is filed under the worktree's path, which every attempt shares.
     env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' },
-    notes: (isCoder ? unapprovedServers : []).map((name) => `MCP server "${name}" stays off until you approve it in claude`),
+    notes: (isCoder ? unapprovedServers : []).map(
+      (name) => `MCP server "${name}" stays off until you approve it in claude`,
+    ),
   };
 }
 

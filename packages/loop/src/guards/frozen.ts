@@ -39,6 +39,7 @@ function frozenAs(own: Project, projects: Project[], path: string): string | und
     if (isSpec(project, path) || project.contextFiles.includes(path)) return 'a spec';
     if (isPromptTemplate(project, path)) return 'a prompt template';
     if (path === project.knownIssues) return "the loop's record of known issues";
+    if (path === project.followUps) return "the loop's record of follow-ups";
   }
   return undefined;
 }

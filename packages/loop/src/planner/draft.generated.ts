@@ -9,11 +9,23 @@ export interface PlanDraft {
    * A hash of all that the answer was made from, except the backlog.
    */
   key: string;
+  /**
+   * The open tasks that the planner was shown, and so left out.
+   */
+  seen: Placed[];
   answer: PlanAnswer;
+  /**
+   * The file that the merges went into.
+   */
+  backlog?: string;
   /**
    * The tasks that each merge added, so that one which was retitled or removed by hand does not come back.
    */
   merges: Placed[][];
+}
+export interface Placed {
+  id: string;
+  title: string;
 }
 /**
  * What the planner of ralph-plan answers.
@@ -73,8 +85,4 @@ export interface PlannedTask {
    * True for the one task that gives a project without tests a test target that passes.
    */
   bootstrap?: boolean;
-}
-export interface Placed {
-  id: string;
-  title: string;
 }

@@ -8,6 +8,7 @@ import { resultPath } from '../result.js';
 import type { Job, Run } from '../run.js';
 import { fenced, listed } from '../text.js';
 import type { Graph } from '../workspace.js';
+import { documents } from './documents.js';
 import { modelsSection } from './models.js';
 import { chooseSpecs } from './specs.js';
 import { fill, ownTemplate, placeholdersIn, render } from './template.js';
@@ -134,11 +135,4 @@ function retrySection({ rejections, work, spent }: Progress, attempts: number): 
     state: render(work ? 'work-kept' : 'work-reset'),
     reasons: rejections.map(({ kind, detail }) => render(`retry-${kind}`, { detail: fenced(detail) })).join('\n\n'),
   });
-}
-
-function documents(heading: string, files: [path: string, text: string][]): string {
-  if (files.length === 0) return '';
-  return [`## ${heading}`, ...files.map(([path, text]) => `<file path="${path}">\n${text.trim()}\n</file>`)].join(
-    '\n\n',
-  );
 }

@@ -25,7 +25,7 @@ export function worktreesFolder(repository: Repository, { directory }: Settings[
  * Chooses a worktree's root. A dependency such as `file:../tool.tgz` is found relative to it, so the root lies deep
  * enough for a link to the real thing to stand at that same relative path.
  */
-export function makeRoom(repository: Repository, folder: string, role: Role, localPaths: string[]): string {
+export function makeRoom(repository: Repository, folder: string, role: Role | 'planner', localPaths: string[]): string {
   const targets = localPaths
     .map((path) => resolve(repository.workspaceRoot, path))
     .filter((path) => !isInside(repository.root, path) && existsSync(path));

@@ -14,7 +14,7 @@ export interface Outputs {
 
 /** What the executors share: config, workspace, reports, signals, and errors as messages instead of stacks. */
 export async function inSession(
-  context: ExecutorContext,
+  context: Pick<ExecutorContext, 'root' | 'projectName' | 'targetName' | 'projectGraph' | 'nxJsonConfiguration'>,
   agent: string | undefined,
   work: (session: Session, outputs: Outputs) => Promise<boolean>,
 ): Promise<{ success: boolean }> {

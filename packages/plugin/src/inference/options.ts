@@ -1,5 +1,7 @@
 /** The options of the plugin's entry in nx.json. */
 export interface RalphPluginOptions {
+  /** Default: `ralph-plan`. */
+  planTargetName?: string;
   /** Default: `ralph-build`. */
   buildTargetName?: string;
   /** Default: `ralph-verify`. */

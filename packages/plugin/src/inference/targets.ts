@@ -4,6 +4,7 @@ import type { RalphPluginOptions } from './options.js';
 export type { RalphPluginOptions };
 
 export const defaultTargetNames = {
+  planTargetName: 'ralph-plan',
   buildTargetName: 'ralph-build',
   verifyTargetName: 'ralph-verify',
   syncTargetName: 'ralph-sync',
@@ -21,6 +22,11 @@ export function ralphTargets(
     metadata: { description },
   });
   const targets = {
+    // Planners share a worktree. The draft has a cache of its own, since Nx's would put an old backlog back.
+    [names.planTargetName]: {
+      ...target('plan', 'Add the gaps between specs and code to the backlog'),
+      parallelism: false,
+    },
     // Runs of several projects share one branch and one pair of worktrees, so they take turns.
     [names.buildTargetName]: { ...target('build', 'Work through the backlog with a coding agent'), parallelism: false },
     [names.verifyTargetName]: target('verify', 'Run the verify layers and the checks of finished tasks'),

@@ -179,10 +179,22 @@ describe('a backlog at the root is attached to', () => {
   });
 });
 
+test('--skills installs three skills that hold the method of the prompts, and keeps one that is there', async () => {
+  const tree = workspace({ '.claude/skills/ralph-reviewer/SKILL.md': 'Mine' });
+  const skill = (name) => tree.read(`.claude/skills/ralph-${name}/SKILL.md`, 'utf8');
+  await run(tree);
+  expect(skill('coder')).toBeNull();
+  await run(tree, { skills: true });
+  expect(skill('planner')).toMatch(/^---\nname: ralph-planner\n[^]*## How to plan[^]*## What makes a task/);
+  expect(skill('coder')).toMatch(/^---\nname: ralph-coder\n[^]*Search before you implement[^]*## Excuses/);
+  expect(skill('planner') + skill('coder')).not.toMatch(/\{\{|Nobody is watching/);
+  expect(skill('reviewer')).toBe('Mine');
+});
+
 describe('what to run next', () => {
   test("is to write an application's backlog, when there is none", async () => {
     expect(await run(workspace())).toMatch(
-      /Write a backlog in apps\/web\/prd.json[^]*nx run web:ralph-build --commitSetup/,
+      /nx-ralph:interview --project=web[^]*nx-ralph:prd[^]*nx run web:ralph-build --commitSetup/,
     );
   });
 
@@ -190,6 +202,6 @@ describe('what to run next', () => {
     const plugins = [{ plugin: 'nx-ralph/plugin', options: { buildTargetName: 'go' } }];
     const said = await run(workspace({ 'libs/api/prd.json': backlog(), 'nx.json': JSON.stringify({ plugins }) }));
     expect(said).toContain('nx run api:go --dryRun');
-    expect(said).not.toContain('Write a backlog');
+    expect(said).not.toContain('nx-ralph:prd');
   });
 });

@@ -1,12 +1,15 @@
 import { formatFiles, getProjects, logger, type Tree } from '@nx/devkit';
 import { findInstalledAgent } from '#agents';
 import { configFileNames } from '#config';
+import { skills } from '#loop';
+import { writeNew } from '../write-new.js';
 import { register } from './register.js';
 import { backlogsIn, findRootBacklog, likeliestProject, type RootBacklog } from './root-backlog.js';
 
 export interface InitOptions {
   agent?: 'claude' | 'codex';
   project?: string;
+  skills?: boolean;
 }
 
 export default async function init(tree: Tree, options: InitOptions): Promise<() => void> {
@@ -16,11 +19,13 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
   const buildTarget = register(tree);
   ignoreReports(tree);
   if (!existingConfig) tree.write('ralph.config.ts', configText(agent ?? 'claude', rootBacklog));
+  for (const [name, text] of Object.entries(options.skills ? skills() : {}))
+    writeNew(tree, `.claude/skills/${name}/SKILL.md`, `${text}\n`);
   await formatFiles(tree);
 
   const projects = [...getProjects(tree)];
   const ready = rootBacklog?.project ?? projects.find(([, { root }]) => backlogsIn(tree, root).length > 0)?.[0];
-  const [example = 'app', { root = 'apps/app' } = {}] = likeliestProject(projects) ?? [];
+  const [example = 'app'] = likeliestProject(projects) ?? [];
   const isUnattached = existingConfig && rootBacklog && !tree.read(existingConfig, 'utf8')?.includes(rootBacklog.file);
   const lines = [
     !existingConfig &&
@@ -36,7 +41,7 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
     isUnattached && `To use ${rootBacklog.file}, add this to ${existingConfig}:\n  ${projectsLine(rootBacklog)}`,
     'Next:',
     !ready &&
-      `  Write a backlog in ${root}/prd.json:\n    { "userStories": [{ "id": "US-001", "title": "Add …", "acceptanceCriteria": ["…"], "passes": false }] }`,
+      `  Get a backlog: nx g nx-ralph:interview --project=${example} makes one from an idea, and nx g nx-ralph:prd starts one by hand.`,
     `  nx run ${ready ?? example}:${buildTarget} --dryRun        shows the order and the first prompt`,
     `  nx run ${ready ?? example}:${buildTarget} --commitSetup   commits this set-up and runs the loop`,
   ];

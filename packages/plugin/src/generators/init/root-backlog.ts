@@ -1,6 +1,7 @@
 import { getProjects, type ProjectConfiguration, type Tree } from '@nx/devkit';
 import { findBacklogs, isBacklog, readBacklog } from '#backlog';
 import { didYouMean, RalphError } from '#config';
+import { foldersOf } from '../folders.js';
 
 export interface RootBacklog {
   file: string;
@@ -40,10 +41,7 @@ export function findRootBacklog(tree: Tree, asked: string | undefined): RootBack
 }
 
 export function backlogsIn(tree: Tree, root: string): string[] {
-  return findBacklogs(root, {
-    children: (path) => (tree.isFile(path) ? [] : tree.children(path)),
-    read: (path) => (tree.isFile(path) && tree.read(path)) || undefined,
-  });
+  return findBacklogs(root, foldersOf(tree));
 }
 
 type Entry = [name: string, project: ProjectConfiguration];

@@ -1,0 +1,108 @@
+import { resolve } from 'node:path';
+import type { FileEdit } from '#backlog';
+import { RalphError } from '#config';
+import { commitFiles, openRepository, uncommittedFiles } from '#git';
+import { specMessage } from '../commit-message.js';
+import { withGatesOf } from '../gates/plan.js';
+import { contextInCheckout } from '../models/context.js';
+import { backlogSection, briefOf } from '../planner/brief.js';
+import { needsBootstrap } from '../planner/check.js';
+import { checkNoBuildRuns, currentBacklog } from '../planner/merge.js';
+import { Planner } from '../planner/planner.js';
+import { takeView } from '../planner/view.js';
+import { limitsFor, type Session } from '../run.js';
+import { listed, oneLine, slug } from '../text.js';
+import { answersExample, readAnswers } from './answers-file.js';
+import type { Dialogue } from './dialogue.js';
+import type { Interview } from './interview.generated.js';
+import { outputsOf, specFolder } from './outputs.js';
+import { askQuestions } from './phases.js';
+import type { Sitting } from './sitting.js';
+import { closeState, openState, saveState } from './state.js';
+import { synthesize } from './synthesis.js';
+
+export interface InterviewOptions {
+  idea?: string;
+  name?: string;
+  /** A path from `cwd`. */
+  answers?: string;
+  cwd: string;
+  restart?: boolean;
+  commit?: boolean;
+}
+
+export interface InterviewResult {
+  files: FileEdit[];
+  /** To be called once the files are written. Until then the interview stays saved. */
+  finish: () => Promise<void>;
+}
+
+/** Leads from an idea to a spec and its tasks. It writes nothing but its own saved state and logs. */
+export async function interview(
+  asked: Session,
+  options: InterviewOptions,
+  terminal: Dialogue | undefined,
+): Promise<InterviewResult> {
+  const backlog = currentBacklog(asked);
+  const session = withGatesOf(backlog, asked);
+  const { workspace, project, emit } = session;
+  const dialogue = options.answers === undefined ? terminal : undefined;
+  if (options.name !== undefined && slug(options.name) === '')
+    throw new RalphError('--name becomes the name of a folder, so it needs a letter or a digit.');
+  // Whatever would stop the files from being written is found before anyone spends an hour.
+  specFolder(session, options.name);
+  const repository = await openRepository(workspace.root);
+  const tasks = backlog?.tasks ?? [];
+  const context = await contextInCheckout(workspace.root, project);
+  const state = await begin(session, options, dialogue);
+  const view = await takeView(session, repository);
+  const brief = await briefOf(session, view, { context, needsBootstrap: needsBootstrap(session, tasks) });
+  const sitting: Sitting = {
+    ...session,
+    state,
+    save: () => saveState(session, state),
+    dialogue,
+    planner: new Planner(session, view),
+    brief: { ...brief, backlog: backlogSection(tasks) },
+    name: options.name,
+  };
+
+  if (dialogue) await askQuestions(sitting, dialogue);
+  const draft = await synthesize(sitting);
+  checkNoBuildRuns(session, repository);
+  const { costUsd } = sitting.planner;
+  if (costUsd !== undefined) emit({ type: 'notice', text: `The agents cost $${costUsd.toFixed(2)}` });
+  const files = await outputsOf(sitting, draft);
+  const paths = files.map(({ path }) => path);
+  const edited = (await uncommittedFiles(repository)).filter((path) => paths.includes(path));
+  const withEdits = edited.length > 0 ? `\nThat takes along your own changes to ${edited.join(', ')}.` : '';
+  const commits = options.commit ?? (await dialogue?.confirm(`Commit these files?\n${listed(paths)}${withEdits}`));
+  return {
+    files,
+    async finish() {
+      closeState(session);
+      if (!commits) return;
+      const hookOptions = { ...limitsFor(session, 'commit'), env: workspace.here().env };
+      const commit = await commitFiles(repository, paths, specMessage(project, draft.title), hookOptions);
+      emit({ type: 'notice', text: commit ? `Committed as ${commit.slice(0, 7)}` : 'Git ignores all these files' });
+    },
+  };
+}
+
+async function begin(session: Session, options: InterviewOptions, dialogue: Dialogue | undefined): Promise<Interview> {
+  const file = options.answers;
+  if (file === undefined && !dialogue) {
+    throw new RalphError(
+      `The interview needs a terminal to ask in. To run it unattended, give it --answers=FILE, with ${answersExample}.`,
+    );
+  }
+  const answers = file === undefined ? undefined : await readAnswers(resolve(options.cwd, file), file);
+  const state = openState(session, { ...options, answers });
+  if (state.rounds.length > 0 || state.draft || (dialogue && state.idea && !options.idea))
+    session.emit({ type: 'notice', text: `Going on with the saved interview. ${oneLine(state.idea).slice(0, 80)}` });
+  if (dialogue) state.idea ||= await dialogue.ask({ question: 'What do you want to build?' });
+  if (state.idea === '' && state.given.length === 0)
+    throw new RalphError(`${file} holds neither an idea nor an answer. It should hold ${answersExample}.`);
+  saveState(session, state);
+  return state;
+}

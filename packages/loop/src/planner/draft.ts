@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Backlog, Task } from '#backlog';
+import { findProblems, standaloneSchema } from '#config';
+import { writeWhole } from '../files.js';
+import type { Session } from '../run.js';
+import { titleKey } from '../text.js';
+import type { Placed, PlanDraft } from './draft.generated.js';
+
+/** Undefined when there is none that can be read, which costs only a call of the model. */
+export function readDraft(session: Session): PlanDraft | undefined {
+  try {
+    const draft: unknown = JSON.parse(readFileSync(fileOf(session), 'utf8'));
+    return findProblems(standaloneSchema('plan-draft'), draft).length === 0 ? (draft as PlanDraft) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeDraft(session: Session, draft: PlanDraft): void {
+  writeWhole(fileOf(session), `${JSON.stringify(draft, null, 2)}\n`);
+}
+
+/** The merges that the backlog still shows a trace of. One that is wholly gone was undone, as by a reset or on another branch. */
+export function standingMerges(draft: PlanDraft | undefined, backlog: Backlog | undefined): Placed[][] {
+  if (!draft || !backlog || draft.backlog !== backlog.file) return [];
+  return draft.merges.filter((merge) => hasTraceOf(merge, backlog.tasks));
+}
+
+export function hasTraceOf(placed: Placed[], tasks: Task[]): boolean {
+  const [ids, titles] = [new Set(placed.map(({ id }) => id)), new Set(placed.map(({ title }) => titleKey(title)))];
+  return tasks.some(({ id, title }) => ids.has(id) || titles.has(titleKey(title)));
+}
+
+/** A removed task's id may be given out again, and then stands for the new task alone. */
+export function withMerge(merges: Placed[][], added: Placed[]): Placed[][] {
+  const ids = new Set(added.map(({ id }) => id));
+  const earlier = merges.map((merge) => merge.map(({ id, title }) => ({ id: ids.has(id) ? '' : id, title })));
+  return added.length > 0 ? [...earlier, added.map(({ id, title }) => ({ id, title }))] : earlier;
+}
+
+function fileOf({ workspace, project }: Session): string {
+  return join(workspace.root, project.reports, 'plan-draft.json');
+}

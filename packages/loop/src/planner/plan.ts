@@ -1,0 +1,125 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Task } from '#backlog';
+import { standaloneSchema } from '#config';
+import { openRepository } from '#git';
+import { writeWhole } from '../files.js';
+import { withGatesOf } from '../gates/plan.js';
+import { contextInCheckout } from '../models/context.js';
+import { fingerprint } from '../progress.js';
+import { commandFor, logPath, type Session } from '../run.js';
+import { titleKey } from '../text.js';
+import { backlogSection, type Brief, briefOf } from './brief.js';
+import { needsBootstrap, taskProblems } from './check.js';
+import type { PlanAnswer, PlanDraft } from './draft.generated.js';
+import { hasTraceOf, readDraft, standingMerges, withMerge, writeDraft } from './draft.js';
+import { checkNoBuildRuns, currentBacklog, disposable, merge } from './merge.js';
+import { answerSection, Planner } from './planner.js';
+import { deltaSection, planPrompt, planTemplate } from './prompt.js';
+import { hashOfSources, takeView, type View } from './view.js';
+
+export interface PlanOptions {
+  regenerate?: boolean;
+  /** Asks the model even where the draft is current. */
+  skipCache?: boolean;
+  dryRun?: boolean;
+}
+
+/** `ralph-plan`: has an agent find the gaps between specs and code, and adds them to the backlog. */
+export async function plan(asked: Session, options: PlanOptions): Promise<void> {
+  const before = currentBacklog(asked);
+  const session = withGatesOf(before, asked);
+  const { workspace, project, emit } = session;
+  const repository = await openRepository(workspace.root);
+  if (!options.dryRun) checkNoBuildRuns(session, repository);
+  const tasks = before?.tasks ?? [];
+  const dropped = options.regenerate ? disposable(tasks) : [];
+  const existing = tasks.filter((task) => !dropped.includes(task));
+  const context = await contextInCheckout(workspace.root, project);
+  const ground = { projectRoot: project.root, existing, context, needsBootstrap: needsBootstrap(session, existing) };
+  const view = await takeView(session, repository);
+  const brief = await briefOf(session, view, ground);
+  if (![brief.specs, brief.models, brief.knownIssues, brief.followUps].some(Boolean)) return explainSpecs(session);
+
+  const template = await planTemplate(session, view);
+  const key = await keyOf(session, view, template, brief);
+  const earlier = options.regenerate ? undefined : readDraft(session);
+  const merges = standingMerges(earlier, before);
+  if (earlier && isCurrent(earlier, key, tasks) && !options.skipCache && !options.dryRun)
+    return mergeDraft(session, earlier, { dropped, cached: true });
+
+  const backlog = backlogSection(existing, removedTitles(merges, tasks));
+  const prompt = planPrompt(session, template, { ...brief, backlog, delta: await deltaSection(session, context) });
+  const schema = standaloneSchema('plan');
+  if (options.dryRun) {
+    const text = `Dry run: nothing is started or changed. The prompt:\n\n${prompt}\n\n${answerSection(schema)}`;
+    return emit({ type: 'notice', text });
+  }
+  const planner = new Planner(session, view);
+  const check = (answer: PlanAnswer): string[] => taskProblems(answer.tasks, ground);
+  const answer = await planner.ask({ id: 'plan', prompt, schema, check });
+  const seen = existing.filter(({ status }) => status === 'open').map(({ id, title }) => ({ id, title }));
+  const draft: PlanDraft = { version: 1, key, seen, answer, backlog: before?.file, merges };
+  // The answer is paid for, and must outlast whatever keeps it from being merged.
+  writeDraft(session, draft);
+  checkNoBuildRuns(session, repository);
+  mergeDraft(session, draft, { dropped, cached: false, costUsd: planner.costUsd });
+}
+
+/** Merges into the backlog as it is now: the user may have edited it while the planner worked. */
+function mergeDraft(
+  session: Session,
+  draft: PlanDraft,
+  { dropped: doomed, ...how }: { dropped: Task[]; cached: boolean; costUsd?: number },
+): void {
+  const backlog = currentBacklog(session);
+  const tasks = backlog?.tasks ?? [];
+  const texts = new Set(doomed.map(fingerprint));
+  const unwanted = disposable(tasks, (task) => texts.has(fingerprint(task)));
+  // A file without tasks is no backlog.
+  const dropped = unwanted.length === tasks.length && draft.answer.tasks.length === 0 ? [] : unwanted;
+  const merges = standingMerges(draft, backlog);
+  const { edits, ...result } = merge(session, backlog, draft.answer.tasks, { placed: merges.flat(), dropped });
+  const backup = dropped.length > 0 ? logPath(session, 'before') : undefined;
+  const { root } = session.workspace;
+  for (const { path } of backup ? edits : [])
+    if (existsSync(join(root, path))) writeWhole(join(root, backup ?? '', path), readFileSync(join(root, path)));
+  for (const { path, content } of edits) writeWhole(join(root, path), content);
+  writeDraft(session, { ...draft, backlog: result.file, merges: withMerge(merges, result.added) });
+  session.emit({ type: 'planned', plan: { ...result, ...how, summary: draft.answer.summary, dropped, backup } });
+  if (result.added.length > 0)
+    session.emit({ type: 'notice', text: `Next: read them, then run ${commandFor(session, 'build')}` });
+}
+
+/** The backlog is left out, since the merge changes it, and so is the delta, which follows from the rest. */
+async function keyOf(session: Session, view: View, template: string, brief: Brief): Promise<string> {
+  const { name, model, command, args } = session.project.settings.agent;
+  const parts = [
+    await hashOfSources(session, view),
+    planPrompt(session, template, { ...brief, verify: '', backlog: '', delta: '' }),
+    [needsBootstrap(session, []), session.project.settings.models, name, model, command, args],
+  ];
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+}
+
+/** An answer leaves out what the backlog had. Without that backlog it is only a part of the plan. */
+function isCurrent({ key, seen }: PlanDraft, wanted: string, tasks: Task[]): boolean {
+  return key === wanted && (seen.length === 0 || hasTraceOf(seen, tasks));
+}
+
+function removedTitles(merges: PlanDraft['merges'], tasks: Task[]): string[] {
+  const [ids, titles] = [new Set(tasks.map(({ id }) => id)), new Set(tasks.map(({ title }) => titleKey(title)))];
+  return merges.flat().flatMap(({ id, title }) => (ids.has(id) || titles.has(titleKey(title)) ? [] : title));
+}
+
+function explainSpecs({ project: { name, specFolders }, emit }: Session): void {
+  emit({
+    type: 'notice',
+    text: [
+      `${name} has no spec in ${specFolders[0]}/, so there is nothing to plan from. To get one:`,
+      `  nx g nx-ralph:interview --project=${name}   an agent asks you, and writes the spec and its tasks`,
+      `  nx g nx-ralph:spec --project=${name}        outlines for you to fill in`,
+    ].join('\n'),
+  });
+}

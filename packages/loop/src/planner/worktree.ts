@@ -1,0 +1,66 @@
+import { mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { localFiles } from '#agents';
+import { RalphError } from '#config';
+import { acquireLock, AgentWorktree, untrackedFiles } from '#git';
+import { startWatchdog } from '#process';
+import { resultPath } from '../result.js';
+import type { Session } from '../run.js';
+import { listed } from '../text.js';
+import { makeRoom, worktreesFolder } from '../worktrees/layout.js';
+import { Site } from '../worktrees/site.js';
+import type { View } from './view.js';
+
+/** Lends the planners' worktree, showing the view. It has a lock of its own, so planning never waits for a night's build. */
+export async function inPlannerWorktree<T>(
+  session: Session,
+  view: View,
+  work: (site: Site<AgentWorktree>) => Promise<T>,
+): Promise<T> {
+  const { project, supervisor, signal, emit } = session;
+  const lock = await acquireLock(
+    join(view.repository.stateDirectory, 'planner'),
+    project.name,
+    signal,
+    (other) => emit({ type: 'notice', text: `Waiting for the planner of ${other} to end` }),
+    'A planner',
+  );
+  const watchdog = startWatchdog(supervisor.id);
+  supervisor.onProcesses = watchdog.tell;
+  try {
+    const site = await prepare(session, view);
+    const result = await work(site);
+    const changed = await site.worktree.changedFiles();
+    if (changed.length > 0)
+      emit({ type: 'warning', text: `A planner may only read, so its changes are discarded:\n${listed(changed)}` });
+    return result;
+  } finally {
+    watchdog.dismiss();
+    lock.release();
+  }
+}
+
+async function prepare(session: Session, { repository, head, tree }: View): Promise<Site<AgentWorktree>> {
+  const { workspace, project } = session;
+  const { agent, worktree: settings } = project.settings;
+  const folder = worktreesFolder(repository, settings);
+  const root = makeRoom(repository, folder, 'planner', workspace.dependencies.localPaths());
+  const worktree = await AgentWorktree.open(repository, root, 'ralph/planner');
+  const shared = await untrackedFiles(repository, [
+    ...settings.copy.filter((entry) => entry.agent).map(({ path }) => path),
+    ...localFiles(agent),
+  ]);
+  const cacheDirectory = join(worktree.workspaceRoot, '.nx');
+  const place = workspace.place('agent', worktree.workspaceRoot, { cacheDirectory, shared });
+  const site = new Site(session, repository, worktree, place, shared);
+  // Reading needs no install. The user's own script may import the workspace's dependencies, though.
+  if (agent.name !== 'command') await site.show(head, tree, []);
+  else {
+    const prepared = await site.prepare({ head, tree, tip: tree });
+    if ('failure' in prepared)
+      throw new RalphError(`The planner's worktree cannot be set up. ${prepared.failure.output}`);
+  }
+  await worktree.handOver([...shared, 'node_modules', '.nx', dirname(resultPath)]);
+  mkdirSync(join(place.cwd, dirname(resultPath)), { recursive: true });
+  return site;
+}

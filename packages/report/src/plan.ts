@@ -1,0 +1,38 @@
+import type { NewTask } from '#backlog';
+import { oneLine, type PlanSummary } from '#loop';
+import { taskName } from './status.js';
+
+export function planLines(project: string, plan: PlanSummary): string[] {
+  const { file, added, present, removed, dropped, backup, summary, cached, costUsd } = plan;
+  const cost = costUsd === undefined ? '' : ` ($${costUsd.toFixed(2)})`;
+  const outcome =
+    added.length > 0
+      ? `${count(added.length)} added to ${file}`
+      : present.length + removed.length > 0
+        ? `no task added to ${file}`
+        : 'the planner found no gap';
+  return [
+    cached
+      ? 'Specs and code are as they were, so no model was called. --skip-nx-cache asks again.'
+      : `\n${summary?.trim() ?? ''}`.trimEnd(),
+    '',
+    `${project}: ${outcome}${cost}`,
+    ...added.flatMap(taskLines),
+    ...(present.length > 0 ? [`In the backlog already: ${oneLine(present.map(({ id }) => id).join(', '))}`] : []),
+    ...removed.map((title) => `Left out, since you removed it: ${oneLine(title)}`),
+    ...(backup ? [`Thrown away: ${count(dropped.length)}. The old backlog is kept in ${backup}/`] : []),
+  ];
+}
+
+/** `mayChange` lifts a guard on a model's word, so the user should see it. */
+function taskLines(task: NewTask): string[] {
+  const { mayChange = [], bootstrap } = task;
+  return [
+    `  ${taskName(task)}${bootstrap ? ' (bootstrap)' : ''}`,
+    ...(mayChange.length > 0 ? [`    may change ${oneLine(mayChange.join(', '))}`] : []),
+  ];
+}
+
+function count(tasks: number): string {
+  return `${tasks} ${tasks === 1 ? 'task' : 'tasks'}`;
+}
