@@ -18,7 +18,10 @@ export class Inputs {
 
   static async open(repository: Repository, project: Project): Promise<Inputs> {
     const { backlogFiles, learnings, knownIssues, promptTemplates, agentGuides, specFolders, contextFiles } = project;
-    const specs = (await untrackedFiles(repository, specFolders)).filter((path) => isSpec(project, path));
+    const untracked = await untrackedFiles(repository, [...specFolders, ...agentGuides]);
+    const specs = untracked.filter((path) => isSpec(project, path));
+    // A new guide is not the loop's to commit, yet its author expects the agents to follow it.
+    const newGuides = agentGuides.filter((path) => untracked.includes(path));
     const paths = [
       ...backlogFiles,
       learnings,
@@ -26,11 +29,10 @@ export class Inputs {
       project.followUps,
       ...promptTemplates,
       ...project.planTemplates,
-      ...agentGuides,
       ...contextFiles,
       ...specs,
     ];
-    return new Inputs(repository, project, new Set(await ignoredAmong(repository, paths)));
+    return new Inputs(repository, project, new Set([...newGuides, ...(await ignoredAmong(repository, paths))]));
   }
 
   isIgnored(path: string): boolean {

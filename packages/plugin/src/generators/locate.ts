@@ -8,12 +8,13 @@ import { foldersOf } from './folders.js';
 export async function projectNamed(tree: Tree, name: string): Promise<Project> {
   const projects = getProjects(tree);
   const project = projects.get(name);
-  if (!project) {
-    throw new RalphError(
-      `--project names "${name}", which is no project of this workspace.${didYouMean(name, projects.keys()) || ' `nx show projects` lists them.'}`,
-    );
-  }
+  if (!project) throw unknownProject(name, projects.keys());
   return locateProject(tree.root, await loadConfig(tree.root), name, project.root || '.', foldersOf(tree));
+}
+
+export function unknownProject(name: string, known: Iterable<string>): RalphError {
+  const hint = didYouMean(name, known) || ' `nx show projects` lists them.';
+  return new RalphError(`--project names "${name}", which is no project of this workspace.${hint}`);
 }
 
 /** The command that runs one of the plugin's targets, under the name that nx.json gives it. */

@@ -3,6 +3,7 @@ import { logger, type Tree } from '@nx/devkit';
 import { RalphError } from '#config';
 import { firstContext } from '#delta';
 import { oneLine } from '#loop';
+import { commandFor } from '../locate.js';
 import { openModels } from '../models.js';
 
 export interface ContextOptions {
@@ -34,7 +35,7 @@ export default async function context(tree: Tree, options: ContextOptions): Prom
     [
       `${file} describes ${oneLine(models.join(', '))}.`,
       ...(causes ? [`Left out:${causes}`] : []),
-      `Remove what is no model of your domain. From now on, nx run ${project.name}:ralph-sync shows where the code departs from it.`,
+      `Remove what is no model of your domain. From now on, ${commandFor(tree, project.name, 'syncTargetName')} shows where the code departs from it.`,
     ].join('\n'),
   );
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { logger, type Tree } from '@nx/devkit';
-import { newPrd } from '#backlog';
+import { newBacklog } from '#backlog';
 import { didYouMean, RalphError } from '#config';
 import { compareModels, type Context, explain, type Scope, updateSpec, type Verdict } from '#delta';
 import { backlogInCheckout, contextInCheckout, oneLine, type Project, tasksToRestore } from '#loop';
@@ -59,10 +59,11 @@ async function toSpec(tree: Tree, { context, scope, includes }: Subject, options
 }
 
 async function toCode(tree: Tree, { project, context, scope, includes }: Subject): Promise<string[]> {
-  const backlog = backlogInCheckout(scope.root, project);
+  const backlog = backlogInCheckout(scope.root, project, { allowEmpty: true });
   const verdicts = (await compareModels(context, scope)).filter(({ spec }) => includes(spec.name));
   const tasks = tasksToRestore(context.file, verdicts, backlog?.tasks ?? []);
-  if (tasks.length > 0) tree.write(project.backlog, backlog?.withTasks(tasks) ?? newPrd(project.name, tasks));
+  const edits = tasks.length > 0 ? (backlog?.withTasks(tasks) ?? newBacklog(project.backlog, project.name, tasks)) : [];
+  for (const { path, content } of edits) tree.write(path, content);
   return [
     tasks.length > 0 ? `New tasks in ${project.backlog}:` : 'No model needs a new task.',
     ...tasks.map(({ id, title }) => `  - ${id} ${title}`),
