@@ -86,9 +86,6 @@ describe('interfaces and aliases', () => {
      declare global { namespace Server { interface Session { cart: string } } interface Trip { id: string } }`,
     { User: undefined, Session: undefined, Trip: 'id: string' },
   );
-  reads('a field may have a type of the DOM', 'interface Upload { file: File; link: URL }', {
-    Upload: 'file: File; link: string',
-  });
   reads(
     'what holds no fields is no model',
     `type Id = string; type Ids = string[]; type Kind = 'a' | 'b'; type Run = () => void;

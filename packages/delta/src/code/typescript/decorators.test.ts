@@ -87,16 +87,6 @@ reads(
   },
 );
 reads(
-  "a class of Nest's mongoose has what mongoose adds, and none of Document's members",
-  `import { Prop, Schema } from '@nestjs/mongoose'; import { Document } from 'mongoose';
-   @Schema({ timestamps: true }) class Trip { @Prop({ required: true }) from: string; @Prop() note: string }
-   @Schema() class Stop extends Document { @Prop({ required: true }) place: string }`,
-  {
-    Trip: '(_id=id)~: ObjectId | ~null; (createdAt)~: datetime | ~null; (updatedAt)~: datetime | ~null; from: string; note~: string | ~null',
-    Stop: '(_id): ObjectId; place: string',
-  },
-);
-reads(
   'what Swagger and class-validator say is read without their typings',
   `import { ApiProperty, ApiPropertyOptional } from '@nestjs/swagger'; import { IsOptional } from 'class-validator';
    class Trip { @ApiProperty({ nullable: true }) a: string; @ApiPropertyOptional() b: string; @IsOptional() c?: string }`,

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { describeShape } from '../../compare/shapes.js';
-import type { CodeModel, Field, Shape } from '../../model.js';
+import { type Converted, describeShape } from '../../compare/shapes.js';
+import type { CodeModel, Shape } from '../../model.js';
 import { createWorkspace, type Read, type TestWorkspace, type Texts } from './workspace.test-support.js';
 
 /**
@@ -46,21 +46,21 @@ export function examples(options: { libraries?: boolean; header?: string } = {})
 
 /**
  * A model on one line, nearly as TypeScript would write it. `a~` may count as optional or not, `| ~null` as nullable
- * or not, `(a)` is incidental, and `a=b` has the alias b. The model's own aliases lead in brackets.
+ * or not, `(a)` is incidental, `in` tells how it is stored, and `a=b` has the alias b. The model's own aliases lead in brackets.
  */
 export function summarise(model: CodeModel | undefined): string | undefined {
   if (!model?.fields) return model && `unresolved: ${model.unresolved}`;
   return (model.aliases ? `[${model.aliases.join(', ')}] ` : '') + listed(model.fields);
 }
 
-function listed(fields: Field[]): string {
+function listed(fields: Converted[]): string {
   const mark = (flag: boolean | undefined, yes: string, either: string): string =>
     flag ? yes : flag === false ? '' : either;
   return fields
-    .map(({ name, aliases = [], incidental, optional, nullable, type }) => {
+    .map(({ name, aliases = [], incidental, optional, nullable, type, stored }) => {
       const names = [name, ...aliases].join('=');
       const key = (incidental ? `(${names})` : names) + mark(optional, '?', '~');
-      return `${key}: ${printed(type)}${mark(nullable, ' | null', ' | ~null')}`;
+      return `${key}: ${printed(type)}${mark(nullable, ' | null', ' | ~null')}${stored ? ` in ${printed(stored)}` : ''}`;
     })
     .join('; ');
 }

@@ -3,8 +3,8 @@ import { compareModels, readContext } from '../../index.js';
 import { createWorkspace } from './workspace.test-support.js';
 
 /** For each model, its status, its declaration and the fields that drift. */
-async function verdicts(models, code, options) {
-  const { root, remove } = await createWorkspace({ 'models.ts': `export {};\n${code}` }, options);
+async function verdicts(models, code) {
+  const { root, remove } = await createWorkspace({ 'models.ts': `export {};\n${code}` });
   onTestFinished(remove);
   const spec = await readContext('CONTEXT.json', Buffer.from(JSON.stringify({ models })));
   return (await compareModels(spec, { root, tiers: [['models.ts']] })).map(({ status, code, differences = [] }) => {
@@ -51,17 +51,10 @@ describe('which types agree', () => {
     expect(await verdicts(models, 'interface Trip { paidAt: Date; seat: Date }')).toEqual(['drift Trip seat']);
   });
 
-  test('a converted column agrees with its type in the database and in code, and with no third', async () => {
-    const code = `import { integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
-      const flag = integer({ mode: 'boolean' });
-      const trips = sqliteTable('trips', { a: flag, b: flag.notNull(), c: flag, d: integer({ mode: 'timestamp' }),
-        e: text({ mode: 'json' }).$type<string[]>() });
-      class Stop { @Column('simple-array') a: string[]; @Column({ type: ArrayType }) b: string[];
-        @Column({ transformer }) c: Date; @Column() d: string[] }`;
-    const models = {
-      trips: { a: 'integer', b: 'boolean', c: 'text', d: 'integer', e: 'text' },
-      Stop: { a: 'text', b: 'text', c: 'integer', d: 'text' },
-    };
-    expect(await verdicts(models, code, { libraries: true })).toEqual(['drift trips c', 'drift Stop d']);
+  test('only a converted column may have another type in the spec than in code', async () => {
+    const code = `class Trip { @Column('simple-array') a: string[]; @Column({ type: ArrayType }) b: string[];
+      @Column({ transformer }) c: Date; @Column({ transformer }) d: Date; @Column() e: string[] }`;
+    const models = { Trip: { a: 'text', b: 'text', c: 'integer', d: 'datetime', e: 'text' } };
+    expect(await verdicts(models, code)).toEqual(['drift Trip e']);
   });
 });

@@ -24,12 +24,13 @@ reads(
   { Trip: 'id~: number; note=remark~: string | null', Ride: 'id~: number; note=remark~: string | null' },
 );
 reads(
-  "SQLite's modes and a custom type give the type that the code sees",
-  `import { customType, integer, sqliteTable } from 'drizzle-orm/sqlite-core';
+  "SQLite's modes and a custom type give the type in code and the one that is stored",
+  `import { customType, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
    const list = customType<{ data: string[] }>({ dataType: () => 'text' });
    const trips = sqliteTable('trips', { paid: integer({ mode: 'boolean' }).notNull(),
-     at: integer({ mode: 'timestamp' }).notNull(), stops: list().notNull() });`,
-  { trips: 'paid: boolean; at: datetime; stops: string[]' },
+     at: integer({ mode: 'timestamp' }).notNull(), stops: list().notNull(),
+     tags: text({ mode: 'json' }).$type<string[]>().notNull() });`,
+  { trips: 'paid: boolean in number; at: datetime in number; stops: string[] in custom; tags: string[] in string' },
 );
 reads(
   'tables that refer to each other are both read',

@@ -61,3 +61,13 @@ reads(
   `import { audit } from './gone';\nconst trip = new Schema({ ...audit, from: String });`,
   { trip: /"\.\/gone"/ },
 );
+reads(
+  "a class of Nest's mongoose has what mongoose adds, and none of Document's members",
+  `import { Prop, Schema } from '@nestjs/mongoose';
+   @Schema({ timestamps: true }) class Trip { @Prop({ required: true }) from: string; @Prop() note: string }
+   @Schema() class Stop extends Document { @Prop({ required: true }) place: string }`,
+  {
+    Trip: '(_id=id)~: ObjectId | ~null; (createdAt)~: datetime | ~null; (updatedAt)~: datetime | ~null; from: string; note~: string | ~null',
+    Stop: '(_id): ObjectId; place: string',
+  },
+);

@@ -85,6 +85,9 @@ describe('an import is followed', () => {
 
 describe('what is declared without an import', () => {
   const reads = examples();
+  reads('may be a type of the DOM', 'interface Upload { file: File; link: URL }', {
+    Upload: 'file: File; link: string',
+  });
   reads(
     'adds fields through declare module',
     {
