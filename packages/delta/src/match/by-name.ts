@@ -40,25 +40,9 @@ export class NameIndex {
       ? [() => this.#scan([file])]
       : this.catalog.scope.tiers.map((_, tier) => () => this.#inTier(tier));
     for (const declarations of places) {
-      const group = (by: Group['by'], members: Named[]): Group => ({
-        by,
-        wanted: members.map((one) => ({ ...one, path })),
-      });
-      yield group(
-        'name',
-        declarations().filter(({ name }) => names.includes(name)),
-      );
-      yield group(
-        'name',
-        declarations().filter(({ table }) => table !== undefined && names.includes(table)),
-      );
-      const like = this.#like(names, declarations(), model);
-      // `TripRequest` has a better claim to be `trip_request` than `TripRequestDto` has.
-      yield group(
-        'affix',
-        like.filter(({ name }) => names.map(plain).includes(plain(name)) && /^\p{Lu}/u.test(name)),
-      );
-      yield group('affix', like);
+      for (const [by, members] of this.#ranked(names, declarations(), model)) {
+        yield { by, wanted: members.map((found) => ({ ...found, path })) };
+      }
     }
     if (pin) return;
     const { synonyms } = otherNames(this.spec.glossary, model.name);
@@ -72,6 +56,18 @@ export class NameIndex {
       if (owners.length > 0) return !owners.includes(model);
     }
     return false;
+  }
+
+  #ranked(names: string[], declarations: Named[], model: SpecModel): [Group['by'], Named[]][] {
+    const like = this.#like(names, declarations, model);
+    // `TripRequest` has a better claim to be `trip_request` than `TripRequestDto` has.
+    const isRecased = ({ name }: Named): boolean => /^\p{Lu}/u.test(name) && names.map(plain).includes(plain(name));
+    return [
+      ['name', declarations.filter(({ name }) => names.includes(name))],
+      ['name', declarations.filter(({ table }) => table !== undefined && names.includes(table))],
+      ['affix', like.filter(isRecased)],
+      ['affix', like],
+    ];
   }
 
   #namesOf({ name }: SpecModel): string[] {

@@ -97,3 +97,10 @@ reads(
   `import { Injectable } from '@nestjs/common';\n@Injectable() export class Trips { limit = 10 }`,
   { Trips: undefined },
 );
+reads(
+  'an entity that is defined without decorators is read too',
+  `import { defineEntity, p } from '@mikro-orm/core'; import { EntitySchema } from 'typeorm';
+   const Trip = defineEntity({ name: 'Trip', properties: { from: p.string(), note: p.string().nullable(), seats: p.integer().default(1) } });
+   const Stop = new EntitySchema<{ place: string }>({ name: 'Stop', columns: { place: { type: String } } });`,
+  { Trip: 'from: string; note~: string | null; seats~: number', Stop: 'place: string' },
+);

@@ -24,6 +24,8 @@ export interface Reading {
   aliases?: string[];
   /** It accepts any fields: no model, unless something that it is made of is missing. */
   isOpen?: boolean;
+  /** It must have fields, and the checker found none. */
+  isBroken?: boolean;
 }
 
 /** Inline objects are listed to this depth. */

@@ -32,6 +32,7 @@ export function readModel(program: Program, wanted: Wanted, node: ts.Node | unde
   if (reading.members.length === 0) {
     const { cause } = trace(program, starts, 'whole');
     if (cause || reading.isOpen) return unresolved(cause);
+    if (reading.isBroken) return unresolved(typeError(program, node, name));
   }
 
   let { members } = reading;

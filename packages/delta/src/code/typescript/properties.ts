@@ -69,7 +69,7 @@ function memberOf(program: Program, property: ts.Symbol, { depth, input: outerIn
     ...shapeOf(program, type, { depth, input }),
     optional: agreed(isOptional(checker, property), isOptional(checker, accepted ?? property)),
     nullable: agreed(isNullable(checker, type), isNullable(checker, input && !isAnything(input) ? input : type)),
-    incidental: node && (ts.isAccessor(node) || !isOwn(node)),
+    incidental: node && ((ts.isAccessor(node) && !ts.isObjectLiteralExpression(node.parent)) || !isOwn(node)),
     open: () => membersOf(program, itemOf(checker, type), { depth: 0, input: input && itemOf(checker, input) }),
   };
   if (!node) return member;

@@ -47,10 +47,7 @@ function isCode(text: string, offset: number, mayBeInExpression: boolean): boole
   let start = text.endsWith('export ', offset) ? offset - 'export '.length : offset;
   while (text[start - 1] === ' ') start--;
   if (start === 0 || text[start - 1] === '\n') return true;
-  const before =
-    text
-      .slice(Math.max(0, offset - 200), offset)
-      .split(/[\r\n]/)
-      .at(-1) ?? '';
+  const nearby = text.slice(Math.max(0, offset - 200), offset);
+  const before = nearby.split(/[\r\n]/).at(-1) ?? '';
   return !commentStart.test(before) && (mayBeInExpression || statementStart.test(before));
 }

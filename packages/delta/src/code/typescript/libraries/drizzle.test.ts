@@ -43,3 +43,16 @@ reads(
   `import { stamps } from './gone';\nconst trips = pg.pgTable('trips', { id: pg.text(), ...stamps });`,
   { trips: /"\.\/gone"/ },
 );
+reads(
+  'tables that refer to each other without an annotation are read, or else unresolved',
+  `const riders = pg.pgTable('riders', { id: pg.integer().notNull(), last: pg.integer().references(() => trips.id) });
+   const trips = pg.pgTable('trips', { id: pg.integer().notNull(), rider: pg.integer().references(() => riders.id) });
+   const vans = pg.pgTable('vans', { id: pg.integer().notNull(), stop: pg.integer().references(() => stops.id) });
+   const stops = pg.pgTable('stops', (t) => ({ id: t.integer().notNull(), van: t.integer().references(() => vans.id) }));`,
+  {
+    riders: 'id: number; last~: number | null',
+    trips: 'id: number; rider~: number | null',
+    vans: 'id: number; stop~: number | null',
+    stops: /the type of stops cannot be worked out/,
+  },
+);

@@ -12,6 +12,7 @@ export const drizzle: Library = (program, _, table) => {
   const row = typeAt(checker, table, '$inferSelect');
   const members = row && membersOf(program, row, { depth: 0, input: typeAt(checker, table, '$inferInsert') });
   if (!members) return undefined;
+  if (members.length === 0) return { members, isBroken: true };
   const name = literalOf(typeAt(checker, table, '_', 'name'));
   return { members: members.map((member) => column(program, table, member)), aliases: name ? [String(name)] : [] };
 };

@@ -84,3 +84,9 @@ reads(
     Ride: 'id: string; note?: string; at: datetime | null; seats~: number',
   },
 );
+reads(
+  "a getter of zod's is a field like any other",
+  `import { z } from 'zod';
+   const Stop = z.object({ get place() { return z.string(); } });`,
+  { Stop: 'place: string' },
+);
