@@ -4,6 +4,7 @@ import { decodeText } from '#config';
 
 // A larger file is a bundle or data.
 const largestFile = 4 * 1024 * 1024;
+const block = 512;
 let buffer: Buffer | undefined;
 
 /**
@@ -17,7 +18,8 @@ export function readSource(path: string): string | undefined {
     // Opening a named pipe would otherwise wait for a writer.
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     let size = 0;
-    for (let count = 1; count > 0 && size < buffer.length; size += count) {
+    // A file system that hands a file over in parts does so in whole blocks, so any other count is the end.
+    for (let count = block; count > 0 && count % block === 0 && size < buffer.length; size += count) {
       count = readSync(descriptor, buffer, size, buffer.length - size, size);
     }
     return size > largestFile ? undefined : fileText(buffer.subarray(0, size));

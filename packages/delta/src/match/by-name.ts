@@ -58,16 +58,13 @@ export class NameIndex {
     return false;
   }
 
-  #ranked(names: string[], declarations: Named[], model: SpecModel): [Group['by'], Named[]][] {
+  *#ranked(names: string[], declarations: Named[], model: SpecModel): Generator<[Group['by'], Named[]]> {
+    yield ['name', declarations.filter(({ name }) => names.includes(name))];
+    yield ['name', declarations.filter(({ table }) => table !== undefined && names.includes(table))];
     const like = this.#like(names, declarations, model);
     // `TripRequest` has a better claim to be `trip_request` than `TripRequestDto` has.
-    const isRecased = ({ name }: Named): boolean => /^\p{Lu}/u.test(name) && names.map(plain).includes(plain(name));
-    return [
-      ['name', declarations.filter(({ name }) => names.includes(name))],
-      ['name', declarations.filter(({ table }) => table !== undefined && names.includes(table))],
-      ['affix', like.filter(isRecased)],
-      ['affix', like],
-    ];
+    yield ['affix', like.filter(({ name }) => /^\p{Lu}/u.test(name) && names.map(plain).includes(plain(name)))];
+    yield ['affix', like];
   }
 
   #namesOf({ name }: SpecModel): string[] {
