@@ -18,7 +18,10 @@ export default defineConfig({
       { resolve, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup, ...limits } },
       { resolve, test: { name: 'corpus', include: ['test/**/*.corpus.ts'], ...limits } },
       { resolve, test: { name: 'soak', include: ['test/**/*.soak.ts'], globalSetup, testTimeout: 0 } },
-      { resolve, test: { name: 'bench', include: ['test/**/*.bench.ts'], globalSetup, testTimeout: 0 } },
+      {
+        resolve,
+        test: { name: 'bench', include: ['test/**/*.bench.ts'], globalSetup, fileParallelism: false, testTimeout: 0 },
+      },
     ],
   },
 });

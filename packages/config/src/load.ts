@@ -1,8 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import { cosmiconfig } from 'cosmiconfig';
-import { createJiti } from 'jiti';
 import type { RalphConfig } from './config.generated.js';
 import { RalphError } from './error.js';
 import { describeLoadError } from './load-error.js';
@@ -39,6 +37,7 @@ export async function loadConfig(workspaceRoot: string): Promise<RalphConfig> {
 }
 
 async function evaluate(path: string, source: string): Promise<unknown> {
+  const [{ cosmiconfig }, { createJiti }] = await Promise.all([import('cosmiconfig'), import('jiti')]);
   const jiti = createJiti(path, { moduleCache: false, interopDefault: false, alias: ownEntryPoint() });
   const loader = async (): Promise<unknown> => {
     try {

@@ -1,5 +1,6 @@
+import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
-import { Ajv, type ErrorObject, type SchemaObject } from 'ajv';
+import type { Ajv, ErrorObject, SchemaObject } from 'ajv';
 import { didYouMean } from './nearest.js';
 import { schemaFile } from './schema.js';
 
@@ -15,7 +16,9 @@ let ajv: Ajv | undefined;
 export function findProblems(schema: string | SchemaObject, value: unknown): Problem[] {
   // Each validator runs once or twice, so compiling it fast counts for more than running it fast.
   const quick = { validateSchema: false, meta: false, inlineRefs: false, code: { optimize: false } };
-  ajv ??= new Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, ...quick });
+  // Every package imports this one, and ajv takes long to load.
+  const library = createRequire(import.meta.url)('ajv') as { Ajv: typeof Ajv };
+  ajv ??= new library.Ajv({ allErrors: true, verbose: true, strict: false, strictNumbers: true, ...quick });
   const validate = ajv.compile(typeof schema === 'string' ? schemaFile(schema) : schema);
   if (validate(value)) return [];
   const errors = validate.errors ?? [];

@@ -88,6 +88,14 @@ describe('a model that the code calls by a synonym', () => {
   });
 });
 
+test('a declaration with the same fields and another tag is no rename', async () => {
+  const { of } = await deltaOf(
+    { models: { ItemAdded: { kind: "'added'", basket: 'string', amount: 'number' } } },
+    { 'a.ts': "export interface Removal { kind: 'removed'; basket: string; amount: number }" },
+  );
+  expect(of.ItemAdded.status).toBe('missing');
+});
+
 test('declarations that disagree are ambiguous, and the pin that is offered settles it', async () => {
   const models = { User: ['id', 'email'] };
   const code = { 'a.ts': 'interface User { id: 1; email: string }', 'b.ts': 'export interface User { id: 1 }' };

@@ -22,6 +22,8 @@ export interface Field {
   optional?: boolean;
   /** Whether it may be null. Undefined where the source does not say. */
   nullable?: boolean;
+  /** Its type in the database, where it is converted on the way there. A spec may give either. */
+  stored?: Shape;
   /** Its other names in code: a column name or a serialised name. */
   aliases?: string[];
   /** Of a field in code that a spec need not list: an ORM's relation, a getter, or one that a library adds, such as `_id`. */

@@ -1,23 +1,13 @@
 import type { CodeModel, Declaration } from '../model.js';
 import { readSource } from './file-text.js';
 import { sourceOf, sources } from './list.js';
-import type { Scanned, Source, Wanted } from './source.js';
+import type { Scanned, Wanted } from './source.js';
 
 /** Where models are looked for. Paths use `/` and are relative to `root`. */
 export interface Scope {
   root: string;
   /** A model that is found in one list of files is not looked for in the next. */
   tiers: string[][];
-}
-
-export interface Found extends Scanned {
-  /** The name of its table in the database, where the text gives one. */
-  table?: string;
-}
-
-/** A source that can tell by a file's text that no declaration depends on it without naming its path. */
-export interface Selective extends Source {
-  isSelfContained?: (file: string, text: string) => boolean;
 }
 
 /** The code in scope, for the length of one comparison. No declaration is read twice. */
@@ -29,9 +19,9 @@ export class Catalog {
   constructor(readonly scope: Scope) {}
 
   /** The declarations that `pick` chooses in each file. A file's text is let go at once, so memory does not grow with the scope. */
-  find<T extends Scanned>(files: string[], pick: (text: string, scan: () => Found[]) => T[]): (T & Declaration)[] {
+  find<T extends Scanned>(files: string[], pick: (text: string, scan: () => Scanned[]) => T[]): (T & Declaration)[] {
     return files.flatMap((file) => {
-      const source: Selective | undefined = sourceOf(file);
+      const source = sourceOf(file);
       const text = source && readSource(`${this.scope.root}/${file}`);
       if (!source || !text) return [];
       if (source.isSelfContained?.(file, text)) this.#selfContained.add(file);

@@ -4,6 +4,8 @@ export interface Scanned {
   name: string;
   /** Where the name stands in the text. */
   offset: number;
+  /** The name of its table in the database, where the text gives one. */
+  table?: string;
 }
 
 export interface Wanted extends Declaration {
@@ -27,6 +29,8 @@ export interface Source {
    * quick and load no parser. It may list too much, and must not miss a model in a file with a syntax error.
    */
   scan: (text: string) => Scanned[];
+  /** Whether a file's text shows that no declaration depends on it without naming its path. */
+  isSelfContained?: (file: string, text: string) => boolean;
   /**
    * One entry for each wanted declaration, in order: undefined for one that turns out to be no model, such as a string
    * constant, a function or a service class. It loads its parser only now, and never runs the user's code.

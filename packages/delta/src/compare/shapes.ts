@@ -1,13 +1,8 @@
 import type { Field, Shape } from '../model.js';
 import { plain, stemsOf, wordsOf } from '../names.js';
 
-/** A field in code that is converted on its way to the database. A spec may give either type. */
-export interface Converted extends Field {
-  stored?: Shape;
-}
-
 /** As `fits`, for a field's type in any of the forms that it takes. */
-export function fieldFits(spec: Field, code: Converted, models: ReadonlySet<string>): boolean | undefined {
+export function fieldFits(spec: Field, code: Field, models: ReadonlySet<string>): boolean | undefined {
   const fit = fits(spec.type, code.type, models);
   if (fit !== false) return fit;
   // JSON has no dates, so many a spec gives a time as plain text.

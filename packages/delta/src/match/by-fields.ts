@@ -1,5 +1,6 @@
-import type { Catalog, Found } from '../code/catalog.js';
-import { pairFields, type Vocabulary } from '../compare/pairs.js';
+import type { Catalog } from '../code/catalog.js';
+import type { Scanned } from '../code/source.js';
+import { type Pair, pairFields, type Vocabulary } from '../compare/pairs.js';
 import { otherNames } from '../glossary.js';
 import type { CodeModel, Declaration, Field, SpecModel } from '../model.js';
 import { plain, wordsOf } from '../names.js';
@@ -22,7 +23,7 @@ export function findByFields(
   catalog: Catalog,
   models: SpecModel[],
   { glossary }: Vocabulary,
-  isTaken: (found: Found, model: SpecModel) => boolean,
+  isTaken: (found: Scanned, model: SpecModel) => boolean,
 ): Map<SpecModel, Declaration[]> {
   const spellings = (name: string): string[] => [
     name,
@@ -80,10 +81,20 @@ export function likeliest(model: SpecModel, candidates: CodeModel[], vocabulary:
     // Two shared fields are a coincidence where each side has others.
     const least = missing.length > 0 && extra.length > 0 ? 3 : 2;
     const isDistinct = pairs.length >= least && pairs.some(({ spec }) => !common.test(plain(spec.name)));
-    return isDistinct ? (2 * pairs.length) / (2 * pairs.length + missing.length + extra.length) : 0;
+    return isDistinct && !pairs.some(haveOtherTags)
+      ? (2 * pairs.length) / (2 * pairs.length + missing.length + extra.length)
+      : 0;
   });
   const best = Math.max(...scores);
   return { candidates: best > 0.5 ? candidates.filter((_, at) => scores[at] === best) : [], score: best };
+}
+
+/** `type: 'added'` against `type: 'removed'` marks two members of a union, however alike the rest is. */
+function haveOtherTags({ spec, code }: Pair<Field>): boolean {
+  const [wanted, found] = [spec, code].map(({ type }) =>
+    type.kind === 'enum' && type.values.length === 1 ? plain(String(type.values[0])) : undefined,
+  );
+  return wanted !== undefined && found !== undefined && wanted !== found;
 }
 
 function telling<F extends Field>(fields: F[]): F[] {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Catalog, Found } from '../code/catalog.js';
-import type { Wanted } from '../code/source.js';
+import type { Catalog } from '../code/catalog.js';
+import type { Scanned, Wanted } from '../code/source.js';
 import { otherNames } from '../glossary.js';
 import type { Declaration, SpecModel } from '../model.js';
 import { plain, stemsOf } from '../names.js';
@@ -12,12 +12,13 @@ export interface Group {
   by: 'name' | 'affix' | 'glossary' | 'fields';
 }
 
-type Named = Found & Declaration;
+type Named = Scanned & Declaration;
 
 /** Finds the declarations that carry a model's name. A list of files is scanned once, and only when a model needs it. */
 export class NameIndex {
   readonly #byTier = new Map<number, Named[]>();
   readonly #stems: Set<string>;
+  readonly #owners = new Map<string, SpecModel[]>();
 
   constructor(
     private readonly catalog: Catalog,
@@ -28,6 +29,10 @@ export class NameIndex {
       ...otherNames(spec.glossary, model.name).synonyms,
     ]);
     this.#stems = new Set(names.map(plain));
+    for (const model of spec.models) {
+      for (const name of this.#namesOf(model).map(plain))
+        this.#owners.set(name, [...(this.#owners.get(name) ?? []), model]);
+    }
   }
 
   /** The surest group comes first. */
@@ -50,10 +55,10 @@ export class NameIndex {
   }
 
   /** Whether a declaration is more another model's than this one's. */
-  isTaken(found: Found, model: SpecModel): boolean {
+  isTaken(found: Scanned, model: SpecModel): boolean {
     for (const stem of stemsIn(found)) {
-      const owners = this.spec.models.filter((other) => this.#namesOf(other).map(plain).includes(stem));
-      if (owners.length > 0) return !owners.includes(model);
+      const owners = this.#owners.get(stem);
+      if (owners) return !owners.includes(model);
     }
     return false;
   }
@@ -101,6 +106,6 @@ export class NameIndex {
 }
 
 /** A table's name says more about what it holds than its variable's does. */
-function stemsIn({ name, table }: Found): string[] {
+function stemsIn({ name, table }: Scanned): string[] {
   return [...(table ? stemsOf(table) : []), ...stemsOf(name)];
 }

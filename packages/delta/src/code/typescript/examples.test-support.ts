@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Converted, describeShape } from '../../compare/shapes.js';
+import { type Field, describeShape } from '../../compare/shapes.js';
 import type { CodeModel, Shape } from '../../model.js';
 import { createWorkspace, type Read, type TestWorkspace, type Texts } from './workspace.test-support.js';
 
@@ -53,7 +53,7 @@ export function summarise(model: CodeModel | undefined): string | undefined {
   return (model.aliases ? `[${model.aliases.join(', ')}] ` : '') + listed(model.fields);
 }
 
-function listed(fields: Converted[]): string {
+function listed(fields: Field[]): string {
   const mark = (flag: boolean | undefined, yes: string, either: string): string =>
     flag ? yes : flag === false ? '' : either;
   return fields

@@ -1,8 +1,8 @@
-import type { Selective } from '../catalog.js';
+import type { Source } from '../source.js';
 import { ambientStart } from './ambient-text.js';
 import { scan } from './scan.js';
 
-export const typescript: Selective = {
+export const typescript: Source = {
   handles: (file) => /\.(?:[cm]?[jt]s|[jt]sx)$/.test(file),
   scan,
   isSelfContained: (file, text) => ambientStart(file, text) === undefined,

@@ -1,5 +1,4 @@
-import type { Converted } from '../../compare/shapes.js';
-import type { Shape } from '../../model.js';
+import type { Field, Shape } from '../../model.js';
 import type { ts } from './compiler.js';
 
 /** A shape, with what is needed to tell whether it can be trusted. */
@@ -12,7 +11,7 @@ export interface Typed {
 }
 
 /** A field while it is being read. */
-export interface Member extends Converted, Typed {
+export interface Member extends Field, Typed {
   /** Where it is declared, which may be in a library. */
   node?: ts.Node;
   /** The members of its own type, at any depth and under any name, for a path that leads through it. */
@@ -31,7 +30,7 @@ export interface Reading {
 /** Inline objects are listed to this depth. */
 export const deepest = 3;
 
-export function toField({ name, type, stored, optional, nullable, aliases = [], incidental }: Member): Converted {
+export function toField({ name, type, stored, optional, nullable, aliases = [], incidental }: Member): Field {
   const others = [...new Set(aliases)].filter((alias) => alias !== name);
   return {
     name,

@@ -1,4 +1,4 @@
-import type { Found } from '../catalog.js';
+import type { Scanned } from '../source.js';
 
 const name = String.raw`[\w$\u0080-\uffff]+`;
 // A schema is the result of a call, or another name for one.
@@ -21,8 +21,8 @@ const commentStart = /^\s*(?:\/\/|\/?\*(?!.*\*\/))/;
 const tableOfValue = /^[\w$]+\s*=\s*[\w$.]*[tT]able\(\s*['"`]([^'"`]+)/;
 const tableOfClass = /@(?:Entity|Table)\(\s*(?:\{[^{}]*?\b(?:name|tableName)\s*:\s*)?['"`]([^'"`]+)/;
 
-export function scan(text: string): Found[] {
-  const found: Found[] = [];
+export function scan(text: string): Scanned[] {
+  const found: Scanned[] = [];
   const hasTables = text.includes('able(') || text.includes('@Entity(');
   for (let match = declaration.exec(text); match; match = declaration.exec(text)) {
     const [whole, structure, alias, value, registered] = match;
