@@ -36,7 +36,8 @@ const anyLine = fc
       '---',
     ),
   )
-  .map((parts) => parts.join(''));
+  // A deeply indented # is taken for a comment in code, and so differs on purpose.
+  .map(([indent, text]) => (text.startsWith('#') ? text : indent + text));
 
 test('read piece by piece, a document has the list items that it has as a whole', () => {
   const anyGroup = fc

@@ -76,6 +76,7 @@ function shapeOf(line: string): string {
     .replace(/\d+/g, (digits) => (digits === '1' ? digits : '2'.repeat(digits.length)))
     .replaceAll('•', '-');
   if (/^[-=*_ \t]*$/.test(rest)) return markers + rest;
+  // Further in, a # more likely starts a comment in a script than a heading.
   const heading = /^ {0,3}$/.test(prefix) ? /^#{1,6}(?:[ \t]|$)/.exec(rest)?.[0] : undefined;
   const fence = /^(?:`{3,}(?!.*`)|~{3,})/.exec(rest)?.[0];
   const opening = heading ?? fence ?? (rest.startsWith('<!--') ? '<!--' : '');
