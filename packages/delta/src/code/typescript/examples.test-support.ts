@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { type Field, describeShape } from '../../compare/shapes.js';
-import type { CodeModel, Shape } from '../../model.js';
+import { describeShape } from '../../compare/shapes.js';
+import type { CodeModel, Field, Shape } from '../../model.js';
 import { createWorkspace, type Read, type TestWorkspace, type Texts } from './workspace.test-support.js';
 
 /**
