@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -12,7 +13,8 @@ const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
 
 export default defineConfig({
   test: {
-    maxWorkers: '100%',
+    // Tests also wait, for the network and for processes to end, and one more worker fills those gaps.
+    maxWorkers: availableParallelism() + 1,
     projects: [
       { resolve, test: { name: 'unit', include: ['packages/**/*.test.ts', 'tools/**/*.test.ts'], ...limits } },
       { resolve, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup, ...limits } },

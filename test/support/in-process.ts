@@ -17,7 +17,6 @@ export function plainProject(files = {}, config = {}) {
   });
   ws.git('init', '-q');
   ws.commit();
-  delete ws.env.NODE_EXTRA_CA_CERTS;
   onTestFinished(() => void vi.unstubAllEnvs());
   let runs = 0;
   return Object.assign(ws, {

@@ -21,6 +21,7 @@ const managers = {
     env: {
       YARN_NPM_REGISTRY_SERVER: registry,
       YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
+      YARN_HTTPS_CA_FILE_PATH: installed.npm.npm_config_cafile,
       YARN_ENABLE_TELEMETRY: 'false',
       // Shared by the sandboxes, so that each package is downloaded once.
       YARN_GLOBAL_FOLDER: join(installed.folder, 'yarn'),

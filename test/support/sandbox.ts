@@ -17,7 +17,7 @@ export const story = (id, more = {}) => ({
 });
 export const honestWork = 'echo "export default 1;" > "apps/app/src/$RALPH_TASK_ID.js"';
 
-const inherited = /^(NODE_EXTRA_CA_CERTS|SSL_CERT_FILE|(https?|no)_proxy|LANG|TMPDIR)$/i;
+const inherited = /^(SSL_CERT_FILE|(https?|no)_proxy|LANG|TMPDIR)$/i;
 
 /** A folder with a fresh HOME, a clean environment and a scripted agent, for one workspace. */
 export class Sandbox {
@@ -181,10 +181,7 @@ export function leanShop({ config, files, ...options } = {}) {
     '.gitignore': 'node_modules\n.nx\n.env\n*.local\n/package*.json\n',
     'apps/app/src/cart.js': 'export const total = (prices) => prices.reduce((a, b) => a + b, 0);\n',
   };
-  const sandbox = shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
-  // Nothing here reaches a registry, and reading certificates triples the time that Node takes to start.
-  delete sandbox.env.NODE_EXTRA_CA_CERTS;
-  return sandbox;
+  return shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
 }
 
 export const breakCart = `echo 'export const total = () => 7;' > apps/app/src/cart.js`;
