@@ -11,7 +11,9 @@ function itemsOfWhole(lines) {
       : node.type === 'list' || node.type === 'root'
         ? node.children.flatMap((child) => visit(child, depth))
         : [];
-  return visit(fromMarkdown(lines.join('\n'), { extensions: [{ disable: { null: ['codeIndented'] } }] }), 0);
+  // Indented as code, a # is no heading. The parser would take it for one only because indented code is turned off.
+  const text = lines.join('\n').replace(/^( {4,})#/gm, '$1x');
+  return visit(fromMarkdown(text, { extensions: [{ disable: { null: ['codeIndented'] } }] }), 0);
 }
 
 const anyLine = fc
@@ -36,8 +38,7 @@ const anyLine = fc
       '---',
     ),
   )
-  // A deeply indented # is taken for a comment in code, and so differs on purpose.
-  .map(([indent, text]) => (text.startsWith('#') ? text : indent + text));
+  .map((parts) => parts.join(''));
 
 test('read piece by piece, a document has the list items that it has as a whole', () => {
   const anyGroup = fc
