@@ -34,6 +34,13 @@ test.each([
     ['open ? UTF-16 support', 'open ? 404 page', 'open ? **OAuth2** login'],
   ],
   ['- [ ] **Action**: Audit → **Outcome**: A report', ['open ? Audit']],
+  ['- [x] a\n- [🔄] b\n- [⚠️] c\n- [*] d\n- [1] e', ['done ? a', 'open ? b', 'open ? c', 'open ? d']],
+  ['- Cart\n  1. [x] a\n- Tax\n  2. [ ] b\n- Till\n  10) [ ] c', ['done ? a', 'open ? b', 'open ? c']],
+  ['- [ ] 1. a\n  - [ ] b\n  - [x] 1.1 c\n    - [x] step\n  - [ ] d', ['open ? b', 'done 1.1 c', 'open ? d']],
+  [
+    '- [ ] Claim jobs (SKIP LOCKED)\n- [ ] a: SKIP for now',
+    ['open ? Claim jobs (SKIP LOCKED)', 'skipped ? a: SKIP for now'],
+  ],
   ['- [ ] **T5**:\n  Add a cart\n  that sums', ['open T5 Add a cart']],
 ])('%j is read as %j', (text, tasks) => {
   expect(outline(plan(text))).toEqual(tasks);
@@ -47,6 +54,7 @@ test.each([
   ['Out of scope\n---', 'skipped'],
   ['## Optional chaining', 'open'],
   ['# Tasks: Future work', 'open'],
+  ['---\nname: a\n---\n# Tasks: Future work', 'open'],
   ['## Future\n## Now', 'open'],
   ['## Tests (OPTIONAL - only if asked for)', 'skipped'],
 ])('a box under %j is %s', (headings, status) => {
@@ -94,6 +102,21 @@ test.each([
   [['- Notes: one', '  two'], { notes: 'one\ntwo' }],
 ])('the lines %j give %j', (lines, fields) => {
   expect(taskWith(...lines)).toMatchObject(fields);
+});
+
+test.each([
+  ['- [x] a\n  - [ ] b', 'plan.md:2:1 This open box is a step of a ticked task'],
+  ['### [x] a\n- [x] b\n### [ ] c', 'plan.md:3:1 This is no task'],
+  ['- [x] a\n- [WIP] b', 'plan.md:2:1 This is no task'],
+  ['- [x] a\n\n[ ] b', 'plan.md:3:1 This is no task'],
+])('what %j leaves open without a task is pointed out', (text, warning) => {
+  expect(open(plan(text)).warning).toContain(warning);
+});
+
+test('groups, steps to come or called off, examples and validation commands raise no warning', () => {
+  const text =
+    '- [ ] 1. a\n  - [ ] 1.1 b\n    - [ ] c\n- [x] d\n  - [ ]* e\n\n> [ ] f\n## Validation Commands\n- [ ] `make`';
+  expect(open(plan(text)).warning).toBeUndefined();
 });
 
 test('a dependency on a group is one on its tasks, and theirs include its own', () => {

@@ -31,6 +31,7 @@ test.each([
   [{ done: 1 }, 'done'],
   [{ completed: '2026-01-02' }, 'done'],
   [{ Status: '✅ Completed' }, 'done'],
+  [{ status: '100% complete' }, 'done'],
   [{ status: 'active', passes: true }, 'done'],
   [{ status: 'done', passes: false }, 'open'],
   [{ status: 'In Progress' }, 'open'],
@@ -40,13 +41,16 @@ test.each([
   expect(open(list(task))).toMatchObject({ problem: undefined, tasks: [{ status }] });
 });
 
-test('a status that would have to be guessed is counted but not run', () => {
-  const backlog = open(list({ id: 'A', status: 'almost' }));
-  expect(backlog.tasks).toHaveLength(1);
-  expect(() => checkRunnable(backlog)).toThrow(
-    'prd.json:1:33 A has "status": "almost", which does not say whether it is done.',
-  );
-});
+test.each(['almost', '80% complete', '3/5 done'])(
+  'the status %j is not guessed at: it is counted but not run',
+  (status) => {
+    const backlog = open(list({ id: 'A', status }));
+    expect(backlog.tasks).toMatchObject([{ status: 'open' }]);
+    expect(() => checkRunnable(backlog)).toThrow(
+      `prd.json:1:33 A has "status": "${status}", which does not say whether it is done.`,
+    );
+  },
+);
 
 test.each([
   [{ passes: 'False' }, {}, { passes: 'True' }],

@@ -40,6 +40,8 @@ const meanings = new Map(
 function meaningOf(word: Node): Meaning | undefined {
   const text = textOf(word);
   if (text === undefined) return truthOf(word) === undefined ? undefined : truthOf(word) ? 'done' : 'open';
+  // Signs and dates around the word change nothing, but "80% complete" and "3/5 done" are not done.
+  if (/\b\d{1,2} ?%|^\P{L}*\d\/\d/u.test(text)) return undefined;
   return text.trim() === '' ? 'open' : meanings.get(plainKey(text).replace(/[^\p{L}]/gu, ''));
 }
 

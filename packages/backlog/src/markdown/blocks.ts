@@ -72,8 +72,11 @@ function structureOf(shapes: string[]): Structure {
 function shapeOf(line: string): string {
   const prefix = linePrefix.exec(line)?.[0] ?? '';
   const rest = line.slice(prefix.length);
+  // Only the number 1 may start a list right after text, but a box is meant as an item whatever its number.
   const markers = prefix
-    .replace(/\d+/g, (digits) => (digits === '1' ? digits : '2'.repeat(digits.length)))
+    .replace(/(\d+)([.)])/g, ({ length }, digits: string, sign: string) =>
+      digits === '1' || rest.startsWith('[') ? `1${sign}`.padEnd(length) : sign.padStart(length, '2'),
+    )
     .replaceAll('•', '-');
   if (/^[-=*_ \t]*$/.test(rest)) return markers + rest;
   // Further in, a # more likely starts a comment in a script than a heading.

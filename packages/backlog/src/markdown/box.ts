@@ -11,8 +11,8 @@ export interface Box {
   text: string;
 }
 
-// `[P]` is one of spec-kit's tags, and `[x](…)` a link.
-const box = /^\[( {0,2}[xX✓✔✅☑]\uFE0F? ?| {0,3}|[-/~!>?.])\](?!\()(\\?\*(?=\s))?/u;
+// Any sign but a tick leaves a box open. `[P]` is one of spec-kit's tags, and `[x](…)` a link.
+const box = /^\[( {0,2}[xX✓✔✅☑]\uFE0F? ?| {0,3}|[\p{P}\p{S}]\uFE0F?)\](?!\()(\\?\*(?=\s))?/u;
 
 export function boxOf(line: Line): Box | undefined {
   const [whole, mark = '', star] = (line.kind === 'item' && box.exec(line.content)) || [];
@@ -21,9 +21,13 @@ export function boxOf(line: Line): Box | undefined {
   return { line, mark, isTicked, isOptional: star !== undefined, text: line.content.slice(whole.length).trim() };
 }
 
+const struckThrough = /^~~.+~~(?:$|\s*[-—–:(])/;
+// The word must stand apart, since "SKIP LOCKED" is SQL.
+const skipMark = /(?:^|[([]|[-—–:] )\**SKIP(?:PED)?(?:\*|\s*(?:$|[()\]:—–.])| - |,? for now\b)/;
+
 /** Whether a person has called the work off: it is struck through, or marked SKIP. */
 export function isCalledOff(text: string): boolean {
-  return /^~~.+~~(?:$|\s*[-—–:(])|(?:^|[([]|[-—–:] )\**SKIP(?:PED)?\b(?![-_])/.test(text);
+  return struckThrough.test(text) || skipMark.test(text);
 }
 
 /** The letter that a file ticks its boxes with. */

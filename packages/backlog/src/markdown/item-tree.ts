@@ -33,7 +33,7 @@ const outcomeHeading = /^\P{L}*((success|completion|exit) criteria|definition of
 
 /** The outermost marked items, and those inside them whose ids make them a group. Other boxes inside are steps. */
 export function findItems(lines: Line[], markerOf: (line: Line) => Marker | undefined): { items: Item[]; end: Place } {
-  const items: Item[] = [];
+  const marked: Item[] = [];
   const unread = readBody([], 0);
   let open: Item[] = [];
   let place = topPlace;
@@ -45,14 +45,13 @@ export function findItems(lines: Line[], markerOf: (line: Line) => Marker | unde
     const marker = markerOf(line);
     if (!marker || gatesHeading.test(trailOf(place).at(-1) ?? '')) continue;
     open = open.filter((item) => item.line.last >= line.index);
-    const group = open.at(-1);
     const headline = readHeadline(marker.text);
-    if (group && !(group.headline.id && headline.id.startsWith(`${group.headline.id}.`))) continue;
-    const item = { line, marker, headline, place, root, group, members: [], body: unread };
-    group?.members.push(item);
+    const item = { line, marker, headline, place, root, group: open.at(-1), members: [], body: unread };
     open.push(item);
-    items.push(item);
+    marked.push(item);
   }
+  const items = withoutSteps(marked);
+  for (const item of items) item.group?.members.push(item);
   const isOutcome = (item: Item): boolean =>
     !item.headline.id && trailOf(item.place).some((text) => outcomeHeading.test(text));
   const hasWork = !items.every(isOutcome);
@@ -63,6 +62,19 @@ export function findItems(lines: Line[], markerOf: (line: Line) => Marker | unde
     if (hasWork && isOutcome(item)) item.place = { ...item.place, isOptional: true };
   }
   return { items, end: place };
+}
+
+/** A group is never run, so a box beside its numbered tasks must be a task too. */
+function withoutSteps(marked: Item[]): Item[] {
+  const isNumbered = ({ group, headline }: Item): boolean =>
+    !!group?.headline.id && headline.id.startsWith(`${group.headline.id}.`);
+  const depthOfTasks = new Map(marked.filter(isNumbered).map(({ group, line }) => [group, line.depth]));
+  const items = new Set<Item>();
+  for (const item of marked) {
+    const { group, line } = item;
+    if (!group || (items.has(group) && (isNumbered(item) || depthOfTasks.get(group) === line.depth))) items.add(item);
+  }
+  return [...items];
 }
 
 export function statusOf(item: Item): 'open' | 'done' | 'skipped' {

@@ -2,13 +2,14 @@ import type { Entry, Reading } from '../format.js';
 import type { Source } from '../source.js';
 import { wordingOf } from '../wording.js';
 import { bodyFacts, noteEdits } from './body.js';
-import { isCalledOff, tick, tickOf } from './box.js';
+import { tick, tickOf } from './box.js';
 import { gatesIn } from './gates.js';
 import { newPart, purposeOf, trailOf } from './headings.js';
 import { type IdStyle, writeHeadline } from './headline.js';
 import { findItems, groupsOf, type Item, type Marker, statusOf } from './item-tree.js';
 import { comparable, insertAfter, type Line, linesOf, removeLines } from './lines.js';
 import { bodyLines } from './new-body.js';
+import { dueSteps, passedOver } from './passed-over.js';
 
 /** How a list item says that it is a task. */
 export interface ItemKind {
@@ -35,6 +36,7 @@ export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
     entries,
     description: purposeOf(lines),
     gates: gatesIn(lines),
+    warning: passedOver(source, lines, items),
     whenEmpty: kind.whenEmpty,
     idPattern: { like: sample?.id, first: 'T001' },
     frame(own) {
@@ -46,13 +48,12 @@ export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
     },
     markDone({ item }, notes) {
       const letter = tickOf(lines);
-      const steps = item.body.steps.filter((step) => !step.isOptional && !isCalledOff(step.text));
       const isFinished = (other: Item): boolean =>
         other === item || (other.members.length > 0 ? other.members.every(isFinished) : statusOf(other) !== 'open');
       return source.edited([
         ...noteEdits(source, item.line, item.body, `${indentBelow(item.line.prefix)}${bulletOf(item.line)} `, notes),
         ...[item, ...groupsOf(item).filter(isFinished)].flatMap(({ marker }) => marker.doneEdits(letter)),
-        ...steps.flatMap((step) => tick(step, letter)),
+        ...dueSteps(item).flatMap((step) => tick(step, letter)),
       ]);
     },
     add(tasks) {
