@@ -12,7 +12,7 @@ import { fileOf, type Story, type StoryEntry } from './supermango-story.js';
 /** The story moves on as supermango would move it. Its QA is supermango's to do, so it is never called done. */
 export function storyStatusEdits(entry: StoryEntry, entries: StoryEntry[]): Edit[] {
   const { status } = entry.story;
-  if (!status || !['pending', 'in_progress'].includes(textOf(status) ?? '')) return [];
+  if (!status || !['pending', 'in_progress', 'qa_issues', 'known_issue'].includes(textOf(status) ?? '')) return [];
   const hasMore = entries.some(
     (other) => other.story === entry.story && other !== entry && other.task.status === 'open',
   );

@@ -48,6 +48,26 @@ test("a story's last task leaves it to QA, and an earlier one in progress", () =
   expect(linesChangedBy(fresh, 0)).toContain('"status": "in_progress",');
 });
 
+test.each(['qa_issues', 'known_issue'])('a story at %s goes back to QA with its last task', (status) => {
+  expect(linesChangedBy(edited(progress, 'in_progress', status), 1)).toContain('"status": "qa",');
+});
+
+test('a story with issues but no open task is pointed out', () => {
+  const atWork = edited(progress, 'in_progress', 'qa_issues');
+  expect(open(atWork).warning).toBeUndefined();
+  expect(open({ [progress]: atWork[progress].replace('coder_done', 'reviewer_pass') }).warning).toContain(
+    'The story 001-cart is at "qa_issues" but has no open task',
+  );
+});
+
+test("another tool's stories with tasks are marked in their own words", () => {
+  const file = (status) =>
+    JSON.stringify({
+      stories: [{ status: 'pending', tasks: ['closed', status].map((status, id) => ({ id, title: 'a', status })) }],
+    });
+  expect(linesChangedBy({ 'prd.json': file('todo') }, 1)).toEqual([file('closed')]);
+});
+
 test("the log grows by the agent's entry and the controller's", () => {
   const backlog = open(sample);
   expect(texts(applied(sample, backlog.markDone(backlog.tasks[1], undefined, '\nIt is hot.\n')))[log]).toBe(

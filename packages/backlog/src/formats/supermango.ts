@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from 'jsonc-parser';
 import type { Facts, Format, Reading } from '../format.js';
-import { factsOf, itemsOf, membersOf, removeAll, rootOf } from '../json/document.js';
+import { factsOf, itemsOf, membersOf, removeAll, rootOf, textOf } from '../json/document.js';
 import { readStatus } from '../json/status.js';
 import { readStories } from '../json/stories.js';
 import { comparable, linesOf, removeLines } from '../markdown/lines.js';
@@ -28,10 +28,12 @@ export const supermango: Format = {
     if (list?.type !== 'array' || !isProgress(source, itemsOf(list))) return undefined;
     const stories = itemsOf(list).map((node, index) => readStory(source, node, index));
     const byList = new Map(stories.map((story) => [story.list, story]));
+    // Other tools put tasks inside stories too, and know none of supermango's words.
+    const isForeign = posix.basename(source.path) !== 'progress.json' && !/"(reviewer|coder)_\w+"/.test(source.text);
     const json = readStories(
       source,
       stories.flatMap((story) => itemsOf(story.list)),
-      dialect,
+      isForeign ? { wordKey: 'status' } : dialect,
     );
     const unplanned = stories.filter((story) => itemsOf(story.list).length === 0);
     const empty = new Set(unplanned.map(({ id }) => id));
@@ -45,13 +47,14 @@ export const supermango: Format = {
         json.problem ??
         (pending &&
           `${source.at(pending.node.offset)} The story ${pending.id} has no tasks. Add some, or set its "status" to "skipped".`),
+      warning: unsettledStory(source, stories, entries),
       whenEmpty: `${source.at(list.offset)} No story has a task. Add one with "tasks": [{ "id": 1, "name": "…", "status": "pending" }].`,
       idPattern: { like: `${newStory}/1`, first: '1' },
       frame: (own) => frameOf(source, stories, entries, own),
       logOf: ({ story }) => story.log.text.replace(/\r\n?/g, '\n'),
       markDone: (entry, notes, addedToLog) => [
         ...logEdits(entry, addedToLog),
-        ...source.edited([...json.doneEdits(entry, notes), ...storyStatusEdits(entry, entries)]),
+        ...source.edited([...json.doneEdits(entry, notes), ...(isForeign ? [] : storyStatusEdits(entry, entries))]),
       ],
       add: (tasks) => addTasks(source, list, stories, tasks, newStory),
       remove(removed) {
@@ -85,6 +88,16 @@ function isProgress({ path }: Source, stories: Node[]): boolean {
   return tasks.length > 0
     ? tasks.some((task) => membersOf(task).has('status'))
     : posix.basename(path) === 'progress.json';
+}
+
+/** QA's findings stand in the log, and are no task. */
+function unsettledStory(source: Source, stories: Story[], entries: StoryEntry[]): string | undefined {
+  const atWork = new Set(entries.filter(({ task }) => task.status === 'open').map(({ story }) => story));
+  const story = stories.find((one) => !atWork.has(one) && /^(qa_issues|known_issue)$/.test(textOf(one.status) ?? ''));
+  return (
+    story &&
+    `${source.at(story.node.offset)} The story ${story.id} is at "${textOf(story.status)}" but has no open task, so nothing is run for it. Add one for what is left.`
+  );
 }
 
 function frameOf(source: Source, stories: Story[], entries: StoryEntry[], own: StoryEntry | undefined): Facts {
