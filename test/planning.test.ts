@@ -154,6 +154,14 @@ describe('the planner', () => {
     expect(ws.calls()).toEqual([]);
   });
 
+  test('reads a specs/tasks.md without tasks as a spec, and writes no task into it', async () => {
+    const ws = plainProject({ 'apps/app/specs/tasks.md': 'A task has a due date.\n' });
+    ws.script({ plan: planOf('dates') });
+    await planIn(ws);
+    expect(ws.calls()[0].prompt).toContain('A task has a due date.');
+    expect(ws.git('status', '--short')).toBe(`?? ${planFile}`);
+  });
+
   test("is not started while the project's build runs, but another project's build is no obstacle", async () => {
     const ws = plainProject();
     ws.script({ plan: planOf('a') });

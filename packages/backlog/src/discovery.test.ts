@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findBacklogs, rootsOfBacklog } from './index.js';
+import { findBacklogs, isBacklog, rootsOfBacklog } from './index.js';
 import { samples } from './samples.test-support.js';
 
 function found(files) {
@@ -51,7 +51,31 @@ test.each([
     { ...samples['TASKS.json'], 'specs/TASKS.json': '[{ "action": "a" }]' },
     ['.agent/TASKS.json'],
   ],
+  ['a design among the plans is no backlog', { 'docs/plans/jobs.md': `### Task queue: why\n${plan}` }, []],
+  ['a plan without a box is one when it is alone', { 'docs/plans/a.md': '### Task 1: a' }, ['docs/plans/a.md']],
+  [
+    'a plan with a box competes',
+    { ...prd, 'docs/plans/a.md': `### Task 1: a\n${plan}` },
+    ['prd.json', 'docs/plans/a.md'],
+  ],
+  [
+    'an empty copy gives way to the draft',
+    { '.agent/TASKS.json': '[]', 'specs/TASKS.json': '[{ "action": "a" }]' },
+    ['specs/TASKS.json'],
+  ],
   ['a checklist without its JSON stands alone', { '.agent/task.md': plan }, ['.agent/task.md']],
 ])('%s', (_, files, backlogs) => {
   expect(found(files)).toEqual(backlogs);
+});
+
+test.each([
+  ['tasks.json', '{ "version": "2.0.0", "tasks": [{ "label": "build", "command": "make" }] }'],
+  ['tasks.json', '["build", "test"]'],
+  ['tasks/tasks.json', '[{ "name": "build", "command": "make" }]'],
+  ['tasks.md', '# Tutorial\n### Task 1: Install it'],
+  ['docs/plans/design.md', '### Task 1: Write it\n**Step 1:** Start'],
+])('%s with %j and no status gives way to a prd.json, even an empty one, and an attempt may add it', (path, text) => {
+  expect(found({ ...prd, [path]: text })).toEqual(['prd.json']);
+  expect(found({ 'prd.json': '[]', [path]: text })).toEqual(['prd.json']);
+  expect(isBacklog(path, Buffer.from(text))).toBe(false);
 });

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
-import { decodeText, RalphError } from '#config';
-import { hasTaskSection } from './formats/ralphex.js';
-import { NoTasksError } from './no-tasks.js';
+import { RalphError } from '#config';
+import { isOtherDocument, kindOf, likeliestFirst } from './candidate.js';
 import { readBacklog } from './read.js';
 import type { ReadFile } from './source.js';
 
@@ -66,25 +65,15 @@ export function findBacklogs(root: string, folders: Folders): string[] {
       )
       .filter((path) => name !== ralphexPlans || !isOtherDocument(path, folders.read(path))),
   );
+  if (all.length < 2) return all;
+  const kinds = all.map((path) => kindOf(path, folders.read(path)));
+  const best = likeliestFirst.find((kind) => kinds.includes(kind));
+  const found = all.filter((_, index) => kinds[index] === best);
+  if (best === 'scaffold' || best === 'namesake') return found.slice(0, 1);
   // The planner writes TASKS.json to specs/, and the loop works on a copy in .agent/.
-  const draft = all.includes(posix.join(root, '.agent/TASKS.json')) && posix.join(root, 'specs/TASKS.json');
-  const found = all.filter((path) => path !== draft);
-  if (found.length < 2) return found;
-  const withTasks = found.filter((path) => isBacklog(path, folders.read(path)));
-  const companions = new Set(withTasks.flatMap((path) => backlogFiles(path, folders.read).slice(1)));
-  const backlogs = withTasks.filter((path) => !companions.has(path));
-  return backlogs.length > 0 ? backlogs : found.slice(0, 1);
-}
-
-/** Whether a file of a backlog's name holds tasks. A broken one counts, since it may be the one that is meant. */
-export function isBacklog(path: string, bytes: Buffer | undefined): boolean {
-  if (!bytes || isOtherDocument(path, bytes)) return false;
-  try {
-    return readBacklog(path, bytes).tasks.length > 0;
-  } catch (error) {
-    if (error instanceof RalphError) return !(error instanceof NoTasksError);
-    throw error;
-  }
+  const draft = found.includes(posix.join(root, '.agent/TASKS.json')) && posix.join(root, 'specs/TASKS.json');
+  const companions = new Set(found.flatMap((path) => backlogFiles(path, folders.read).slice(1)));
+  return found.filter((path) => path !== draft && !companions.has(path));
 }
 
 /** A backlog's main file, then those that belong to it. What is wrong with it is for its reader to say. */
@@ -121,8 +110,4 @@ export function severalBacklogs(project: string, files: string[]): string {
 
 function matches(pattern: string, name: string): boolean {
   return pattern.startsWith('*') ? name.endsWith(pattern.slice(1)) : name === pattern;
-}
-
-function isOtherDocument(path: string, bytes: Buffer | undefined): boolean {
-  return /(^|\/)docs\/plans\/[^/]*$/.test(path) && !(bytes && hasTaskSection(decodeText(bytes).text));
 }

@@ -1,11 +1,11 @@
 export type { Backlog, FileEdit, NewTask, Setback, Task } from './backlog.js';
+export { isBacklog, isNamesake } from './candidate.js';
 export { checkDependencies, checkRunnable } from './dependencies.js';
 export {
   backlogFileNames,
   backlogFiles,
   findBacklogs,
   type Folders,
-  isBacklog,
   rootsOfBacklog,
   severalBacklogs,
 } from './discovery.js';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { backlogFiles, findBacklogs } from '#backlog';
+import { backlogFiles, findBacklogs, isNamesake } from '#backlog';
 import { type RalphConfig, type Settings, settingsFor } from '#config';
 import { checkoutFolders } from './checkout.js';
 
@@ -43,6 +43,8 @@ export function locateProject(
   const ownThenShared = (file: string): string[] => [...new Set([own(file), file])];
   const candidates = settings.backlog ? [settings.backlog] : findBacklogs(root, folders);
   const backlog = candidates[0] ?? own('prd.json');
+  // Such a file is named only so that a build can say what it lacks.
+  const hasNone = !settings.backlog && isNamesake(backlog, folders.read(backlog));
   const contexts = settings.context
     ? [settings.context]
     : ['specs/CONTEXT.json', '.agent/CONTEXT.json', 'CONTEXT.json'].map(own);
@@ -51,8 +53,8 @@ export function locateProject(
     root,
     settings,
     backlog,
-    backlogFiles: backlogFiles(backlog, folders.read),
-    backlogCandidates: candidates,
+    backlogFiles: hasNone ? [] : backlogFiles(backlog, folders.read),
+    backlogCandidates: hasNone ? [] : candidates,
     backlogGates: [],
     learnings: settings.learnings ?? own('learnings.md'),
     knownIssues: own('known-issues.md'),

@@ -13,8 +13,12 @@ type SectionEntry = Entry & { section: Section };
 /** The headings of ralphex's template whose boxes are for a person. */
 const manualHeading = /^(post-completion|success criteria)\b/i;
 
-export function hasTaskSection(text: string): boolean {
-  return /^ {0,3}###\s+(Task|Iteration)\s+(\d|[^:\r\n]+:)/im.test(text);
+/** "Task queue: why Redis" is a topic, where "Task 1" or "Task A" counts tasks off. */
+const countingId = /\d|^[A-Z]+$/;
+
+export function looksLikePlan(text: string): boolean {
+  const ids = [...text.matchAll(/^ {0,3}###\s+(?:Task|Iteration)\s+(\d|[^:\r\n]+(?=:))/gim)].map(([, id = '']) => id);
+  return ids.some((id) => countingId.test(id)) || (ids.length > 0 && /^#+ +validation commands/im.test(text));
 }
 
 /** A ralphex plan: each `### Task N:` section is a task, and its boxes are the steps. */
@@ -29,7 +33,7 @@ export const ralphex: Format = {
     const strays = strayBoxes(lines, inTasks);
     // "### Task order: …" above a checklist starts no task. A plan that has lost its last task is still a plan.
     const isPlan =
-      sections.some(({ id }) => /\d|^[A-Z]+$/.test(id)) ||
+      (sections.some(({ id }) => countingId.test(id)) && !(strays.length > 0 && sections.every(isLogEntry))) ||
       (strays.length === 0 && (sections.length > 0 || (gates.length > 0 && !source.text.includes('**Task'))));
     if (!isPlan) return undefined;
     const stray = strays.find(({ isTicked }) => !isTicked);
@@ -77,6 +81,11 @@ export const ralphex: Format = {
     };
   },
 };
+
+/** Agents of other loops write a diary of their iterations below a checklist. */
+function isLogEntry({ word, body }: Section): boolean {
+  return /^iteration$/i.test(word) && body.steps.length === 0;
+}
 
 function strayBoxes(lines: Line[], inTasks: Set<Line>): Box[] {
   const noTasks = new Set([manualHeading, gatesHeading].flatMap((heading) => linesUnder(lines, heading)));

@@ -21,7 +21,7 @@ export function currentBacklog({
   project: { name, root: own },
 }: Session): Backlog | undefined {
   const project = locateProject(root, config, name, own);
-  if (!checkoutFolders(root).read(project.backlog)) return undefined;
+  if (project.backlogCandidates.length === 0 || !checkoutFolders(root).read(project.backlog)) return undefined;
   const backlog = backlogInCheckout(root, project, { allowEmpty: true });
   if (backlog) checkRunnable(backlog);
   return backlog;

@@ -28,3 +28,9 @@ test.each(['prd.json', 'fix_plan.md'])('it writes nothing over or beside a %s', 
   expect(tree.children('apps/web').sort()).toEqual([name, 'project.json'].sort());
   expect(tree.read(`apps/web/${name}`, 'utf8')).toBe('- [ ] Mine\n');
 });
+
+test('a document that only has the name of a backlog is no obstacle', async () => {
+  const tree = webWorkspace({ 'apps/web/tasks.md': 'How our Nx tasks run.\n' });
+  await prd(tree, { project: 'web', title: 'Add a cart' });
+  expect(readJson(tree, 'apps/web/prd.json').userStories).toHaveLength(1);
+});

@@ -75,6 +75,9 @@ test('ids that look like numbers count as they were typed, and an option may be 
   });
 });
 
-test('without a backlog it says how to start one', async () => {
-  await expect(story(webWorkspace(), { project: 'web', title: 'Next' })).rejects.toThrow('nx g nx-ralph:prd');
-});
+test.each([{}, { 'apps/web/specs/tasks.md': 'A task has a due date.' }])(
+  'with %j it says how to start a backlog',
+  async (files) => {
+    await expect(story(webWorkspace(files), { project: 'web', title: 'Next' })).rejects.toThrow('nx g nx-ralph:prd');
+  },
+);

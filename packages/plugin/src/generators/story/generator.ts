@@ -23,7 +23,7 @@ export default async function story(tree: Tree, options: StoryOptions): Promise<
 function backlogOf(tree: Tree, { name, backlog, backlogCandidates }: Project): Backlog {
   if (backlogCandidates.length > 1) throw new RalphError(severalBacklogs(name, backlogCandidates));
   const { read } = foldersOf(tree);
-  const bytes = read(backlog);
+  const bytes = backlogCandidates.length > 0 && read(backlog);
   if (!bytes) throw new RalphError(`${name} has no backlog yet. Start one with: nx g nx-ralph:prd --project=${name}`);
   return readBacklog(backlog, bytes, { read, allowEmpty: true });
 }
