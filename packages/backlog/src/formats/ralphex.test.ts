@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { changesBy, linesChangedBy, open, outline, samples } from '../samples.test-support.js';
+import { applied, changesBy, linesChangedBy, open, outline, samples, texts } from '../samples.test-support.js';
 
 test('a section is one task, whose boxes are its criteria', () => {
   expect(open(samples.ralphex).tasks[1]).toMatchObject({
@@ -15,6 +16,7 @@ test.each([
   ['### Task 1: a\n- [x] b\n```\n### Task 2: c\n- [ ] d\n```', ['done 1 a']],
   ['### Task 1: a\n### Task 2 - b\n### Task 2.1. c: d', ['open 1 a', 'open 2 b', 'open 2.1 c: d']],
   ['### Task order: by risk\n## Now\n- [ ] a', ['open ? a']],
+  ['## Now\n- [ ] a\n## Log\n### Iteration 1: Read the specs', ['open ? a']],
   ['### Task 1: a\n## Future\n### Task 2: b', ['open 1 a', 'skipped 2 b']],
 ])('%j is read as %j', (text, tasks) => {
   expect(outline({ 'plan.md': text })).toEqual(tasks);
@@ -27,6 +29,22 @@ test.each([
 ])('the validation commands %j are the gates %j, in a checklist too', (commands, gates) => {
   for (const task of ['### Task 1: a\n- `no gate`', '## Tasks\n- [ ] a'])
     expect(open({ 'plan.md': `## Validation Commands\n${commands}\n${task}` }).gates).toEqual(gates);
+});
+
+test.each([
+  ['false && true\ntrue', 1],
+  ['false && \\\n  true # why\ntrue', 1],
+  ['true &&\n  true\nif true && false; then\n  false\nfi', 0],
+])('the fenced commands %j end with the status %i', (script, status) => {
+  const [gate] = open({ 'plan.md': `## Validation Commands\n~~~\n${script}\n~~~\n### Task 1: a` }).gates;
+  expect(spawnSync('sh', ['-c', gate]).status).toBe(status);
+});
+
+test("notes that an attempt adds leave the user's own as they are written", () => {
+  const files = { 'plan.md': '### Task 1: a\n**Note:** Keep the API,\nand its tests.\n\n- [ ] b\n' };
+  const edited = `${files['plan.md']}- Notes: It is kept.\n`;
+  const [task] = open({ 'plan.md': edited }).tasks;
+  expect(texts(applied(files, open(files).markDone(task, task.notes)))['plan.md']).toBe(edited.replace('[ ]', '[x]'));
 });
 
 test('an open box outside the sections is pointed out, unless it is for a person', () => {

@@ -138,14 +138,15 @@ export function bodyFacts(
   return isOwn ? text : { ...text, 'the status': [status, marks], 'the notes': values.notes };
 }
 
-/** Replaces a task's notes with one labelled line for each of theirs, after its last line. */
+/** Writes a labelled line for each line of the notes, after the task's last. Notes that are only added to stay as they are. */
 export function noteEdits(source: Source, head: Line, body: Body, bullet: string, notes: string | undefined): Edit[] {
   if (notes === undefined) return [];
-  const old = new Set(body.noteLines);
-  const added =
-    notes === ''
-      ? []
-      : notes.split('\n').map((line) => `${bullet}Notes: ${escapeText(line, source.isUnicode)}`.trimEnd());
+  const before = body.values.notes;
+  const isAddedTo = before !== '' && notes.startsWith(`${before}\n`);
+  const old = new Set(isAddedTo ? [] : body.noteLines);
+  const added = (notes === '' ? [] : notes.slice(isAddedTo ? before.length + 1 : 0).split('\n')).map((line) =>
+    `${bullet}Notes: ${escapeText(line, source.isUnicode)}`.trimEnd(),
+  );
   return [...removeLines(source, old), insertAfter(source, lastLineOf(head, body, old), added)];
 }
 

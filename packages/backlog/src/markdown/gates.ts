@@ -20,11 +20,18 @@ export function gatesIn(lines: Line[]): string[] {
       const text = textOfLine(line).trim().replace(/^\$ /, '');
       if (text !== '' && !text.startsWith('#')) script?.push(text);
     } else if (script) {
-      commands.push(script.length > 1 ? ['set -e', ...script].join('\n') : (script[0] ?? ''));
+      commands.push(script.length > 1 ? strictScript(script) : (script[0] ?? ''));
       script = undefined;
     } else script = [];
   }
   return [...new Set(commands)].filter(Boolean);
+}
+
+/** `set -e` lets the script go on when `a` fails in `a && b`, so that status is raised again. */
+function strictScript(lines: string[]): string {
+  const commands = lines.join('\n').split(/(?<!\\|&&|\|)\n/);
+  const isChain = (command: string): boolean => command.includes('&&') && !/(\b(then|do)|[{(]|;;)$|<</.test(command);
+  return ['set -e', ...commands.flatMap((command) => (isChain(command) ? [command, '(exit $?)'] : command))].join('\n');
 }
 
 /** The code may follow a label and be followed by a remark. A sentence that merely holds some is not run. */
