@@ -5,7 +5,7 @@ import type { Journal } from './journal.js';
 import { readKnownIssues } from './known-issues.js';
 import type { Job, Run } from './run.js';
 
-/** Changes when the task's text does, which gives a failed or blocked task a new start. */
+/** Changes when the task's text does, which gives a failed or blocked task a new start, or the backlog calls it either. */
 export function fingerprint(job: Job): string {
   const { title, description, criteria, notes, mayChange, bootstrap, verification, fieldRequirements, matchSpec } = job;
   const text = JSON.stringify([
@@ -18,6 +18,7 @@ export function fingerprint(job: Job): string {
     verification?.command,
     verification?.expectedFields,
     ...(fieldRequirements.length > 0 ? [fieldRequirements, matchSpec] : []),
+    ...(job.setback ? [job.setback.state] : []),
   ]);
   return hash(text);
 }
