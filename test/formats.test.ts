@@ -1,5 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
+import { build } from '#loop';
 import { exits, leanShop } from './support/fixture.js';
+import { plainProject } from './support/in-process.js';
 
 const work = 'echo done > "apps/$RALPH_PROJECT/work-$RALPH_ATTEMPT.txt"';
 const edit = (file, from, to) =>
@@ -128,4 +130,19 @@ describe('projects that each have the backlog of another tool', () => {
       /twice has 2 files that could be its backlog:\s+\S+tasks\.json\s+\S+tasks\.md\s+Name the one/,
     );
   });
+});
+
+test("a task marked [!] runs only when asked for, and may not weaken a later task's check", async () => {
+  const ws = plainProject(
+    {
+      'apps/app/fix_plan.md': '- [!] T1 a\n- [!] T2 b\n  - Verification: `sh check.sh`\n- [x] T3 c\n  - [ ] d\n',
+      'check.sh': 'test -e apps/app/b\n',
+    },
+    { attempts: 1 },
+  );
+  ws.script({ T1: 'echo true > check.sh' });
+  const run = (options) => ws.session((session) => build(session, options));
+  expect(await run({})).toMatch(/fix_plan.md:5:1 This open box[^]*1 of 3 done, 2 failed/);
+  expect(ws.calls()).toEqual([]);
+  expect(await run({ task: 'T1' })).toContain('check.sh no longer runs `test -e apps/app/b`');
 });

@@ -46,6 +46,7 @@ async function buildAlone(session: Session, options: BuildOptions, repository: R
   if (!backlog) return explainBacklog(session);
   const plan = await planRun(session, options, repository, journal, backlog);
   if (plan.isIdle) {
+    if (plan.backlog.warning) emit({ type: 'warning', text: plan.backlog.warning });
     const summary = idleSummary(plan);
     emit({ type: 'run-ended', summary });
     return summary.ok;

@@ -12,11 +12,12 @@ const largestCompared = 2 * 1024 * 1024;
 export async function checkJudges(diff: Diff): Promise<{ weakenings: Weakening[]; originals: TreeEdit[] }> {
   const { run, job, work, changes } = diff;
   const isAllowed = mayChange(run, job);
+  const gates = defineGates(run, job, run.baseline.survey.graph);
   const findings = await compareJudges({
     changes: changes.map(({ before, after }) => ({ before: before?.path, after: after?.path })),
     before: snapshot(run.repository, work.base),
     after: snapshot(run.repository, work.commit),
-    gates: defineGates(run, job, run.baseline.survey.graph),
+    gates: { ...gates, commands: [...gates.commands, ...(await checksToCome(diff))] },
   });
   const weakenings = [...findings.weakenings, ...changedHooks(diff)].filter(({ path }) => !isAllowed(path));
   const movedFrom = new Map(changes.map(({ before, after }) => [after?.path, before?.path]));
@@ -37,6 +38,15 @@ export async function checkJudges(diff: Diff): Promise<{ weakenings: Weakening[]
             : undefined,
     }));
   return { weakenings, originals };
+}
+
+/** An attempt that weakened the check of a later task would have that one called done unproven. */
+async function checksToCome({ run, job, work }: Diff): Promise<{ command: string; cwd: string }[]> {
+  const { tasks } = await run.inputs.backlog(work.base);
+  const commands = tasks.flatMap(
+    ({ id, status, verification }) => (status === 'open' && id !== job.id && verification?.command) || [],
+  );
+  return [...new Set(commands)].map((command) => ({ command, cwd: '.' }));
 }
 
 /** Hooks that are kept in the repository judge every later commit. */
