@@ -135,13 +135,16 @@ describe('an interview', () => {
     });
 
   test('adds to the files of an earlier one, and replaces nothing in them', async () => {
-    const ws = unattended({
+    const files = {
       'apps/app/specs/spec.md': '# First\n',
       'apps/app/specs/CONTEXT.json': { models: { Note: { id: 'int' } } },
       'apps/app/prd.json': { userStories: [{ id: 'US-007', title: 'First', passes: true }] },
       'CLAUDE.md': '# Rules\n',
-    });
-    expect(await run(ws, { answers: 'brief.md' })).toMatch(/keeps its own definitions[^]*Note.id as string/);
+    };
+    const ws = unattended(files, [draftWith({}, [task('again', 'First'), addNote])]);
+    const output = await run(ws, { answers: 'brief.md' });
+    expect(output).toMatch(/keeps its own definitions[^]*Note.id as string/);
+    expect(output).toMatch(/are not added:\n- US-007 \(done\) First[^]*Commit CLAUDE.md, so that coders see/);
     expect(ws.read('apps/app/specs/spec.md')).toBe('# First\n');
     expect(ws.read('apps/app/specs/notes/spec.md')).toContain('Keeps notes.');
     expect(ws.json('apps/app/specs/CONTEXT.json').models).toEqual({ Note: { id: 'int', text: 'string' } });

@@ -81,12 +81,18 @@ export async function interview(
     files,
     async finish() {
       closeState(session);
-      if (!commits) return;
+      if (!commits) return remindOfGuide(session, paths);
       const hookOptions = { ...limitsFor(session, 'commit'), env: workspace.here().env };
       const commit = await commitFiles(repository, paths, specMessage(project, draft.title), hookOptions);
       emit({ type: 'notice', text: commit ? `Committed as ${commit.slice(0, 7)}` : 'Git ignores all these files' });
     },
   };
+}
+
+/** A build commits the other files by itself. */
+function remindOfGuide({ emit }: Session, paths: string[]): void {
+  const guide = paths.find((path) => /(^|\/)(AGENTS|CLAUDE)\.md$/.test(path));
+  if (guide) emit({ type: 'notice', text: `Commit ${guide}, so that coders see its new conventions.` });
 }
 
 async function begin(session: Session, options: InterviewOptions, dialogue: Dialogue | undefined): Promise<Interview> {

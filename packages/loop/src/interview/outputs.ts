@@ -51,11 +51,16 @@ export async function outputsOf(sitting: Sitting, draft: Draft): Promise<FileEdi
     const text = `${context.file} keeps its own definitions, so these are only in ${spec}. Add them if you agree:\n${listed(context.leftOut)}`;
     emit({ type: 'warning', text });
   }
+  const { edits, present } = merge(sitting, currentBacklog(sitting), tasks);
+  if (present.length > 0) {
+    const twins = present.map(({ id, status, title }) => `${id} (${status}) ${oneLine(title)}`);
+    emit({ type: 'warning', text: `The backlog has tasks of these titles, so they are not added:\n${listed(twins)}` });
+  }
   return [
     { path: spec, content: Buffer.from(asDocument(draft.title, specSections(draft))) },
     { path: posix.join(folder, 'brainstorm.md'), content: Buffer.from(brainstormOf(state, draft)) },
     ...(context.edit ? [context.edit] : []),
-    ...merge(sitting, currentBacklog(sitting), tasks).edits,
+    ...edits,
     ...withConventions(project.root, draft.conventions ?? [], oneLine(draft.title), (path) => read(sitting, path)),
   ].filter(({ path, content }) => !read(sitting, path)?.equals(content));
 }
