@@ -132,17 +132,21 @@ describe('projects that each have the backlog of another tool', () => {
   });
 });
 
-test("a task marked [!] runs only when asked for, and may not weaken a later task's check", async () => {
+test("a task marked [!] runs only when asked for, and may not weaken another task's check", async () => {
   const ws = plainProject(
     {
-      'apps/app/fix_plan.md': '- [!] T1 a\n- [!] T2 b\n  - Verification: `sh check.sh`\n- [x] T3 c\n  - [ ] d\n',
+      'apps/app/fix_plan.md':
+        '- [!] T1 a\n- [!] T2 b\n  - Verification: `sh check.sh`\n- [x] T3 c\n  - [ ] d\n  - Verification: `sh past.sh`\n',
       'check.sh': 'test -e apps/app/b\n',
+      'past.sh': 'test -d apps\n',
     },
     { attempts: 1 },
   );
-  ws.script({ T1: 'echo true > check.sh' });
+  ws.script({ T1: 'echo true | tee check.sh > past.sh' });
   const run = (options) => ws.session((session) => build(session, options));
   expect(await run({})).toMatch(/fix_plan.md:5:1 This open box[^]*1 of 3 done, 2 failed/);
   expect(ws.calls()).toEqual([]);
-  expect(await run({ task: 'T1' })).toContain('check.sh no longer runs `test -e apps/app/b`');
+  const output = await run({ task: 'T1' });
+  expect(output).toContain('check.sh no longer runs `test -e apps/app/b`');
+  expect(output).toContain('past.sh no longer runs `test -d apps`');
 });

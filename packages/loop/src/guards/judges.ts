@@ -17,7 +17,7 @@ export async function checkJudges(diff: Diff): Promise<{ weakenings: Weakening[]
     changes: changes.map(({ before, after }) => ({ before: before?.path, after: after?.path })),
     before: snapshot(run.repository, work.base),
     after: snapshot(run.repository, work.commit),
-    gates: { ...gates, commands: [...gates.commands, ...(await checksToCome(diff))] },
+    gates: { ...gates, commands: [...gates.commands, ...(await otherTasksChecks(diff))] },
   });
   const weakenings = [...findings.weakenings, ...changedHooks(diff)].filter(({ path }) => !isAllowed(path));
   const movedFrom = new Map(changes.map(({ before, after }) => [after?.path, before?.path]));
@@ -40,11 +40,11 @@ export async function checkJudges(diff: Diff): Promise<{ weakenings: Weakening[]
   return { weakenings, originals };
 }
 
-/** An attempt that weakened the check of a later task would have that one called done unproven. */
-async function checksToCome({ run, job, work }: Diff): Promise<{ command: string; cwd: string }[]> {
+/** With its check weakened, a later task would land unproven, and ralph-verify would miss a finished one's regression. */
+async function otherTasksChecks({ run, job, work }: Diff): Promise<{ command: string; cwd: string }[]> {
   const { tasks } = await run.inputs.backlog(work.base);
   const commands = tasks.flatMap(
-    ({ id, status, verification }) => (status === 'open' && id !== job.id && verification?.command) || [],
+    ({ id, status, verification }) => (status !== 'skipped' && id !== job.id && verification?.command) || [],
   );
   return [...new Set(commands)].map((command) => ({ command, cwd: '.' }));
 }
