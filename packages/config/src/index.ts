@@ -11,7 +11,7 @@ export {
   repeatedKey,
   setMember,
 } from './json-text.js';
-export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode } from './json-edit.js';
+export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode, reviseObject } from './json-edit.js';
 export { configFileNames, findConfigFile, loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';
