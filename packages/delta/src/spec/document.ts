@@ -30,8 +30,12 @@ export async function parseDocument(file: string, bytes: Buffer): Promise<Docume
 export function entries(object: Node | undefined): Entry[] {
   if (object?.type !== 'object') return [];
   return (object.children ?? []).flatMap(({ children: [key, value] = [] }) =>
-    key && value && !/^(\/\/|[$_]+comment$)/.test(key.value as string) ? { name: key.value as string, key, value } : [],
+    key && value && !isComment(key.value as string) ? { name: key.value as string, key, value } : [],
   );
+}
+
+export function isComment(key: string): boolean {
+  return /^(\/\/|[$_]+comment$)/.test(key);
 }
 
 export function items(list: Node | undefined): Node[] {

@@ -1,10 +1,10 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { member, removeChild, replaceNode } from '#config';
+import { member, removeChild, replaceNode, reviseObject } from '#config';
 import type { Field } from '../model.js';
 import { type Document, entries, items } from '../spec/document.js';
 import { partsOf } from '../spec/fields.js';
 import { named, scopeOf } from '../spec/models.js';
-import { contains, type Draft, driftOf, nameOf, nextEdit } from './field-edit.js';
+import { canBeNamed, contains, type Draft, driftOf, nameOf, nextEdit } from './field-edit.js';
 import { typeText, type Wording } from './type-text.js';
 
 export type Parse = (text: string) => Document;
@@ -34,7 +34,9 @@ export function followCode(text: string, parse: Parse, wording: Wording, code: M
   for (const [name, fields] of [...code].sort(([a], [b]) => sizeOfBase(a) - sizeOfBase(b))) {
     if (!drifts(name, fields)) continue;
     settle(name, fields);
-    if (!drifts(name, fields)) continue;
+    // Rewriting costs the user's remarks, and is no help with a field that no spec can name.
+    const left = driftOf(draft, draft.scope.models.get(name) as Node, fields);
+    if (left.every(({ top }) => !top.spec && !canBeNamed(top.code as Field))) continue;
     draft = draftOf(standingAlone(draft, name, fields), parse, wording);
     settle(name, fields);
   }
@@ -64,7 +66,7 @@ function standingAlone(draft: Draft, name: string, code: Field[]): string {
   const isSchema = fields.some(({ position, isEntry }) => position === 'property' && !isEntry);
   if (inherited(draft, definition).length === 0) {
     const list = member(definition, 'fields') ?? (definition.parent?.type === 'array' ? undefined : definition);
-    return list && !isSchema ? replaceNode(text, list, fieldMap(code, draft)) : text;
+    return list && !isSchema ? replaceNode(text, list, fieldMap(code.filter(canBeNamed), draft)) : text;
   }
   const dropped = [...inclusions, 'fields', 'properties', 'required'];
   const kept = Object.entries(getNodeValue(definition) as object).filter(([key]) => !dropped.includes(key));
@@ -73,7 +75,7 @@ function standingAlone(draft: Draft, name: string, code: Field[]): string {
     typeof field.value === 'object' ? getNodeValue(field.value) : (field.value ?? 'any'),
   ]);
   const demanded = new Set(required.flatMap(items).map(({ value }) => value as string));
-  return replaceNode(text, definition, {
+  return reviseObject(text, definition, {
     ...Object.fromEntries(kept),
     [isSchema ? 'properties' : 'fields']: Object.fromEntries(copies),
     ...(required.length > 0 && { required: fields.map(nameOf).filter((field) => demanded.has(field)) }),

@@ -1,10 +1,10 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { addChild, member, removeChild, replaceNode } from '#config';
+import { addChild, applyEdits, member, removeChild, replaceNode, reviseObject } from '#config';
 import { type Difference, differences, isDrift } from '../compare/differences.js';
 import { innerFields } from '../compare/shapes.js';
 import type { Field } from '../model.js';
 import { wordsOf } from '../names.js';
-import { items } from '../spec/document.js';
+import { isComment, items } from '../spec/document.js';
 import { fieldsOf, hasFields, partsOf, type Written } from '../spec/fields.js';
 import { fieldList } from '../spec/form.js';
 import type { Scope } from '../spec/reference.js';
@@ -53,17 +53,24 @@ export function nameOf({ name }: Written): string {
   return name.replace(/\s*\?$/, '');
 }
 
+/** A key such as `_comment` would not read back as a field, and so be added again and again. */
+export function canBeNamed({ name }: Field): boolean {
+  return !isComment(name) && !/^\$(ref|schema)$|\?$/.test(name);
+}
+
 function added(draft: Draft, definition: Node, own: Written[], field: Field): string | undefined {
   const last = own.at(-1);
-  const name = spelt(field.name, own);
+  const inCasing = spelt(field.name, own);
+  const name = own.some((other) => nameOf(other) === inCasing) ? field.name : inCasing;
+  if (!canBeNamed(field)) return undefined;
   const isSchema = last ? last.position === 'property' && !last.isEntry : !!member(definition, 'properties');
   const list = last ? holderOf(last).parent : (fieldList(definition) ?? (isEmpty(definition) ? definition : undefined));
   if (!list) return addChild(draft.text, definition, 'properties', { [name]: schemaFor(field, draft) });
   const text = typeText(field, draft);
   if (list.type === 'object') return addChild(draft.text, list, name, isSchema ? schemaFor(field, draft) : text);
   const isTyped = own.some(({ value }) => value !== undefined);
-  const isText = !last || holderOf(last).type === 'string';
-  const item = isText ? (isTyped ? `${name}: ${text}` : name) : last.isEntry ? { name, type: text } : { [name]: text };
+  const isText = (!last || holderOf(last).type === 'string') && !/[\s:(,]/.test(name);
+  const item = isText ? (isTyped ? `${name}: ${text}` : name) : last?.isEntry ? { name, type: text } : { [name]: text };
   return addChild(draft.text, list, undefined, item);
 }
 
@@ -102,14 +109,22 @@ function retyped(draft: Draft, written: Written, field: Field, what: Difference[
     return replaceNode(text, key, `${written.name}: ${revisedText(value ?? '', shown, keepsType, draft)}`);
   const textNode = value.type === 'string' ? value : written.isEntry ? member(value, 'type') : undefined;
   const hasFlags = ['required', 'optional', 'nullable'].some((flag) => member(value, flag)?.type === 'boolean');
-  if (textNode?.type === 'string' && !(hasFlags && keepsType))
+  const hasDetails = ['enum', 'values', 'items', 'format'].some((key) => member(value, key));
+  if (textNode?.type === 'string' && !(keepsType ? hasFlags : hasDetails))
     return replaceNode(text, textNode, revisedText(textNode.value as string, shown, keepsType, draft));
   const isSchema = value.type === 'object' && (written.position === 'property' || !isMap(draft, value));
+  // As type text, a nested map would lose the remarks on its fields.
+  if (!isSchema && what === 'optional') return replaceNode(text, key, `${written.name}?`);
+  if (!isSchema && what === 'nullable' && value.type === 'object') {
+    const { offset, length } = value;
+    const content = `{ "nullable": true, "fields": ${text.slice(offset, offset + length)} }`;
+    return applyEdits(text, [{ offset, length, content }]);
+  }
   if (!isSchema) return replaceNode(text, value, typeText(shown, draft));
   const schema = revisedSchema(getNodeValue(value) as Record<string, unknown>, field, keepsType, draft);
   // Without a list of required fields, only the field itself can say that it is optional.
   const flag = what === 'optional' && !('required' in schema) && { optional: field.optional };
-  return replaceNode(text, value, { ...schema, ...flag });
+  return reviseObject(text, value, { ...schema, ...flag });
 }
 
 /** The object that lists the fields of an inline object, also where that is an array's item. */

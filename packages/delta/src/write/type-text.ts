@@ -12,7 +12,8 @@ export interface Wording {
   vocabulary: Vocabulary;
 }
 
-const presence = /[\s,]*\b(not[ _]null|non-?null(able)?|nullable|null|optional|(not )?required|mandatory)\b/gi;
+const presence = String.raw`(?:not[ _]null(?:able)?|non-?null(?:able)?|nullable|null|optional|(?:not )?required|mandatory)`;
+const remarkStart = /\s\(|\s--?\s|[–—#]|:\s|\/\/|\.\s|$/;
 
 /** Type text for a field of the code. What would not read back as the same is left open. */
 export function typeText(field: Field, wording: Wording): string {
@@ -24,14 +25,25 @@ export function typeText(field: Field, wording: Wording): string {
 
 /** Changes as little of a spec's text as it takes: `int unique` becomes `int | null unique`. */
 export function revisedText(old: string, field: Field, keepsType: boolean, wording: Wording): string {
-  const rest = readExpression(old, wording.names)?.rest;
-  if (rest === undefined || field.type.kind === 'unknown') return typeText(field, wording);
-  const written = old.slice(0, old.length - rest.length).replace(/\s*\|\s*(null|undefined|none)\b|\?$/gi, '');
+  const lead = /^(?:(?:optional|required|nullable|unique),?\s+(?![\s[<]))*/i.exec(old)?.[0] ?? '';
+  const rest = readExpression(old.slice(lead.length), wording.names)?.rest;
+  if (rest === undefined || (!keepsType && field.type.kind === 'unknown')) return typeText(field, wording);
+  const written = old.slice(lead.length, old.length - rest.length).replace(/\s*\|\s*(null|undefined|none)\b|\?$/gi, '');
   const type = withPresence(keepsType ? written : expression(field.type, wording), field);
-  const remarks = [rest.replace(presence, '').replace(/\s*\(\s*\)/, ''), ''];
-  const isAboutType = !keepsType || !rest.match(presence);
-  const candidates = [...(isAboutType ? [rest] : []), ...remarks].map((remark) => type + remark);
+  const bare = (/unique/i.test(lead) ? 'unique ' : '') + type + withoutPresence(rest);
+  const candidates = [...(keepsType ? [] : [lead + type + rest]), bare, type];
   return firstThatFits(candidates, field, wording) ?? typeText(field, wording);
+}
+
+/** In a remark, only a word that stands alone is a modifier: `(optional)` goes, and `(null until paid)` stays. */
+function withoutPresence(text: string): string {
+  const at = text.search(remarkStart);
+  const modifiers = text.slice(0, at).replace(new RegExp(String.raw`[\s,]*(?<!['"])\b${presence}\b`, 'gi'), '');
+  const remark = text
+    .slice(at)
+    .replace(new RegExp(String.raw`(?<=[-–—#:/(,;]\s*)\b${presence}\s*[,;]\s*`, 'gi'), '')
+    .replace(new RegExp(String.raw`\s*(?:\(${presence}\)|(?:[-–—#:/]+|[,;])\s*${presence}(?=\)|\.?$))`, 'gi'), '');
+  return modifiers + remark;
 }
 
 /** The spec's model that a type of the code stands for. */

@@ -94,6 +94,66 @@ test('a JSON Schema keeps its descriptions and formats, and its required list fo
   });
 });
 
+test.each([
+  ['optional string - the nick', 'a: string', 'string - the nick'],
+  ['required string (login)', 'a: number', 'required number (login)'],
+  ['string (the e-mail)', 'a?: any', 'string | undefined (the e-mail)'],
+  ['int (optional; shown on invoices)', 'a: number', 'int (shown on invoices)'],
+  ['int (in cents, optional)', 'a: number', 'int (in cents)'],
+  ['int optional (in cents)', 'a: number', 'int (in cents)'],
+  ['string | null - not required for guests', 'a: string', 'string - not required for guests'],
+  ["char(4) not null default 'null'", 'a: string | null', "char(4) | null default 'null'"],
+  [{ zip: 'string (5 digits)' }, 'a: { zip: string } | null', { nullable: true, fields: { zip: 'string (5 digits)' } }],
+])('%j keeps its remarks when the code says `%s`', async (a, field, expected) => {
+  const { json } = await update({ models: { User: { a } } }, `interface User { ${field} }`);
+  expect(json().models.User).toEqual({ a: expected });
+});
+
+test('descriptions and comments stay where a list of values, a schema or a nested map changes', async () => {
+  const spec = `{ "models": {
+    "User": [{ "name": "role", "type": "string", "enum": ["a"], "description": "Set by staff." }],
+    "Post": { "properties": { "views": {
+      // Counted nightly.
+      "type": "string", "maximum": 9007199254740993
+    } } },
+    "Shop": { "home": { "zip": "string (5 digits)" } }
+  }, "changelog": [] }`;
+  const { text } = await update(
+    spec,
+    `interface User { role: 'a' | 'b' }
+     interface Post { views: number }
+     interface Shop { home?: { zip: string } }`,
+  );
+  expect(text.split('"changelog"')[0]).toBe(
+    spec
+      .split('"changelog"')[0]
+      .replace('"type": "string", "enum": ["a"]', '"enum": ["a", "b"]')
+      .replace('"string", "maximum"', '"number", "maximum"')
+      .replace('"home"', '"home?"'),
+  );
+});
+
+test('a field that no spec can name costs no remark, and does not enter the changelog', async () => {
+  const { json, unsettled } = await update(
+    { models: { User: { first_name: 'string (as in the passport)' } } },
+    'interface User { first_name: string; firstName: string; _comment: string; $ref: string }',
+  );
+  expect(unsettled).toEqual(['User']);
+  expect(json().models.User).toEqual({ first_name: 'string (as in the passport)', firstName: 'string' });
+  expect(json().changelog).toMatchObject([{ change: 'Added User.firstName.' }]);
+});
+
+test('a name that would read as name and type joins a list as an object', async () => {
+  const { json } = await update({ models: { User: ['id'] } }, "interface User { id: string; 'dc:title': string }");
+  expect(json().models.User).toEqual(['id', { 'dc:title': 'string' }]);
+});
+
+test('a model takes over the fields of a base that is removed', async () => {
+  const models = { Base: { id: 'number' }, User: { extends: 'Base', fields: { email: 'string' } } };
+  const { json } = await update({ models }, 'interface User { id: number; email: string }', { removeMissing: true });
+  expect(json().models.User.fields).toEqual({ email: 'string', id: 'number' });
+});
+
 test('a model keeps what it includes while the code agrees, and else gets a copy of its own', async () => {
   const derived = (name) => ({ allOf: [{ $ref: '#/models/Base' }, { properties: { [name]: { type: 'string' } } }] });
   const { json, unsettled } = await update(
@@ -192,7 +252,9 @@ test('any spec, in any form, ends up matching any code', async () => {
     (list) => list.map((one) => `${key(one)}: ${text(one)}`),
     (list) => list.map((one) => ({ name: one.name, type: text(one), required: !one.optional })),
     (list) => list.map((one) => ({ [key(one)]: text(one) })),
+    (list) => list.map((one) => ({ name: one.name, ...schema(one), required: !one.optional })),
     (list) => map(list, key, text),
+    (list) => map(list, key, (one) => (one.type === '{ a: string }' ? { a: 'string' } : text(one))),
     (list) => ({ description: 'A thing.', fields: map(list, key, text) }),
     (list) => ({
       fields: map(

@@ -42,25 +42,36 @@ export async function updateSpec(context: Context, bytes: Buffer, scope: Scope, 
     verdict.status === 'match' || (verdict.status === 'drift' && chosen.includes(verdict)) ? verdict : [],
   );
   const wording = { names: new Set(context.models.map(({ name }) => name)), vocabulary: vocabularyOf(context) };
-  let text = followCode(original, parse, wording, new Map(followed.map(({ spec, code }) => [spec.name, code.fields])));
-  for (const { spec, status } of chosen)
-    if (status === 'missing' && update.removeMissing) text = withoutModel(text, parse, spec.name);
-  text = withChangelog(text, parse, changes, update.date, update.reason);
+  const code = new Map(followed.map(({ spec, code }) => [spec.name, code.fields]));
+  const toBytes = (text: string): Buffer => encode(withinCodePage(text, encode));
+  let text = followCode(original, parse, wording, code);
+  const removed = chosen.filter(({ status }) => status === 'missing' && update.removeMissing);
+  if (removed.length > 0) {
+    text = removed.reduce((edited, { spec }) => withoutModel(edited, parse, spec.name), text);
+    await reread(file, toBytes(text));
+    // A model that extended a removed one needs those fields as its own.
+    text = followCode(text, parse, wording, code);
+  }
 
   const renames = followed.filter((verdict) => verdict.rename && chosen.includes(verdict));
-  const finish = async (needsFile: (model: string) => boolean): Promise<Updated> => {
+  const pin = async (needsFile: (model: string) => boolean): Promise<{ pinned: string; verdicts: Verdict[] }> => {
     const pinned = renames.reduce(
       (edited, { spec, code: { name, file } }) =>
         withPin(edited, parse, spec.name, needsFile(spec.name) ? { name, file } : name),
       text,
     );
-    const result = encode(withinCodePage(pinned, encode));
-    return { bytes: result, changes, verdicts: await compareModels(await reread(file, result), scope) };
+    return { pinned, verdicts: await compareModels(await reread(file, toBytes(pinned)), scope) };
   };
-  const byName = await finish(() => false);
+  const byName = await pin(() => false);
   const isUnsettled = (model: string): boolean =>
     byName.verdicts.some(({ spec, status }) => spec.name === model && status !== 'match');
-  return renames.some(({ spec }) => isUnsettled(spec.name)) ? finish(isUnsettled) : byName;
+  const { pinned, verdicts } = renames.some(({ spec }) => isUnsettled(spec.name)) ? await pin(isUnsettled) : byName;
+
+  // What could not be written must not enter the changelog, or it would at every run.
+  const left = new Set(verdicts.flatMap((verdict) => changesOf(verdict, false)).map(({ change }) => change));
+  const made = changes.filter(({ change }) => !left.has(change));
+  if (made.length === 0) return { bytes, changes: made, verdicts: before };
+  return { bytes: toBytes(withChangelog(pinned, parse, made, update.date, update.reason)), changes: made, verdicts };
 }
 
 function changesOf(verdict: Verdict, removeMissing: boolean): Change[] {
