@@ -53,6 +53,33 @@ test('casing, affixes, a relation for its key and text that is not understood ar
   expect(of.Post).toEqual({ name: 'Post', status: 'match', code: expect.anything(), ...nothing });
 });
 
+test('a plain value is not taken for the relation of a key with a similar name', async () => {
+  const { of } = await deltaOf(
+    { models: { Firm: { name: 'string', tax_id: 'string' }, Bill: ['tax'], Post: { author: 'uuid' } } },
+    {
+      'a.ts': `interface Firm { name: string; tax: number }
+        interface Bill { tax: number; taxId: number }
+        interface Post { authorId: string }`,
+    },
+  );
+  expect(of.Firm).toMatchObject({ missingFields: ['tax_id'], extraFields: ['tax'] });
+  expect(of.Bill.extraFields).toEqual(['taxId']);
+  expect(of.Post.status).toBe('match');
+});
+
+test('a decimal may be given as text', async () => {
+  const code = { 'a.prisma': 'model Fare {\n  price Decimal\n}\n' };
+  expect((await deltaOf({ models: { Fare: { price: 'string' } } }, code)).inSync).toBe(true);
+});
+
+test('inner fields that the code keeps in a type of their own are listed as not compared', async () => {
+  const { of } = await deltaOf(
+    { models: { User: { home: { zip: 'string' } } } },
+    { 'a.ts': 'interface Address { street: string }\ninterface User { home: Address }' },
+  );
+  expect(of.User.notCompared).toEqual([{ name: 'home', spec: 'object', code: 'Address' }]);
+});
+
 test('optional and nullable are told apart, inside inline objects too', async () => {
   const { of } = await deltaOf(
     { models: { User: { bio: 'string | null', age: 'number', address: { zip: 'string', city: 'string' } } } },

@@ -33,14 +33,16 @@ function withinPair<F extends Field>({ spec, code, by }: Pair<F>, vocabulary: Vo
   const fit = fieldFits(spec, code, vocabulary.models);
   const types = { spec: describeShape(spec.type), code: describeShape(code.type) };
   const statesNoType = spec.type.kind === 'unknown' && /^(any|unknown|json|)$/i.test(spec.type.text);
+  const [specFields, codeFields] = [innerFields(spec.type), innerFields(code.type)];
   if (fit === false) found.push({ ...at, kind: 'type', ...types });
-  if (fit === undefined && !statesNoType) found.push({ ...at, kind: 'not-compared', ...types });
+  // The fields of a declared type are read only where it is a model of its own.
+  const isUnread = fit && specFields && !codeFields;
+  if ((fit === undefined && !statesNoType) || isUnread) found.push({ ...at, kind: 'not-compared', ...types });
 
   const words = { optional: ['required', 'optional'], nullable: ['not null', 'nullable'] } as const;
   for (const kind of differingPresence(spec, code)) {
     found.push({ ...at, kind, spec: words[kind][spec[kind] ? 1 : 0], code: words[kind][code[kind] ? 1 : 0] });
   }
-  const [specFields, codeFields] = [innerFields(spec.type), innerFields(code.type)];
   const inner = fit && specFields && codeFields ? differences(specFields, codeFields, vocabulary) : [];
   return [...found, ...inner.map((difference) => ({ ...difference, ...at, name: `${spec.name}.${difference.name}` }))];
 }

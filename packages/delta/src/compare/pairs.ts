@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
 import { otherNames } from '../glossary.js';
-import type { Field } from '../model.js';
+import type { Field, Shape } from '../model.js';
 import { plain, singulars, wordsOf } from '../names.js';
 import type { Term } from '../spec/context.js';
 import { fieldFits } from './shapes.js';
@@ -33,7 +33,8 @@ export function pairFields<F extends Field>(spec: Field[], code: F[], { glossary
     ['name', (wanted, found) => wanted.name === found.name],
     ['name', (wanted, found) => isOneOf([wanted.name], found)],
     ['name', (wanted, found) => isOneOf(otherNames(glossary, wanted.name).allowed, found)],
-    ['reference', areRelationAndKey],
+    // A relation may be given by its key's type, as in `"author": "uuid"`.
+    ['reference', (wanted, found) => areRelationAndKey(wanted, found, kindOf(wanted.type) === kindOf(found.type))],
     ['rename', (wanted, found) => isOneOf(otherNames(glossary, wanted.name).synonyms, found)],
     [
       'rename',
@@ -53,12 +54,15 @@ export function pairFields<F extends Field>(spec: Field[], code: F[], { glossary
     }
   }
   // An ORM's model often holds both a relation and its key, where a spec lists one of the two.
-  const isImplied = (field: F): boolean => spec.some((wanted) => areRelationAndKey(wanted, field));
+  const isImplied = (field: F): boolean =>
+    pairs.some(({ spec: { name }, code: { type } }) => areRelationAndKey({ name, type }, field, false));
   return { pairs, missing: [...missing], extra: [...free].filter((field) => !field.incidental && !isImplied(field)) };
 }
 
-function areRelationAndKey(a: Field, b: Field): boolean {
-  const isKeyOf = (key: Field, { name }: Field): boolean => {
+/** The names do not suffice: `tax_id` is no key of an amount called `tax`. */
+function areRelationAndKey(a: Field, b: Field, mayBeScalar: boolean): boolean {
+  const isKeyOf = (key: Field, { name, type }: Field): boolean => {
+    if (!mayBeScalar && kindOf(type) !== 'object' && kindOf(type) !== 'unknown') return false;
     const words = wordsOf(key.name);
     const last = words.pop();
     return last === 'id'
@@ -66,6 +70,12 @@ function areRelationAndKey(a: Field, b: Field): boolean {
       : last === 'ids' && singulars(plain(name)).includes(words.join(''));
   };
   return isKeyOf(a, b) || isKeyOf(b, a);
+}
+
+/** Of a list, its items' kind. A relation that may be loaded or not is a union with an object. */
+function kindOf(shape: Shape): Shape['kind'] {
+  if (shape.kind === 'array') return kindOf(shape.items);
+  return shape.kind === 'union' && shape.options.map(kindOf).includes('object') ? 'object' : shape.kind;
 }
 
 /** One name is part of the other, the other cut short, or a slip away from it. */

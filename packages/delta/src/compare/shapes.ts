@@ -25,7 +25,8 @@ export function fits(spec: Shape, code: Shape, models: ReadonlySet<string>): boo
     case 'number':
       // Code may be narrower than its spec.
       if (code.kind === 'enum') return code.values.every((value) => typeof value === spec.kind);
-      return code.kind === spec.kind || (code.kind === 'decimal' && spec.kind === 'number');
+      // A decimal is a number that drivers and JSON hand over as text.
+      return code.kind === spec.kind || code.kind === 'decimal';
     case 'boolean':
       return code.kind === 'boolean';
     case 'date':
