@@ -3,7 +3,15 @@ export { isModelFile } from './code/list.js';
 export { compareModels, type Verdict } from './compare/models.js';
 export { deltaBytes, toDelta } from './delta.js';
 export { explain, placeOf } from './explain.js';
-export { emptySpec, modelNamed, newDrift, type Requirement, unmet, withRequiredModels } from './requirements.js';
+export {
+  emptySpec,
+  fieldNamed,
+  modelNamed,
+  newDrift,
+  type Requirement,
+  unmet,
+  withRequiredModels,
+} from './requirements.js';
 export type { Context, Spec } from './spec/context.js';
 export { readContext } from './spec/read.js';
 export { firstContext } from './write/first-context.js';

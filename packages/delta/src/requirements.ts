@@ -1,4 +1,4 @@
-import { differences } from './compare/differences.js';
+import { type Difference, differences, isDrift } from './compare/differences.js';
 import { type ResolvedModel, type Verdict, vocabularyOf } from './compare/models.js';
 import { explain, explainDifference, explainRename } from './explain.js';
 import type { Field, SpecModel } from './model.js';
@@ -18,6 +18,10 @@ export const emptySpec: Spec = { models: [], glossary: [], pins: new Map(), enfo
 
 export function modelNamed<M extends SpecModel>(models: M[], name: string): M | undefined {
   return models.find((model) => model.name === name) ?? models.find((model) => plain(model.name) === plain(name));
+}
+
+export function fieldNamed({ fields }: SpecModel, name: string): Field | undefined {
+  return fields.find((field) => field.name === name) ?? fields.find((field) => plain(field.name) === plain(name));
 }
 
 /** A task may require a model that the spec does not have, or there may be no spec. Then the requirement is its spec. */
@@ -41,9 +45,7 @@ export function unmet(spec: Spec, verdicts: Verdict[], requirement: Requirement)
   const verdict = verdicts.find((candidate) => candidate.spec === model);
   if (!model || !verdict) return [];
   if (requirement.exact || verdict.status === 'unresolved') return explain(verdict);
-  const fields = requirement.fields.map(
-    (name) => model.fields.find((field) => plain(field.name) === plain(name)) ?? untyped(name),
-  );
+  const fields = requirement.fields.map((name) => fieldNamed(model, name) ?? untyped(name));
   const required = fields.length > 0 ? fields : model.fields;
   if (verdict.status === 'missing') return explain({ ...verdict, spec: { ...model, fields: required } });
   const shortfalls = (code: ResolvedModel): string[] => [
@@ -59,7 +61,8 @@ export function unmet(spec: Spec, verdicts: Verdict[], requirement: Requirement)
 }
 
 /**
- * Sentences on what a change did to models that matched before it, and on renames that it brought in against `block`.
+ * Sentences on what a change did to models that matched before it, on right fields of the others that it spoilt,
+ * and on renames that it brought in against `block`.
  * A field that a requirement names is no drift, even where the spec has not caught up with it.
  */
 export function newDrift(spec: Spec, before: Verdict[], after: Verdict[], requirements: Requirement[]): string[] {
@@ -67,13 +70,23 @@ export function newDrift(spec: Spec, before: Verdict[], after: Verdict[], requir
     const { name } = verdict.spec;
     const earlier = before.find((candidate) => candidate.spec.name === name);
     if (!earlier || verdict.status === 'match') return [];
-    if (verdict.status !== 'drift') return earlier.status === 'match' ? explain(verdict) : [];
+    // A model that is built over several tasks does not match in between, and the earlier ones' fields must stay.
+    const isBegun = earlier.status === 'drift' && !earlier.rename;
+    if (verdict.status !== 'drift')
+      return earlier.status === 'match' || (isBegun && verdict.status === 'missing') ? explain(verdict) : [];
     const wasRenamed = 'rename' in earlier && earlier.rename !== undefined;
     const rename =
       verdict.rename && spec.enforcement === 'block' && !wasRenamed ? [explainRename(name, verdict.code)] : [];
-    if (earlier.status !== 'match') return rename;
     const asked = requirements.flatMap(({ model, fields }) => (plain(model) === plain(name) ? fields.map(plain) : []));
-    const added = verdict.differences.filter((one) => one.kind !== 'extra' || !asked.includes(plain(one.name)));
+    const isNew = ({ kind, name: field, top }: Difference): boolean => {
+      if (earlier.status === 'match') return kind !== 'extra' || !asked.includes(plain(field));
+      const wasRight =
+        isBegun &&
+        earlier.code.name === verdict.code.name &&
+        !earlier.differences.some((one) => isDrift(one) && one.top.spec?.name === top.spec?.name);
+      return wasRight && kind !== 'extra';
+    };
+    const added = verdict.differences.filter(isNew);
     return [...rename, ...added.flatMap((difference) => explainDifference(verdict.code, difference) ?? [])];
   });
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Backlog, Task } from '#backlog';
 import { didYouMean, RalphError } from '#config';
-import { type Context, modelNamed, readContext, type Requirement } from '#delta';
+import { type Context, fieldNamed, modelNamed, readContext, type Requirement } from '#delta';
 import type { Inputs } from '../inputs.js';
 import type { Project } from '../project.js';
 
@@ -20,14 +20,21 @@ export function deltaFileOf({ file }: Context): string {
   return posix.join(file, '../IMPLEMENTATION_DELTA.json');
 }
 
+/** People copy a field as the spec lists it, `note?: string`, and no code could have that name. */
 export function requirementsOf({ fieldRequirements, matchSpec }: Task): Requirement[] {
-  return fieldRequirements.map((requirement) => ({ ...requirement, exact: matchSpec }));
+  return fieldRequirements.map(({ model, fields }) => ({
+    model,
+    fields: fields.map((field) => field.replace(/(?<=.)\s*(\?$|\??:\s.*)/s, '')),
+    exact: matchSpec,
+  }));
 }
 
-/** A requirement that takes its fields from the spec needs a spec that has them. */
+/** A requirement that takes its fields from the spec, or must match it, needs a spec that has them. */
 export function checkRequirements(backlog: Backlog, context: Context | undefined): void {
   const models = context?.models ?? [];
   for (const task of backlog.tasks.filter(({ status }) => status !== 'skipped')) {
+    // A finished task's list may be older than the spec that it is held to.
+    if (context && task.matchSpec && task.status === 'open') refuseContradiction(backlog, task, context);
     const vague = task.fieldRequirements.find(({ model, fields }) => fields.length === 0 && !modelNamed(models, model));
     if (!vague) continue;
     const hint =
@@ -37,6 +44,17 @@ export function checkRequirements(backlog: Backlog, context: Context | undefined
       ) || ` List them: { "${vague.model}": ["id", …] }.`;
     throw new RalphError(
       `${backlog.locate(task)} ${task.id} requires ${vague.model} without naming its fields, and ${context ? `${context.file} has no such model` : 'the project has no CONTEXT.json'}.${hint}`,
+    );
+  }
+}
+
+function refuseContradiction(backlog: Backlog, task: Task, { file, models }: Context): void {
+  for (const { model, fields } of requirementsOf(task)) {
+    const defined = modelNamed(models, model);
+    const unlisted = defined && fields.find((name) => !fieldNamed(defined, name));
+    if (!unlisted) continue;
+    throw new RalphError(
+      `${backlog.locate(task)} ${task.id} requires ${model}.${unlisted} and a full match with ${file}, which has no such field. Add it there, or remove it from the task.`,
     );
   }
 }
