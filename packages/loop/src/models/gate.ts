@@ -42,8 +42,7 @@ export async function runSpecGates(run: Run, job: Job, candidate: Candidate): Pr
       const before = specified.every(({ status }) => status === 'match')
         ? []
         : await verdictsOfTip(run, project, context ?? emptySpec, tip);
-      const renames =
-        project === run.project ? specified.filter((verdict) => isWarnedRename(spec, verdict, before)) : [];
+      const renames = project === run.project ? after.filter((verdict) => isWarnedRename(spec, verdict, before)) : [];
       for (const text of renames.flatMap((verdict) => explain(verdict).slice(0, 1)))
         run.emit({ type: 'warning', text });
       return [...lacking, ...newDrift(spec, before, specified, requirements)];

@@ -33,6 +33,11 @@ export async function verifyModels(
       .flatMap(explain)
       .filter((text) => !failing.has(text));
     if (rest.length > 0) emit({ type: 'warning', text: `The code departs from ${context?.file}:\n${listed(rest)}` });
+    // A model that only a task names may have been found by its fields alone.
+    for (const verdict of verdicts.slice(specified.length)) {
+      const [text] = 'code' in verdict && 'rename' in verdict && verdict.rename ? explain(verdict) : [];
+      if (text && !failing.has(text)) emit({ type: 'warning', text });
+    }
     return [...blocked, ...lacking.map(({ task, text }) => `${text} (${task.id} is marked done.)`)];
   };
   return [await asGate(session, project.name, 'verify', check)];
