@@ -8,8 +8,8 @@ import type { Project } from '../project.js';
 import type { Graph } from '../workspace.js';
 
 const outputFolder = /^(\..*|node_modules|dist|out-tsc|coverage|venv|__pycache__)$/;
-// A migration declares a model as it once was.
-const notTheProduct = /\.(stories|config)\.\w+$|(^|\/)(migrations?|alembic|e2e)\//;
+// Of a path inside its project. A migration declares a model as it once was, and a tool's config lies at the top.
+const notTheProduct = /^[^/]*\.config\.\w+$|\.stories\.\w+$|(^|\/)(migrations?|alembic|e2e)\//;
 
 /** Where a project's models are looked for: in its `models` globs, else in its own sources and then in its dependencies'. */
 export async function scopeOf(root: string, graph: Graph, project: Project): Promise<Scope> {
@@ -20,13 +20,14 @@ export async function scopeOf(root: string, graph: Graph, project: Project): Pro
     for (const dependency of graph.get(name)?.dependencies ?? []) needed.add(dependency.project);
   const owners = new Map([...graph].map(([name, node]) => [node.root, name]));
   const folders = [...owners].flatMap(([folder, name]) => (needed.has(name) ? folder : []));
-  const ownerOfFolder = (folder: string): string | undefined =>
-    owners.get(folder) ?? (folder === '.' ? undefined : ownerOfFolder(posix.dirname(folder)));
+  const homeOf = (folder: string): string =>
+    owners.has(folder) || folder === '.' ? folder : homeOf(posix.dirname(folder));
   const files = (await visibleFiles(root)) ?? folders.flatMap((folder) => walk(root, folder));
   const tiers: [string[], string[]] = [[], []];
   for (const file of [...new Set(files)].filter(isModelFile).sort()) {
-    const owner = ownerOfFolder(posix.dirname(file));
-    if (owner !== undefined && needed.has(owner) && !isTestFile(file) && !notTheProduct.test(file))
+    const home = homeOf(posix.dirname(file));
+    const [owner, inner] = [owners.get(home), home === '.' ? file : file.slice(home.length + 1)];
+    if (owner !== undefined && needed.has(owner) && !isTestFile(file) && !notTheProduct.test(inner))
       tiers[owner === project.name ? 0 : 1].push(file);
   }
   return { root, tiers };
