@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compareModels, newDrift } from './index.js';
+import { compareModels, newDrift, unmet } from './index.js';
 import { contextOf, scopeWith } from './project.test-support.js';
 
 const begun = 'interface TripDto { origin: string; seats: string }';
@@ -15,4 +15,12 @@ test.each([
   const spec = await contextOf({ models: { Trip: { origin: 'string', seats: 'number', price: 'number' } } });
   const verdictsOf = (text) => compareModels(spec, scopeWith({ 'a.ts': text }));
   expect(newDrift(spec, await verdictsOf(begun), await verdictsOf(code), [])).toEqual(expected);
+});
+
+test('a dotted requirement is met by the inline object that holds it', async () => {
+  const spec = await contextOf({ models: { User: { id: 'string', home: { zip: 'string' } } } });
+  const requirement = { model: 'User', fields: ['home.zip'], exact: false };
+  const lacking = async (text) => unmet(spec, await compareModels(spec, scopeWith({ 'a.ts': text })), requirement);
+  expect(await lacking('interface User { home: { zip: string } }')).toEqual([]);
+  expect(await lacking('interface User { home: { city: string } }')).toEqual(['a.ts:1 User lacks the field home.zip.']);
 });

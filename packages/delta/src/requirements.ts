@@ -1,5 +1,6 @@
 import { type Difference, differences, isDrift } from './compare/differences.js';
 import { type ResolvedModel, type Verdict, vocabularyOf } from './compare/models.js';
+import { innerFields } from './compare/shapes.js';
 import { explain, explainDifference, explainRename } from './explain.js';
 import type { Field, SpecModel } from './model.js';
 import { plain } from './names.js';
@@ -20,8 +21,17 @@ export function modelNamed<M extends SpecModel>(models: M[], name: string): M | 
   return models.find((model) => model.name === name) ?? models.find((model) => plain(model.name) === plain(name));
 }
 
-export function fieldNamed({ fields }: SpecModel, name: string): Field | undefined {
-  return fields.find((field) => field.name === name) ?? fields.find((field) => plain(field.name) === plain(name));
+/** A dotted name that the spec has inside an inline object gives the field that holds it. */
+export function fieldNamed({ fields }: Pick<SpecModel, 'fields'>, name: string): Field | undefined {
+  const holds = ({ name: outer, type }: Field): boolean => {
+    const [, head = '', rest = ''] = /^(.+?)\.(.+)$/s.exec(name) ?? [];
+    return plain(outer) === plain(head) && fieldNamed({ fields: innerFields(type) ?? [] }, rest) !== undefined;
+  };
+  return (
+    fields.find((field) => field.name === name) ??
+    fields.find((field) => plain(field.name) === plain(name)) ??
+    fields.find(holds)
+  );
 }
 
 /** A task may require a model that the spec does not have, or there may be no spec. Then the requirement is its spec. */

@@ -19,3 +19,13 @@ test('an open task that must match the spec cannot also require a field that the
   );
   expect(() => checkRequirements(backlogOf({ ...task, passes: true }), context)).not.toThrow();
 });
+
+test('a field inside another can be required only where the spec defines it', async () => {
+  const context = await readContext(
+    'CONTEXT.json',
+    Buffer.from('{ "models": { "User": { "home": { "zip": "int" } } } }'),
+  );
+  const check = (field) => () => checkRequirements(backlogOf({ field_requirements: { User: [field] } }), context);
+  expect(check('home.zip')).not.toThrow();
+  expect(check('home.city')).toThrow('A requires User.home.city, and a field inside another is checked only where');
+});

@@ -35,6 +35,7 @@ export function checkRequirements(backlog: Backlog, context: Context | undefined
   for (const task of backlog.tasks.filter(({ status }) => status !== 'skipped')) {
     // A finished task's list may be older than the spec that it is held to.
     if (context && task.matchSpec && task.status === 'open') refuseContradiction(backlog, task, context);
+    if (task.status === 'open') refuseUnknownInner(backlog, task, models);
     const vague = task.fieldRequirements.find(({ model, fields }) => fields.length === 0 && !modelNamed(models, model));
     if (!vague) continue;
     const hint =
@@ -55,6 +56,18 @@ function refuseContradiction(backlog: Backlog, task: Task, { file, models }: Con
     if (!unlisted) continue;
     throw new RalphError(
       `${backlog.locate(task)} ${task.id} requires ${model}.${unlisted} and a full match with ${file}, which has no such field. Add it there, or remove it from the task.`,
+    );
+  }
+}
+
+/** No attempt could meet such a requirement. */
+function refuseUnknownInner(backlog: Backlog, task: Task, models: Context['models']): void {
+  for (const { model, fields } of requirementsOf(task)) {
+    const defined = modelNamed(models, model) ?? { fields: [] };
+    const inner = fields.find((name) => /.\../.test(name) && !fieldNamed(defined, name));
+    if (!inner) continue;
+    throw new RalphError(
+      `${backlog.locate(task)} ${task.id} requires ${model}.${inner}, and a field inside another is checked only where CONTEXT.json defines it. Define it there, or require the inner type as a model of its own.`,
     );
   }
 }

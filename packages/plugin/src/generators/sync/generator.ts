@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { logger, type Tree } from '@nx/devkit';
 import { newBacklog } from '#backlog';
 import { didYouMean, RalphError } from '#config';
@@ -59,13 +59,16 @@ async function toSpec(tree: Tree, { context, scope, includes }: Subject, options
 }
 
 async function toCode(tree: Tree, { project, context, scope, includes }: Subject): Promise<string[]> {
-  const backlog = backlogInCheckout(scope.root, project, { allowEmpty: true });
+  const fresh = posix.join(project.root, 'prd.json');
+  const hasBacklog = project.backlogCandidates.length > 0 || tree.exists(fresh);
+  const backlog = hasBacklog ? backlogInCheckout(scope.root, project, { allowEmpty: true }) : undefined;
+  const file = backlog?.file ?? fresh;
   const verdicts = (await compareModels(context, scope)).filter(({ spec }) => includes(spec.name));
-  const tasks = tasksToRestore(context.file, verdicts, backlog?.tasks ?? []);
-  const edits = tasks.length > 0 ? (backlog?.withTasks(tasks) ?? newBacklog(project.backlog, project.name, tasks)) : [];
+  const tasks = tasksToRestore(context.file, verdicts, backlog);
+  const edits = tasks.length > 0 ? (backlog?.withTasks(tasks) ?? newBacklog(file, project.name, tasks)) : [];
   for (const { path, content } of edits) tree.write(path, content);
   return [
-    tasks.length > 0 ? `New tasks in ${project.backlog}:` : 'No model needs a new task.',
+    tasks.length > 0 ? `New tasks in ${file}:` : 'No model needs a new task.',
     ...tasks.map(({ id, title }) => `  - ${id} ${title}`),
     ...leftAlone(verdicts.filter(({ status }) => status === 'ambiguous' || status === 'unresolved')),
   ];
