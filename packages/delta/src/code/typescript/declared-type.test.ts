@@ -152,3 +152,11 @@ describe('envelopes', () => {
     'Two.n': /Two\.n is not an object/,
   });
 });
+
+describe('the standard library', () => {
+  reads(
+    'what came after ES5 is known too',
+    "class Spread { tags = [...new Set(['a'])] }\nclass Newer { ids = [[1]].flat(); code = 'a'.padStart(2) }",
+    { Spread: 'tags~: string[]', Newer: 'ids~: number[]; code~: string' },
+  );
+});

@@ -28,6 +28,9 @@ const options: ts.CompilerOptions = {
   types: [],
 };
 
+// A newer global in the user's own code is an error, which the wide program mends. In a library it could go unnoticed.
+const leastLib = ['lib.es5.d.ts', 'lib.es2015.collection.d.ts', 'lib.es2015.iterable.d.ts'];
+
 export function createProgram(
   workspace: Workspace,
   sources: ts.SourceFile[],
@@ -55,7 +58,10 @@ export function createProgram(
   };
   const globals = isWide ? own.flatMap((file) => globalTypings(workspace, file)) : [];
   const rootNames = [...new Set([...own, ...reached.keys(), ...globals])].sort();
-  const lib = isWide ? ['lib.esnext.d.ts', 'lib.dom.d.ts'] : ['lib.es2023.d.ts'];
+  const usesLibrary = [...reached].some(([file, specifiers]) =>
+    [...specifiers].some((specifier) => files.isLibrary(resolve(specifier, file)?.resolvedFileName ?? '')),
+  );
+  const lib = isWide ? ['lib.esnext.d.ts', 'lib.dom.d.ts'] : usesLibrary ? ['lib.es2023.d.ts'] : leastLib;
   const program = ts.createProgram({ rootNames, options: { ...options, lib }, host });
   return {
     ...workspace,

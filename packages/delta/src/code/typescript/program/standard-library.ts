@@ -10,5 +10,6 @@ const bundled = new Map(getLibFiles().map(({ fileName, text }) => [`${standardFo
 /** These never change and are few, so they alone are kept from one read to the next. */
 export const standardFile = memoize((file: string): ts.SourceFile | undefined => {
   const text = bundled.get(file);
-  return text === undefined ? undefined : parse(file, text);
+  // Most of the text is documentation, which the parser is slow to skip.
+  return text === undefined ? undefined : parse(file, text.replace(/\/\*[^]*?\*\//g, ''));
 });
