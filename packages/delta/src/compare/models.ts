@@ -24,15 +24,16 @@ export type Verdict = { spec: SpecModel } & (
 
 /** A verdict for each model of the spec, in the spec's order. */
 export async function compareModels(spec: Spec, scope: Scope): Promise<Verdict[]> {
-  const located = await locate(new Catalog(scope), spec, vocabularyOf(spec));
-  return spec.models.map((model) => judge(spec, model, located.get(model)));
+  const vocabulary = vocabularyOf(spec);
+  const located = await locate(new Catalog(scope), spec, vocabulary);
+  return spec.models.map((model) => judge(spec, vocabulary, model, located.get(model)));
 }
 
 export function vocabularyOf({ glossary, models }: Spec): Vocabulary {
   return { glossary, models: new Set(models.map(({ name }) => plain(name))) };
 }
 
-function judge(spec: Spec, model: SpecModel, located: Located | undefined): Verdict {
+function judge(spec: Spec, vocabulary: Vocabulary, model: SpecModel, located: Located | undefined): Verdict {
   if (!located) {
     const pin = spec.pins.get(model.name);
     const cause =
@@ -43,7 +44,7 @@ function judge(spec: Spec, model: SpecModel, located: Located | undefined): Verd
   const broken = located.candidates.find(({ unresolved }) => unresolved !== undefined);
   if (broken) return { spec: model, status: 'unresolved', code: broken, cause: broken.unresolved ?? '' };
   const candidates = located.candidates as ResolvedModel[];
-  const found = candidates.map(({ fields }) => differences(model.fields, fields, vocabularyOf(spec)));
+  const found = candidates.map(({ fields }) => differences(model.fields, fields, vocabulary));
   const rename = located.by === 'glossary' || located.by === 'fields' ? located.by : undefined;
   if (new Set(found.map(signatureOf)).size > 1) return { spec: model, status: 'ambiguous', candidates, rename };
   const [code, first = []] = [candidates[0] as ResolvedModel, found[0]];

@@ -7,7 +7,7 @@ import { isSchema, jsonTypes, type Position } from './form.js';
 import { resolve, type Scope } from './reference.js';
 import { deepestObject } from './type-expression.js';
 import { parseTypeText, type Typed } from './type-text.js';
-import { enumOf, unionOf } from './union.js';
+import { enumOf, unionOf } from '../union.js';
 
 /** How a value was reached: through how many inline objects, and through which references. */
 export interface Way {

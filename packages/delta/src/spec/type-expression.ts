@@ -1,6 +1,6 @@
 import type { Field, Shape } from '../model.js';
 import { excludesNull, shapeOfWord } from './type-words.js';
-import { enumOf, unionOf } from './union.js';
+import { enumOf, unionOf } from '../union.js';
 
 export interface Expression {
   /** None for a bare `null` or `undefined`. */

@@ -1,5 +1,5 @@
 import type { Shape } from '../../model.js';
-import { enumOf, unionOf } from '../../spec/union.js';
+import { enumOf, unionOf } from '../../union.js';
 import { type Call, type Expression, valueOf } from './expression.js';
 import { libraryShape } from './libraries.js';
 import { extendsLibrary, isEnum, type Lineage, lineageOf } from './lineage.js';

@@ -1,4 +1,5 @@
 import type { Field, Shape } from '../../model.js';
+import { enumOf as enumShape, unionOf as unionShape } from '../../union.js';
 import type { ts } from './compiler.js';
 
 /** A shape, with what is needed to tell whether it can be trusted. */
@@ -58,21 +59,17 @@ export function objectOf(members: Member[]): Typed {
 }
 
 export function enumOf(values: (string | number)[]): Typed {
-  return { type: { kind: 'enum', values: [...new Set(values)].sort(compare) } };
+  return { type: enumShape(values) };
 }
 
 export function unionOf(all: Typed[]): Typed {
   const gap = all.find((each) => each.gap === 'error')?.gap ?? all.find((each) => each.gap)?.gap;
-  const shapes = all.flatMap(({ type }) => (type.kind === 'union' ? type.options : [type]));
-  const values = shapes
-    .flatMap((shape) => (shape.kind === 'enum' ? shape.values : []))
-    .filter((value) => !shapes.some(({ kind }) => kind === typeof value));
-  const merged = [...shapes.filter(({ kind }) => kind !== 'enum'), ...(values.length > 0 ? [enumOf(values).type] : [])];
-  const byText = new Map(merged.map((shape) => [JSON.stringify(shape), shape]));
-  const options = [...byText].sort(([a], [b]) => compare(a, b)).map(([, shape]) => shape);
-  const [first = unknown('never').type] = options;
-  const type =
-    options.find(({ kind }) => kind === 'unknown') ?? (options.length > 1 ? { kind: 'union', options } : first);
+  const shapes = all.map(({ type }) => type);
+  // Which unknown part names the whole must not depend on the order in which they were written.
+  const [text = 'never'] = shapes
+    .flatMap((shape) => (shape.kind === 'unknown' ? shape.text : []))
+    .sort((a, b) => compare(JSON.stringify(a), JSON.stringify(b)));
+  const type = unionShape(shapes, text);
   return { type, gap, nested: all.flatMap((each) => each.nested ?? []) };
 }
 

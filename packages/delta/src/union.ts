@@ -1,4 +1,4 @@
-import type { Shape } from '../model.js';
+import type { Shape } from './model.js';
 
 /** One shape for several, whatever their order. Literals join into one enum, and an unknown part hides the whole. */
 export function unionOf(shapes: Shape[], text: string): Shape {
