@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { formatJson, RalphError } from '#config';
+import { formatJson, RalphError, schemaPathFrom } from '#config';
 import type { FileEdit, NewTask } from './backlog.js';
 import { escapeText } from './markdown/escape.js';
 import { readBacklog } from './read.js';
@@ -15,6 +14,6 @@ function scaffold(file: string, project: string): string {
   if (/\.(md|markdown)$/i.test(file)) return `# Implementation plan for ${escapeText(project, true)}\n\n## Tasks\n`;
   if (!/\.jsonc?$/i.test(file))
     throw new RalphError(`${file} cannot be a new backlog. Give it a name that ends in .json or .md.`);
-  const schema = posix.relative(posix.dirname(`/${file}`), '/node_modules/nx-ralph/schemas/prd.schema.json');
+  const schema = schemaPathFrom(file, 'prd');
   return `${formatJson({ $schema: schema.startsWith('.') ? schema : `./${schema}`, project, userStories: [] })}\n`;
 }

@@ -15,6 +15,6 @@ export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode, 
 export { configFileNames, findConfigFile, loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';
-export { standaloneSchema } from './schema.js';
+export { schemaPathFrom, standaloneSchema } from './schema.js';
 export { type Agent, type Layer, type Settings, settingsFor, toLayer, withAgent } from './settings.js';
 export { decodeText, type DecodedText, lineAndColumn } from './text.js';

@@ -1,6 +1,5 @@
-import { posix } from 'node:path';
 import { logger, type Tree } from '@nx/devkit';
-import { RalphError } from '#config';
+import { RalphError, schemaPathFrom } from '#config';
 import { firstContext } from '#delta';
 import { oneLine } from '#loop';
 import { commandFor } from '../locate.js';
@@ -21,7 +20,7 @@ export default async function context(tree: Tree, options: ContextOptions): Prom
   }
   const file = project.contexts[0] as string;
   const wanted = options.models ?? [];
-  const schema = posix.relative(posix.dirname(`/${file}`), '/node_modules/nx-ralph/schemas/context.schema.json');
+  const schema = schemaPathFrom(file, 'context');
   const { text, models, leftOut } = await firstContext(scope, schema, wanted);
   const causes = leftOut.map((line) => `\n  - ${oneLine(line)}`).join('');
   const absent = wanted.filter((name) => !models.includes(name));
