@@ -1,10 +1,14 @@
-import type { Agent } from '#config';
+import type { Agent, Role } from '#config';
 import type { Supervisor } from '#process';
 
 export interface AgentRequest {
   agent: Agent;
-  /** A planner gets no tool that writes. */
-  role: 'coder' | 'planner';
+  /** Only a coder gets a tool that edits. The others answer with JSON in their last message. */
+  role: Role;
+  /** For a reviewer who is to try the running app: it gets a shell, loopback and the user's MCP servers. */
+  live?: boolean;
+  /** PNG files inside the worktree that the prompt names, for a CLI that has to be handed them. */
+  images?: string[];
   project: string;
   taskId: string;
   /** Counted from 1. */
@@ -30,16 +34,23 @@ export interface AgentRequest {
   onActivity: (line: string) => void;
 }
 
+/** `input` leaves out what was read from the provider's cache, whichever way the CLI counts. */
+export interface Tokens {
+  input: number;
+  cached: number;
+  output: number;
+}
+
 export type AgentEnding =
   /** The agent came to its own end, whatever its exit code. The diff decides the rest. */
   | { kind: 'finished' }
   /** A time limit, a signal or a full context ended it, so its work may be half done. */
-  | { kind: 'cut-off'; why: string }
+  | { kind: 'cut-off'; why: string; contextFull?: true }
   /** The run's abort signal ended it. */
   | { kind: 'stopped' }
   | { kind: 'out-of-budget' }
   /** A rate limit, an overload or a lost connection. `resetsAt` is in milliseconds since the epoch. */
-  | { kind: 'unavailable'; message: string; resetsAt?: number }
+  | { kind: 'unavailable'; cause: 'limit' | 'outage'; message: string; resetsAt?: number }
   /** Trying again cannot help: a bad key, no credit, an unknown model or flag. The message says how to fix it. */
   | { kind: 'unusable'; message: string };
 
@@ -49,6 +60,8 @@ export interface AgentOutcome {
   toolCalls?: number;
   /** Undefined where the agent does not tell. */
   costUsd?: number;
+  /** Undefined where the agent does not tell. */
+  tokens?: Tokens;
   /** The agent's last words, short and with secrets masked. They are shown, and decide nothing. */
   finalText: string;
   /** In full and unmasked: a CLI's last message, or what a command printed. */

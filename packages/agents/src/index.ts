@@ -1,4 +1,4 @@
-export type { AgentEnding, AgentOutcome, AgentRequest } from './agent.js';
+export type { AgentEnding, AgentOutcome, AgentRequest, Tokens } from './agent.js';
 export { checkAgent, findInstalledAgent } from './installed.js';
-export { localFiles, reportsCost } from './list.js';
+export { localFiles, reportsCost, reportsTokens } from './list.js';
 export { runAgent } from './run.js';

@@ -11,6 +11,10 @@ export function reportsCost(agent: Agent): boolean {
   return clis[agent.name].reportsCost;
 }
 
+export function reportsTokens(agent: Agent): boolean {
+  return clis[agent.name].structured;
+}
+
 /** Globs, relative to the workspace root, of the agent's per-project files that git may not track. */
 export function localFiles(agent: Agent): string[] {
   return clis[agent.name].localFiles;

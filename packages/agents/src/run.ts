@@ -30,7 +30,7 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
   const shorten = createShortener(request.supervisor.mask, request.cwd);
   const show = throttle((text) => {
     const line = shorten.line(text);
-    const isAnswer = request.role === 'planner' && /^([{}[\]"]|```)/.test(line);
+    const isAnswer = request.role !== 'coder' && /^([{}[\]"]|```)/.test(line);
     if (line !== '' && !isAnswer) request.onActivity(line);
   });
   const { env, notes = [], ...command } = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);

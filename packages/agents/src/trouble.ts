@@ -1,15 +1,16 @@
 import type { Trouble } from './cli.js';
 
-export type Cause = 'context' | 'login' | 'credit' | 'model' | 'busy';
+export type Cause = 'context' | 'login' | 'credit' | 'model' | 'limit' | 'busy';
 
 // The first match counts. A usage limit offers to sell credit, and a full context is a limit too, hence the order.
 const wordings: [Cause, RegExp][] = [
   ['context', /context (window|length)|prompt is too long/i],
-  ['busy', /hit your .*limit|usage limit/i],
+  ['limit', /hit your .*limit|usage limit/i],
   ['credit', /quota exceeded|insufficient.quota|credit balance|out of credits|billing|upgrade to/i],
   ['login', /api.key|unauthori[sz]ed|authenticat|\b(log(ged)?|sign) ?(in|out)\b|refresh token|missing environment/i],
   ['model', /\bmodel\b.*(not exist|not found|not supported)|model_not_found/i],
-  ['busy', /\blimit|rate.?limit|quota|too many requests|capacity|overloaded|high demand|unavailable|try again/i],
+  ['limit', /\blimit|rate.?limit|quota|too many requests/i],
+  ['busy', /capacity|overloaded|high demand|unavailable|try again/i],
   ['busy', /connection|disconnected|network|timed out|error sending request|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN/i],
 ];
 
@@ -21,13 +22,19 @@ export function troubleFromWords(program: string, message: string): Trouble | un
 }
 
 export function causeOfStatus(status: number): Cause | undefined {
-  if (status === 408 || status === 429 || status >= 500) return 'busy';
-  return ({ 401: 'login', 402: 'credit', 403: 'login', 404: 'model' } as const)[status];
+  if (status === 408 || status >= 500) return 'busy';
+  return ({ 401: 'login', 402: 'credit', 403: 'login', 404: 'model', 429: 'limit' } as const)[status];
 }
 
 export function toTrouble(program: string, cause: Cause, message: string, resetsAt?: number): Trouble {
-  if (cause === 'context') return { kind: 'cut-off', why: "The agent's context was full." };
-  if (cause === 'busy') return { kind: 'unavailable', message: `${program}: ${message}`, resetsAt };
+  if (cause === 'context') return { kind: 'cut-off', why: "The agent's context was full.", contextFull: true };
+  if (cause === 'limit' || cause === 'busy')
+    return {
+      kind: 'unavailable',
+      cause: cause === 'limit' ? 'limit' : 'outage',
+      message: `${program}: ${message}`,
+      resetsAt,
+    };
   const fix = {
     login: `Log in to ${program}, or give it a valid API key.`,
     credit: 'Add credit to the account, or choose another agent with --agent.',

@@ -10,6 +10,8 @@ export interface Task {
   setback?: Setback;
   /** What the file says around the task, such as its headings or its story. */
   context?: string;
+  /** The larger piece of work that it shares with other tasks. */
+  story?: Story;
   notes: string;
   dependsOn: string[];
   mayChange: string[];
@@ -20,6 +22,13 @@ export interface Task {
   verification?: { command: string; expectedFields: string[] };
 }
 
+export interface Story {
+  id: string;
+  title: string;
+  description: string;
+  criteria: string[];
+}
+
 /** Why an open task is put aside. */
 export interface Setback {
   state: 'failed' | 'blocked';
@@ -27,7 +36,7 @@ export interface Setback {
 }
 
 export type NewTask = Pick<Task, 'id' | 'title'> &
-  Partial<Omit<Task, 'id' | 'title' | 'status' | 'setback' | 'context' | 'notes'>>;
+  Partial<Omit<Task, 'id' | 'title' | 'status' | 'setback' | 'context' | 'story' | 'notes'>>;
 
 /** A file's new bytes. The path is relative to the workspace root. */
 export interface FileEdit {

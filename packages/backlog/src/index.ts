@@ -1,4 +1,4 @@
-export type { Backlog, FileEdit, NewTask, Setback, Task } from './backlog.js';
+export type { Backlog, FileEdit, NewTask, Setback, Story, Task } from './backlog.js';
 export { isBacklog, isNamesake } from './candidate.js';
 export { checkDependencies, checkRunnable } from './dependencies.js';
 export {

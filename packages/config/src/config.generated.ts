@@ -9,6 +9,14 @@ export type AgentSetting = AgentName | AgentConfig;
  */
 export type AgentName = 'claude' | 'codex' | 'command';
 /**
+ * The agents that take over, in this order, while the provider of the one before is at its limit.
+ */
+export type FallbackSetting = AgentSetting[];
+/**
+ * A stronger agent for a task's last attempt. Without `name` or `command` it amends `agent`.
+ */
+export type Escalate = AgentSetting;
+/**
  * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
  */
 export type VerifySetting = (string | LayerConfig)[];
@@ -17,11 +25,11 @@ export type VerifySetting = (string | LayerConfig)[];
  */
 export type Attempts = number;
 /**
- * Whether a second agent reviews each change. Reserved: no reviewer runs yet, and a run says so unless this is false.
+ * Whether a fresh agent reviews each change after the gates. 'contested' reviews only changes to tests and checks. Default: true.
  */
-export type Review = true | false | 'contested';
+export type ReviewSetting = (true | false | 'contested') | ReviewConfig;
 /**
- * Whether each task must bring a test that failed before it. Reserved: not checked yet, and a run says so when this is true.
+ * Whether each task must bring a test that failed before it. Default: false.
  */
 export type Tdd = boolean;
 /**
@@ -42,6 +50,18 @@ export interface RalphConfig {
    */
   agent?: AgentSetting;
   /**
+   * The agents that take over, in this order, while the provider of the one before is at its limit.
+   */
+  fallback?: FallbackSetting;
+  /**
+   * A stronger agent for a task's last attempt. Without `name` or `command` it amends `agent`.
+   */
+  escalate?: Escalate;
+  /**
+   * For ralph-plan and the interview.
+   */
+  plan?: PlanConfig;
+  /**
    * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
    */
   verify?: VerifySetting;
@@ -50,13 +70,17 @@ export interface RalphConfig {
    */
   attempts?: Attempts;
   /**
-   * Whether a second agent reviews each change. Reserved: no reviewer runs yet, and a run says so unless this is false.
+   * Whether a fresh agent reviews each change after the gates. 'contested' reviews only changes to tests and checks. Default: true.
    */
-  review?: Review;
+  review?: ReviewSetting;
   /**
-   * Whether each task must bring a test that failed before it. Reserved: not checked yet, and a run says so when this is true.
+   * Whether each task must bring a test that failed before it. Default: false.
    */
   tdd?: Tdd;
+  /**
+   * Live QA and visual checks, after the gates.
+   */
+  qa?: QaConfig;
   /**
    * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
    */
@@ -104,6 +128,10 @@ export interface AgentConfig {
    */
   model?: string;
   /**
+   * Turns on the CLI's own sandbox. Default: false.
+   */
+  sandbox?: boolean;
+  /**
    * More arguments for the CLI.
    */
   args?: string[];
@@ -111,6 +139,15 @@ export interface AgentConfig {
    * More environment variables for the agent. One whose value is undefined is left out.
    */
   env?: Record<string, string | undefined>;
+}
+/**
+ * For ralph-plan and the interview.
+ */
+export interface PlanConfig {
+  /**
+   * The planner. Without `name` or `command` it amends `agent`, which is the default.
+   */
+  agent?: AgentSetting;
 }
 export interface LayerConfig {
   /**
@@ -142,12 +179,34 @@ export interface LayerConfig {
    */
   env?: Record<string, string | undefined>;
 }
+export interface ReviewConfig {
+  /**
+   * Which changes are reviewed. Default: 'always'.
+   */
+  when?: 'always' | 'contested';
+  /**
+   * The reviewer. Without `name` or `command` it amends `agent`, which is the default.
+   */
+  agent?: AgentSetting;
+  /**
+   * Reviews per task, the first included. Default: 5.
+   */
+  rounds?: number;
+  /**
+   * Whether a story is checked as a whole once its last task has landed. Default: true, unless `when` is 'contested'.
+   */
+  stories?: boolean;
+}
+/**
+ * Live QA and visual checks, after the gates.
+ */
+export interface QaConfig {}
 /**
  * What bounds a run.
  */
 export interface LimitsConfig {
   /**
-   * Agent processes per run. Default: 100.
+   * Coder processes per run. Default: 100.
    */
   iterations?: number;
   /**
@@ -166,6 +225,14 @@ export interface LimitsConfig {
    * How long a run may wait in all for a provider's rate limit or outage to end. Default: 21600.
    */
   waitSeconds?: number;
+  /**
+   * How long a run may take. No limit unless set.
+   */
+  runSeconds?: number;
+  /**
+   * Tokens per run, as the agent CLI reports them. No limit unless set.
+   */
+  tokens?: number;
   /**
    * Dollars per run, as the agent CLI reports them. No limit unless set.
    */
@@ -246,6 +313,18 @@ export interface ProjectConfig {
    */
   agent?: AgentSetting;
   /**
+   * The agents that take over, in this order, while the provider of the one before is at its limit.
+   */
+  fallback?: FallbackSetting;
+  /**
+   * A stronger agent for a task's last attempt. Without `name` or `command` it amends `agent`.
+   */
+  escalate?: Escalate;
+  /**
+   * For ralph-plan and the interview.
+   */
+  plan?: PlanConfig;
+  /**
    * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
    */
   verify?: VerifySetting;
@@ -254,13 +333,17 @@ export interface ProjectConfig {
    */
   attempts?: Attempts;
   /**
-   * Whether a second agent reviews each change. Reserved: no reviewer runs yet, and a run says so unless this is false.
+   * Whether a fresh agent reviews each change after the gates. 'contested' reviews only changes to tests and checks. Default: true.
    */
-  review?: Review;
+  review?: ReviewSetting;
   /**
-   * Whether each task must bring a test that failed before it. Reserved: not checked yet, and a run says so when this is true.
+   * Whether each task must bring a test that failed before it. Default: false.
    */
   tdd?: Tdd;
+  /**
+   * Live QA and visual checks, after the gates.
+   */
+  qa?: QaConfig;
   /**
    * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
    */

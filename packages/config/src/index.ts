@@ -16,5 +16,14 @@ export { configFileNames, findConfigFile, loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';
 export { schemaPathFrom, standaloneSchema } from './schema.js';
-export { type Agent, type Layer, type Settings, settingsFor, toLayer, withAgent } from './settings.js';
+export {
+  type Agent,
+  agentsOf,
+  type Layer,
+  type Role,
+  type Settings,
+  settingsFor,
+  toLayer,
+  withAgent,
+} from './settings.js';
 export { decodeText, type DecodedText, lineAndColumn } from './text.js';

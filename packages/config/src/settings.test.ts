@@ -2,10 +2,13 @@ import { expect, test } from 'vitest';
 import { settingsFor, withAgent } from './settings.js';
 
 test('an empty config gives a bounded run with no cost limit', () => {
+  const agent = { name: 'claude', command: [], sandbox: false, args: [], env: {} };
   expect(settingsFor({}, 'app')).toEqual({
-    agent: { name: 'claude', command: [], args: [], env: {} },
+    agent,
+    planner: agent,
+    fallback: [],
     attempts: 3,
-    review: true,
+    review: { when: 'always', agent, rounds: 5, stories: true },
     tdd: false,
     parallel: 1,
     followUps: 'plan',
@@ -30,7 +33,7 @@ test("a project's keys replace the shared ones, but limits and worktree merge, a
   expect(settingsFor(config, 'app')).toMatchObject({
     agent: { name: 'codex', model: undefined },
     verify: [],
-    review: false,
+    review: { when: 'never' },
     limits: { costUsd: 5, iterations: 7, idleSeconds: 600 },
     worktree: { setup: 'make', copy: [{ path: 'a', agent: false }] },
     commitMessage: 'fix: <title>',
@@ -65,7 +68,53 @@ test.each(['./apps/app/prd.json', 'apps\\app\\prd.json', 'apps//lib/../app/prd.j
 test('--agent keeps the settings of the same CLI, drops those of another, and refuses what cannot run', () => {
   const settings = settingsFor({ agent: { name: 'claude', model: 'm', args: ['-x'] } }, 'app');
   expect(withAgent(settings, 'claude').agent.model).toBe('m');
-  expect(withAgent(settings, 'codex').agent).toEqual({ name: 'codex', command: [], args: [], env: {} });
+  expect(withAgent(settings, 'codex').agent).toEqual({ name: 'codex', command: [], sandbox: false, args: [], env: {} });
   expect(() => withAgent(settings, 'codx')).toThrow(/^--agent must be one of .*Did you mean "codex"\?/);
   expect(() => withAgent(settings, 'command')).toThrow('--agent=command needs a command');
+});
+
+test("a role's agent amends the coder's unless it names a program, and stays in the sandbox either way", () => {
+  const agent = { name: 'claude', model: 'small', sandbox: true, args: ['-x'], env: { A: '1', B: '2' } };
+  const { escalate, review, planner, fallback } = settingsFor(
+    {
+      agent,
+      escalate: { model: 'large', env: { B: undefined } },
+      review: { agent: 'codex' },
+      fallback: [{ name: 'codex', sandbox: false }],
+    },
+    'app',
+  );
+  expect(escalate).toEqual({ ...agent, command: [], model: 'large', env: { A: '1' } });
+  expect(review.agent).toEqual({ name: 'codex', command: [], sandbox: true, args: [], env: {} });
+  expect(planner).toEqual({ ...agent, command: [] });
+  expect(fallback).toMatchObject([{ name: 'codex', sandbox: false }]);
+});
+
+test.each([
+  [{ rounds: 2 }, undefined, { when: 'always', rounds: 2, stories: true }],
+  [{ rounds: 2 }, 'contested', { when: 'contested', rounds: 2, stories: false }],
+  [{ stories: true }, false, { when: 'never', stories: false }],
+  [false, { rounds: 1 }, { when: 'always', rounds: 1 }],
+  ['contested', { stories: true }, { when: 'contested', stories: true }],
+])("review %j with the project's %j gives %j", (shared, own, expected) => {
+  expect(settingsFor({ review: shared, projects: { app: { review: own } } }, 'app').review).toMatchObject(expected);
+});
+
+test('--agent takes the place of the configured CLI in each of its roles, and leaves another CLI its own', () => {
+  const config = {
+    escalate: { model: 'large' },
+    plan: { agent: { command: ['plan'] } },
+    review: { agent: { model: 'large' } },
+  };
+  const settings = settingsFor(config, 'app');
+  expect(withAgent(settings, 'codex')).toMatchObject({
+    agent: { name: 'codex' },
+    review: { agent: { name: 'codex', model: undefined } },
+    planner: { name: 'command' },
+    escalate: undefined,
+  });
+  expect(withAgent(settings, 'codex', 'planner')).toMatchObject({
+    agent: { name: 'claude' },
+    planner: { name: 'codex' },
+  });
 });

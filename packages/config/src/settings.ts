@@ -1,5 +1,12 @@
 import { posix } from 'node:path';
-import type { AgentName, AgentSetting, LayerConfig, RalphConfig, ServicesConfig } from './config.generated.js';
+import type {
+  AgentName,
+  AgentSetting,
+  LayerConfig,
+  RalphConfig,
+  ReviewSetting,
+  ServicesConfig,
+} from './config.generated.js';
 import { RalphError } from './error.js';
 import { findProblems } from './problems.js';
 
@@ -8,8 +15,18 @@ export interface Agent {
   /** The program and its arguments. Only a `command` agent has them. */
   command: string[];
   model?: string;
+  sandbox: boolean;
   args: string[];
   env: Record<string, string>;
+}
+
+export type Role = 'coder' | 'reviewer' | 'planner';
+
+export interface Review {
+  when: 'always' | 'contested' | 'never';
+  agent: Agent;
+  rounds: number;
+  stories: boolean;
 }
 
 export type Layer = {
@@ -23,10 +40,13 @@ export type Layer = {
 /** One project's config with every default filled in. Paths use `/` and are relative to the workspace root. */
 export interface Settings {
   agent: Agent;
+  fallback: Agent[];
+  escalate?: Agent;
+  planner: Agent;
   /** Undefined means the default layers that exist. */
   verify?: Layer[];
   attempts: number;
-  review: boolean | 'contested';
+  review: Review;
   tdd: boolean;
   parallel: number;
   followUps: 'plan' | 'append';
@@ -36,6 +56,8 @@ export interface Settings {
     idleSeconds: number;
     gateSeconds: number;
     waitSeconds: number;
+    runSeconds?: number;
+    tokens?: number;
     costUsd?: number;
   };
   commitMessage: string;
@@ -55,17 +77,21 @@ const defaultLimits = {
   waitSeconds: 21_600,
 };
 
-/** A project's key replaces the top-level one, except that `limits`, `commit` and `worktree` merge key by key. */
+/** A project's key replaces the top-level one, except that `limits`, `commit`, `worktree` and `review` merge key by key. */
 export function settingsFor(config: RalphConfig, project: string): Settings {
   const own = config.projects?.[project] ?? {};
   const merged = { ...defined(config), ...defined(own) };
   const limits = { ...defaultLimits, ...defined(config.limits), ...defined(own.limits) };
   const worktree = { ...defined(config.worktree), ...defined(own.worktree) };
+  const agent = toAgent(merged.agent ?? 'claude');
   return {
-    agent: toAgent(merged.agent ?? 'claude'),
+    agent,
+    fallback: (merged.fallback ?? []).map((setting) => toAgent(setting, agent)),
+    escalate: merged.escalate && toAgent(merged.escalate, agent),
+    planner: toAgent(merged.plan?.agent ?? {}, agent),
     verify: merged.verify?.map((layer) => toLayer(layer, limits.gateSeconds)),
     attempts: merged.attempts ?? 3,
-    review: merged.review ?? true,
+    review: toReview(config.review ?? true, own.review, agent),
     tdd: merged.tdd ?? false,
     parallel: merged.parallel ?? 1,
     followUps: merged.followUps ?? 'plan',
@@ -86,9 +112,13 @@ export function settingsFor(config: RalphConfig, project: string): Settings {
   };
 }
 
-/** Applies `--agent`. Another CLI does not inherit the configured one's model, arguments or environment. */
-export function withAgent(settings: Settings, name: string | undefined): Settings {
-  if (name === undefined || name === settings.agent.name) return settings;
+/**
+ * Applies `--agent`: it takes the place of a target's agent in every role that this one has. Another CLI does not inherit
+ * the configured one's model, arguments or environment.
+ */
+export function withAgent(settings: Settings, name: string | undefined, role: Role = 'coder'): Settings {
+  const replaced = { coder: settings.agent, planner: settings.planner, reviewer: settings.review.agent }[role];
+  if (name === undefined || name === replaced.name) return settings;
   const [problem] = findProblems('config', { agent: name });
   if (problem) throw new RalphError(`--agent ${problem.message}`);
   if (name === 'command') {
@@ -96,7 +126,17 @@ export function withAgent(settings: Settings, name: string | undefined): Setting
       `--agent=command needs a command. Set agent: { command: ['node', 'agent.mjs'] } in ralph.config.ts.`,
     );
   }
-  return { ...settings, agent: toAgent(name as AgentName) };
+  const swap = (agent: Agent): Agent =>
+    agent.name === replaced.name ? toAgent({ name: name as AgentName, sandbox: agent.sandbox }) : agent;
+  const { agent, planner, review, escalate, fallback } = settings;
+  return {
+    ...settings,
+    agent: swap(agent),
+    planner: swap(planner),
+    review: { ...review, agent: swap(review.agent) },
+    escalate: escalate?.name === replaced.name ? undefined : escalate,
+    fallback: fallback.filter((other) => other.name !== replaced.name),
+  };
 }
 
 export function toLayer(setting: string | LayerConfig, gateSeconds: number): Layer {
@@ -112,15 +152,34 @@ export function toLayer(setting: string | LayerConfig, gateSeconds: number): Lay
   };
 }
 
-function toAgent(setting: AgentSetting): Agent {
-  const {
-    name = 'command',
-    command = [],
-    model,
-    args = [],
-    env,
-  } = typeof setting === 'string' ? { name: setting } : setting;
-  return { name, command, model, args, env: defined(env) as Record<string, string> };
+/** A setting that names no program amends the coder's. One that does shares only its `sandbox`, so that no role escapes it unasked. */
+function toAgent(setting: AgentSetting, coder?: Agent): Agent {
+  const own = typeof setting === 'string' ? { name: setting } : setting;
+  const base = own.name === undefined && own.command === undefined ? coder : undefined;
+  return {
+    name: own.name ?? base?.name ?? 'command',
+    command: own.command ?? base?.command ?? [],
+    model: own.model ?? base?.model,
+    sandbox: own.sandbox ?? coder?.sandbox ?? false,
+    args: own.args ?? base?.args ?? [],
+    env: defined({ ...base?.env, ...own.env }) as Record<string, string>,
+  };
+}
+
+function toReview(shared: ReviewSetting, own: ReviewSetting | undefined, coder: Agent): Review {
+  const keysOf = (setting?: ReviewSetting): Partial<Omit<Review, 'agent'>> & { agent?: AgentSetting } =>
+    typeof setting === 'object'
+      ? defined(setting)
+      : defined({ when: setting === true ? 'always' : setting === false ? 'never' : setting } as const);
+  // An object of the project's own turns on a review that the workspace has turned off.
+  const inherited = shared === false && own !== undefined ? {} : keysOf(shared);
+  const { when = 'always', agent = {}, rounds = 5, stories = when === 'always' } = { ...inherited, ...keysOf(own) };
+  return { when, agent: toAgent(agent, coder), rounds, stories: stories && when !== 'never' };
+}
+
+/** Every agent that a project's targets may start. */
+export function agentsOf({ agent, fallback, escalate, planner, review }: Settings): Agent[] {
+  return [agent, ...fallback, ...(escalate ? [escalate] : []), planner, review.agent];
 }
 
 function toPath(path: string): string {

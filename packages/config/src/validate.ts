@@ -1,5 +1,5 @@
 import { posix, win32 } from 'node:path';
-import type { ProjectConfig, RalphConfig } from './config.generated.js';
+import type { AgentSetting, ProjectConfig, RalphConfig } from './config.generated.js';
 import { didYouMean } from './nearest.js';
 import { findProblems, type Problem } from './problems.js';
 
@@ -17,17 +17,12 @@ export function findConfigProblems(value: unknown): Problem[] {
 }
 
 function* sectionProblems(section: ProjectConfig): Generator<Problem> {
-  const { agent, verify = [], commit, worktree } = section;
-  const { name, command } = typeof agent === 'string' ? { name: agent, command: undefined } : (agent ?? {});
-  if (agent !== undefined && (name ?? 'command') === 'command' && !command?.[0]) {
-    yield {
-      path: ['agent'],
-      message: `needs a name or a command, such as { name: 'claude' } or { command: ['node', 'agent.mjs'] }.`,
-    };
-  }
-  if (command && name && name !== 'command') {
-    yield { path: ['agent'], message: 'has both "name" and "command". Keep one.' };
-  }
+  const { agent, fallback = [], escalate, plan, review, verify = [], commit, worktree } = section;
+  yield* agentProblems(['agent'], agent, { mayAmend: false });
+  yield* agentProblems(['escalate'], escalate);
+  yield* agentProblems(['plan', 'agent'], plan?.agent);
+  yield* agentProblems(['review', 'agent'], typeof review === 'object' ? review.agent : undefined);
+  for (const [index, other] of fallback.entries()) yield* agentProblems(['fallback', index], other);
   for (const [index, layer] of verify.entries()) {
     if (typeof layer === 'object' && !layer.target === !layer.command) {
       yield { path: ['verify', index], message: 'needs either "target" or "command", and not both.' };
@@ -42,6 +37,18 @@ function* sectionProblems(section: ProjectConfig): Generator<Problem> {
   for (const [index, entry] of (worktree?.copy ?? []).entries()) {
     yield* pathProblems(['worktree', 'copy', index], typeof entry === 'string' ? entry : entry.path);
   }
+}
+
+function* agentProblems(path: Problem['path'], agent?: AgentSetting, { mayAmend = true } = {}): Generator<Problem> {
+  if (agent === undefined) return;
+  const { name, command } = typeof agent === 'string' ? { name: agent, command: undefined } : agent;
+  const amends = mayAmend && name === undefined && command === undefined;
+  if (!amends && (name ?? 'command') === 'command' && !command?.[0])
+    yield {
+      path,
+      message: `needs a name or a command, such as { name: 'claude' } or { command: ['node', 'agent.mjs'] }.`,
+    };
+  if (command && name && name !== 'command') yield { path, message: 'has both "name" and "command". Keep one.' };
 }
 
 function* pathProblems(path: Problem['path'], file: string | undefined): Generator<Problem> {

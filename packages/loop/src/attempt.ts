@@ -1,19 +1,19 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { type AgentOutcome, runAgent } from '#agents';
+import type { AgentOutcome } from '#agents';
 import { RalphError } from '#config';
 import { refName, type SavedWork } from '#git';
-import { checkDiskSpace, reserveRoom, writeWhole } from './files.js';
+import { callAgent } from './calls/call.js';
+import { checkDiskSpace, reserveRoom } from './files.js';
 import { conductFindings } from './guards/conduct.js';
 import { refusal } from './guards/index.js';
 import { namesFile } from './guards/substance.js';
 import { lendIgnoredLearnings } from './ignored-learnings.js';
 import type { Progress, Work } from './journal.generated.js';
-import { budgetLeft, costLimitReached } from './limits.js';
-import { advance, progressOf } from './progress.js';
+import { costLimitReached } from './limits.js';
+import { advance, attemptsAllowed, progressOf } from './progress.js';
 import { buildPrompt } from './prompt/prompt.js';
-import { waitForProvider } from './provider.js';
+import { waitForProvider } from './calls/provider.js';
 import { carryOver } from './rebase.js';
 import { reject } from './reject.js';
 import { readResult, resultPath } from './result.js';
@@ -46,35 +46,15 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
     dirname(resultPath),
   ]);
   mkdirSync(join(site.place.cwd, dirname(resultPath)), { recursive: true });
-  const logs = join(run.workspace.root, logPath(run, `${job.id}-${number}`));
-  writeWhole(`${logs}-prompt.md`, run.supervisor.mask(prompt));
+  const logs = logPath(run, `${job.id}-${number}`);
 
   const releaseRoom = reserveRoom(join(repository.stateDirectory, 'scratch-reserve'));
   const ref = refName(project.name, job.id, `${run.stamp}-${++tally.iterations}`);
   const worktree = { root: site.worktree.root, branch: run.branch, base: tip, ref };
   advance(run, job, 'attempt', { stage: 'working', spent: number, worktree });
-  emit({ type: 'attempt-started', task: job, attempt: number, of: project.settings.attempts });
-  const outcome = await runAgent({
-    agent: project.settings.agent,
-    role: 'coder',
-    project: project.name,
-    taskId: job.id,
-    attempt: number,
-    prompt,
-    ...site.place,
-    worktreeRoot: site.worktree.root,
-    checkout: run.workspace.root,
-    resultFile: join(site.place.cwd, resultPath),
-    limits: project.settings.limits,
-    budgetUsd: budgetLeft(run),
-    log: `${logs}-agent.log`,
-    signal: run.signal,
-    supervisor: run.supervisor,
-    onActivity: (line) => emit({ type: 'activity', line }),
-  });
-  if (outcome.costUsd !== undefined) tally.costUsd = (tally.costUsd ?? 0) + outcome.costUsd;
-  // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.
-  if (outcome.ending.kind === 'cut-off') await sleep(500);
+  emit({ type: 'attempt-started', task: job, attempt: number, of: attemptsAllowed(run, before) });
+  const agent = project.settings.agent;
+  const outcome = await callAgent(run, { agent, role: 'coder', taskId: job.id, attempt: number, prompt, site, logs });
 
   releaseRoom();
   let saved: SavedWork;

@@ -43,6 +43,8 @@ export interface PlanSummary extends Placement {
   backup?: string;
 }
 
+export type Step = 'setup' | 'guards' | 'commit' | 'gates' | 'tdd' | 'qa' | 'review' | 'land';
+
 export type LoopEvent =
   | { type: 'notice' | 'warning'; text: string }
   | { type: 'dry-run'; order: Task[]; open: number; prompt?: string }
@@ -50,6 +52,7 @@ export type LoopEvent =
   | { type: 'task-started'; task: Task; states: TaskState[] }
   | { type: 'attempt-started'; task: Task; attempt: number; of: number }
   | { type: 'activity'; line: string }
+  | { type: 'step-ended'; task: Task; attempt: number; step: Step; durationMs: number }
   | { type: 'gate-ran'; results: GateResult[] }
   | { type: 'checked'; purpose: 'regression' | 'end'; results: GateResult[] }
   | { type: 'attempt-ended'; task: Task; attempt: number; gates: GateResult[]; rejection?: Rejection; savedAs?: string }

@@ -58,6 +58,10 @@ export interface Progress {
    */
   spent: number;
   /**
+   * Reviews that sent the work back.
+   */
+  rounds?: number;
+  /**
    * The last ones, for the next prompt.
    */
   rejections: Rejection[];

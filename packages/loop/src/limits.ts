@@ -16,7 +16,7 @@ export function budgetLeft({ project, tally }: Metered): number | undefined {
 
 /** Why no further agent may start. Reaching `--maxIterations` is what the user asked for, and no failure. */
 export function limitReached(run: Metered): { why: string; wasAskedFor: boolean } | undefined {
-  const { options, project, tally } = run;
+  const { options, tally } = run;
   if (tally.iterations >= iterationLimit(run)) {
     const wasAskedFor = options.maxIterations !== undefined;
     return {
@@ -24,9 +24,13 @@ export function limitReached(run: Metered): { why: string; wasAskedFor: boolean 
       wasAskedFor,
     };
   }
-  return (budgetLeft(run) ?? 1) > 0
-    ? undefined
-    : { why: costLimitReached(project.settings.limits.costUsd), wasAskedFor: false };
+  const why = spendingLimitReached(run);
+  return why === undefined ? undefined : { why, wasAskedFor: false };
+}
+
+/** The limits that hold for every role. A reviewer is no iteration, so the last iteration's work can still land. */
+export function spendingLimitReached(run: Metered): string | undefined {
+  return (budgetLeft(run) ?? 1) > 0 ? undefined : costLimitReached(run.project.settings.limits.costUsd);
 }
 
 export function costLimitReached(costUsd: number | undefined): string {

@@ -39,6 +39,11 @@ export function progressOf({ journal, project }: Pick<Run, 'journal' | 'project'
   return isAnswered ? { ...reopen(progress), fingerprint: fingerprint(job) } : freshProgress(job);
 }
 
+/** Review findings spend a round and no attempt, so each round adds one. */
+export function attemptsAllowed({ project }: Pick<Run, 'project'>, { rounds = 0 }: Progress): number {
+  return project.settings.attempts + rounds;
+}
+
 /** A new start that knows how the last one ended. A blocked task keeps its work, since nothing was wrong with it. */
 export function reopen({ fingerprint, titleHash, stage, rejections, work }: Progress): Progress {
   return {

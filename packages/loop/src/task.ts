@@ -12,7 +12,7 @@ import { checkSubstance, workPaths } from './guards/substance.js';
 import type { Rejection, Work } from './journal.generated.js';
 import { landJob, tipOf } from './land.js';
 import { limitReached } from './limits.js';
-import { advance, isCurrent, progressOf } from './progress.js';
+import { advance, attemptsAllowed, isCurrent, progressOf } from './progress.js';
 import { putAside } from './put-aside.js';
 import { rebase } from './rebase.js';
 import { reject } from './reject.js';
@@ -28,13 +28,14 @@ export async function workOn(run: Run, job: Job): Promise<Outcome> {
     run.signal.throwIfAborted();
     const tip = await tipOf(run);
     if (!(await isCurrent(run, job, tip))) return { kind: 'superseded' };
-    const { stage, spent, work, candidate } = progressOf(run, job);
+    const progress = progressOf(run, job);
+    const { stage, spent, work, candidate } = progress;
     let outcome: Outcome | undefined;
     if (stage === 'passed' && candidate?.parent === tip) outcome = await landJob(run, job, candidate);
     else if ((stage === 'passed' || stage === 'judging') && work) await judge(run, job, work, tip);
     else if (stage === 'asking') outcome = await putAside(run, job, 'blocked');
     else if (stage === 'failed' || stage === 'blocked') outcome = { kind: stage };
-    else if (spent >= run.project.settings.attempts) outcome = await putAside(run, job, 'failed');
+    else if (spent >= attemptsAllowed(run, progress)) outcome = await putAside(run, job, 'failed');
     else {
       const limit = limitReached(run);
       outcome = limit ? { kind: 'stopped', why: limit.why } : await attempt(run, job, tip);

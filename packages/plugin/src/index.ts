@@ -10,8 +10,11 @@ export type {
   CopyConfig,
   LayerConfig,
   LimitsConfig,
+  PlanConfig,
   ProjectConfig,
+  QaConfig,
   RalphConfig,
+  ReviewConfig,
   ServicesConfig,
   WorktreeConfig,
 } from '../../config/src/config.generated.js';

@@ -58,6 +58,8 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       return [`  Attempt ${event.attempt} of ${event.of}`];
     case 'activity':
       return [`    ${oneLine(event.line)}`];
+    case 'step-ended':
+      return [];
     case 'gate-ran':
       return gateLines(event.results);
     case 'checked':

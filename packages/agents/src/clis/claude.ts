@@ -140,7 +140,7 @@ const causes = new Map<string, Cause>([
   ['billing_error', 'credit'],
   ['model_not_found', 'model'],
   ['overloaded', 'busy'],
-  ['rate_limit', 'busy'],
+  ['rate_limit', 'limit'],
   ['server_error', 'busy'],
 ]);
 

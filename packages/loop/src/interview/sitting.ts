@@ -1,5 +1,5 @@
 import { standaloneSchema } from '#config';
-import type { Form } from '../planner/answer.js';
+import type { Form } from '../calls/answer.js';
 import type { Brief } from '../planner/brief.js';
 import type { Planner } from '../planner/planner.js';
 import { render } from '../prompt/template.js';

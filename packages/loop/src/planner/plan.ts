@@ -15,7 +15,8 @@ import { needsBootstrap, taskProblems } from './check.js';
 import type { PlanAnswer, PlanDraft } from './draft.generated.js';
 import { hasTraceOf, readDraft, standingMerges, withMerge, writeDraft } from './draft.js';
 import { checkNoBuildRuns, currentBacklog, disposable, merge } from './merge.js';
-import { answerSection, Planner } from './planner.js';
+import { answerSection } from '../calls/ask.js';
+import { Planner } from './planner.js';
 import { deltaSection, planPrompt, planTemplate } from './prompt.js';
 import { hashOfSources, takeView, type View } from './view.js';
 
@@ -94,7 +95,7 @@ function mergeDraft(
 
 /** The backlog is left out, since the merge changes it, and so is the delta, which follows from the rest. */
 async function keyOf(session: Session, view: View, template: string, brief: Brief): Promise<string> {
-  const { name, model, command, args } = session.project.settings.agent;
+  const { name, model, command, args } = session.project.settings.planner;
   const parts = [
     await hashOfSources(session, view),
     planPrompt(session, template, { ...brief, verify: '', backlog: '', delta: '' }),

@@ -42,7 +42,7 @@ export async function inPlannerWorktree<T>(
 
 async function prepare(session: Session, { repository, head, tree }: View): Promise<Site<AgentWorktree>> {
   const { workspace, project } = session;
-  const { agent, worktree: settings } = project.settings;
+  const { planner: agent, worktree: settings } = project.settings;
   const folder = worktreesFolder(repository, settings);
   const root = makeRoom(repository, folder, 'planner', workspace.dependencies.localPaths());
   const worktree = await AgentWorktree.open(repository, root, 'ralph/planner');

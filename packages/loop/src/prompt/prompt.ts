@@ -4,6 +4,7 @@ import { gateName } from '../gates/layer.js';
 import { commandOf, ownCheck, planChecks } from '../gates/plan.js';
 import type { Progress } from '../journal.generated.js';
 import { contextAt } from '../models/context.js';
+import { attemptsAllowed } from '../progress.js';
 import { resultPath } from '../result.js';
 import type { Job, Run } from '../run.js';
 import { fenced, listed } from '../text.js';
@@ -40,7 +41,7 @@ export async function buildPrompt(
     models: modelsSection(job, await contextAt(inputs, project, commit)),
     verify: verifySection(context, job),
     red: redSection(context),
-    retry: retrySection(progress, project.settings.attempts),
+    retry: retrySection(progress, attemptsAllowed(context, progress)),
     agents: documents(
       'How this repository works',
       project.agentGuides

@@ -77,7 +77,7 @@ async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
   const { review, tdd, parallel, limits, agent } = project.settings;
   const { uncommitted, branch } = plan;
   return [
-    review !== false &&
+    review.when !== 'never' &&
       'This version has no reviewer: guards and gates alone decide. Set review: false to hide this line.',
     tdd && 'tdd is set, but this version does not check it.',
     parallel > 1 && 'parallel is set, but this version runs one task at a time.',

@@ -1,6 +1,16 @@
 import { realpathSync } from 'node:fs';
 import type { ExecutorContext } from '@nx/devkit';
-import { didYouMean, findConfigFile, loadConfig, RalphError, type RalphConfig, settingsFor, withAgent } from '#config';
+import {
+  agentsOf,
+  didYouMean,
+  findConfigFile,
+  loadConfig,
+  RalphError,
+  type RalphConfig,
+  type Role,
+  settingsFor,
+  withAgent,
+} from '#config';
 import { describeStop, locateProject, type LoopEvent, printable, type Session } from '#loop';
 import { createMask, type Mask, Supervisor } from '#process';
 import { qaReporter, ReportFolder, terminalReporter } from '#report';
@@ -15,7 +25,7 @@ export interface Outputs {
 /** What the executors share: config, workspace, reports, signals, and errors as messages instead of stacks. */
 export async function inSession(
   context: Pick<ExecutorContext, 'root' | 'projectName' | 'targetName' | 'projectGraph' | 'nxJsonConfiguration'>,
-  agent: string | undefined,
+  { agent, role }: { agent?: string; role?: Role },
   work: (session: Session, outputs: Outputs) => Promise<boolean>,
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
@@ -34,7 +44,7 @@ export async function inSession(
     });
     checkProjectNames(config, [...workspace.graph.keys()], root);
     const located = locateProject(root, config, name, projectRoot);
-    const project = { ...located, settings: withAgent(located.settings, agent) };
+    const project = { ...located, settings: withAgent(located.settings, agent, role) };
     mask = maskFor(config, name, workspace.variables);
     const folder = new ReportFolder(root, project.reports, mask);
     const reporters = [
@@ -82,6 +92,6 @@ function maskFor(config: RalphConfig, project: string, variables: Record<string,
   const all = [project, ...Object.keys(config.projects ?? {})].map((name) => settingsFor(config, name));
   return createMask(
     ...variables,
-    ...all.flatMap(({ agent, verify = [] }) => [agent.env, ...verify.map(({ env }) => env)]),
+    ...all.flatMap((settings) => [...agentsOf(settings), ...(settings.verify ?? [])].map(({ env }) => env)),
   );
 }

@@ -15,7 +15,7 @@ export default function buildExecutor(
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
   const options = { ...rest, task: asTyped('--task', task, args), branch: asTyped('--branch', branch, args) };
-  return inSession(context, agent, (session, { folder }) => {
+  return inSession(context, { agent }, (session, { folder }) => {
     const { name, backlog } = session.project;
     const emit: typeof session.emit = (event) => {
       session.emit(event);

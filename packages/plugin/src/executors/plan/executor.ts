@@ -13,7 +13,7 @@ export default function planExecutor(
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
   const skipCache = [process.env.NX_SKIP_NX_CACHE, process.env.NX_DISABLE_NX_CACHE].includes('true');
-  return inSession(context, agent, async (session) => {
+  return inSession(context, { agent, role: 'planner' }, async (session) => {
     await plan(session, { ...options, skipCache });
     return true;
   });

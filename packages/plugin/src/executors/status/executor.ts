@@ -5,7 +5,7 @@ import { statusLines, writeStatus } from '#report';
 import { inSession } from '../session.js';
 
 export default function statusExecutor(_options: object, context: ExecutorContext): Promise<{ success: boolean }> {
-  return inSession(context, undefined, async ({ workspace, project }, { folder, print }) => {
+  return inSession(context, {}, async ({ workspace, project }, { folder, print }) => {
     const status = await readStatus(workspace.root, project);
     writeStatus(folder, project.name, status);
     print(statusLines(project.name, status).join('\n'));

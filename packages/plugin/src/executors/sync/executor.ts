@@ -6,5 +6,5 @@ export default function syncExecutor(
   { check }: { check?: boolean },
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
-  return inSession(context, undefined, async (session) => (await sync(session)) || !check);
+  return inSession(context, {}, async (session) => (await sync(session)) || !check);
 }

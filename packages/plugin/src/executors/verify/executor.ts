@@ -3,5 +3,5 @@ import { verify } from '#loop';
 import { inSession } from '../session.js';
 
 export default function verifyExecutor(_options: object, context: ExecutorContext): Promise<{ success: boolean }> {
-  return inSession(context, undefined, verify);
+  return inSession(context, {}, verify);
 }

@@ -22,7 +22,7 @@ export default async function interview(
     nxJsonConfiguration: readNxJson(tree) ?? {},
   };
   let result: InterviewResult | undefined;
-  await inSession(context, agent, async (session) => {
+  await inSession(context, { agent, role: 'planner' }, async (session) => {
     const terminal = process.env.NX_INTERACTIVE === 'false' ? undefined : await terminalDialogue(session.signal);
     result = await conduct(session, { ...options, cwd: process.env.INIT_CWD ?? process.cwd() }, terminal);
     return true;

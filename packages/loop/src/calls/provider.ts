@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { limitReached, type Metered } from './limits.js';
-import type { Session } from './run.js';
-import type { Outcome } from './task.js';
+import { limitReached, type Metered } from '../limits.js';
+import type { Session } from '../run.js';
+import type { Outcome } from '../task.js';
 
 const firstWaitMs = 5000;
 const longestWaitMs = 15 * 60_000;
