@@ -1,0 +1,18 @@
+import picomatch from 'picomatch';
+
+const loadedByItself = picomatch(
+  [
+    ...['AGENTS?(.override).md', 'CLAUDE?(.local).md', 'GEMINI.md'],
+    ...['.mcp.json', '.geminiignore', 'opencode.json?(c)'],
+    '.{agents,claude,codex,gemini,opencode}/**',
+    '.github/{copilot-instructions.md,lsp.json,mcp.json}',
+    '.github/{agents,copilot,extensions,hooks,instructions,skills}/**',
+  ].map((glob) => `**/${glob}`),
+  // A file system may ignore case.
+  { dot: true, nocase: true },
+);
+
+/** Whether any of the CLIs loads this path, at any depth, by itself: as instructions, settings, a hook, a skill or a plugin. */
+export function isInstructionFile(path: string): boolean {
+  return loadedByItself(path);
+}
