@@ -27,6 +27,8 @@ export interface AgentRequest {
   limits: { attemptSeconds: number; idleSeconds: number };
   /** What is left of the run's cost limit. */
   budgetUsd?: number;
+  /** What is left of the run's token limit, which counts input and output. */
+  budgetTokens?: number;
   log: string;
   signal: AbortSignal;
   supervisor: Supervisor;

@@ -1,6 +1,6 @@
 import type { Agent } from '#config';
 import type { Command } from '#process';
-import type { AgentEnding, AgentRequest } from './agent.js';
+import type { AgentEnding, AgentRequest, Tokens } from './agent.js';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -30,6 +30,13 @@ export interface Launch extends Command {
   env?: Environment;
   /** Lines for the user, about settings of theirs that do not apply. */
   notes?: string[];
+  /** Reads the usage that the process left in a file, once it has ended. */
+  readUsage?: () => Usage;
+}
+
+export interface Usage {
+  costUsd?: number;
+  tokens?: Tokens;
 }
 
 export type AgentEvent =

@@ -16,6 +16,11 @@ export function asText(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 
+/** A count or a price. */
+export function asAmount(value: unknown): number | undefined {
+  return typeof value === 'number' && Number.isFinite(value) && value >= 0 ? value : undefined;
+}
+
 /** The objects on one line of a JSON stream: one, those of an array, or none. */
 export function objectsOn(line: string): Fields[] {
   try {

@@ -33,7 +33,7 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
     const isAnswer = request.role !== 'coder' && /^([{}[\]"]|```)/.test(line);
     if (line !== '' && !isAnswer) request.onActivity(line);
   });
-  const { env, notes = [], ...command } = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);
+  const { env, notes = [], readUsage, ...command } = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);
   notes.forEach(show);
 
   const transcript = new Transcript(cli.createParser(), show);
@@ -69,6 +69,7 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
     ending: shorten.ending(ending),
     toolCalls: transcript.toolCalls || cli.noToolCalls,
     costUsd: transcript.costUsd,
+    ...readUsage?.(),
     finalText: shorten.text(lastWords),
     answer: cli.structured ? transcript.lastText : transcript.allText,
     durationMs: finished.durationMs,

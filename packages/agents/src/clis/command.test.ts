@@ -103,3 +103,18 @@ test('lines are short, and a cut splits neither a secret nor a character', async
   await runAgent({ ...request, supervisor: new Supervisor(createMask({ API_KEY: 'secret-0123456789' })) });
   expect(request.activity).toEqual([`${'a'.repeat(110)}***bbbbbb…`, `${'🛒'.repeat(59)}…`]);
 });
+
+test.each([
+  [
+    '{"usage":{"costUsd":0.5,"inputTokens":10,"cachedTokens":20,"outputTokens":3}}',
+    { costUsd: 0.5, tokens: { input: 10, cached: 20, output: 3 } },
+  ],
+  ['{"outputTokens":3}', { costUsd: undefined, tokens: { input: 0, cached: 0, output: 3 } }],
+  ['{"usage":{"costUsd":-1,"inputTokens":"many"}}', { costUsd: undefined, tokens: undefined }],
+  ['{"usage":', { costUsd: undefined, tokens: undefined }],
+])('a command that writes %s to RALPH_USAGE has used %j', async (text, usage) => {
+  const { costUsd, tokens } = await runAgent(
+    node(`fs.writeFileSync(process.env.RALPH_USAGE, ${JSON.stringify(text)})`),
+  );
+  expect({ costUsd, tokens }).toEqual(usage);
+});

@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename, extname, resolve } from 'node:path';
+import { basename, extname, join, resolve } from 'node:path';
 import { type Agent, RalphError } from '#config';
 import type { AgentRequest } from '../agent.js';
-import type { Cli, Launch } from '../cli.js';
+import type { Cli, Launch, Usage } from '../cli.js';
+import { asAmount, asFields, readSettings } from '../loose.js';
 
 export const command: Cli = {
   howToInstall: 'Install it, or correct agent.command in ralph.config.ts.',
@@ -18,7 +19,7 @@ export const command: Cli = {
 const scriptExtension = /\.([cm]?[jt]s|py|rb|pl|php|sh|bash|zsh|ps1)$/;
 const interpreter = /^(node|tsx|jiti|bun|deno|python[\d.]*|ruby|perl|php|(ba|z)?sh|pwsh)(\.exe)?$/;
 
-function launch({ agent, cwd, checkout }: AgentRequest): Launch {
+function launch({ agent, cwd, checkout }: AgentRequest, scratch: string): Launch {
   const [program = '', ...args] = [...agent.command, ...agent.args];
   // The worktree lacks a script that is uncommitted, ignored or outside the repository.
   const locate = (path: string): string =>
@@ -27,9 +28,23 @@ function launch({ agent, cwd, checkout }: AgentRequest): Launch {
   const firstOperand = args.findIndex((arg) => !arg.startsWith('-'));
   const isScript = (arg: string, index: number): boolean =>
     scriptExtension.test(arg) || (index === firstOperand && extname(arg) === '');
+  const usageFile = join(scratch, 'usage.json');
   return {
     file: basename(program) === program ? program : locate(program),
     args: args.map((arg, index) => (isScript(arg, index) ? locate(arg) : arg)),
+    env: { RALPH_USAGE: usageFile },
+    readUsage: () => readUsage(usageFile),
+  };
+}
+
+function readUsage(file: string): Usage {
+  const written = readSettings(file);
+  const usage = asFields(written.usage ?? written);
+  const counts = [usage.inputTokens, usage.cachedTokens, usage.outputTokens].map(asAmount);
+  const [input = 0, cached = 0, output = 0] = counts;
+  return {
+    costUsd: asAmount(usage.costUsd),
+    tokens: counts.some((count) => count !== undefined) ? { input, cached, output } : undefined,
   };
 }
 
