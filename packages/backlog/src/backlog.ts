@@ -23,10 +23,13 @@ export interface Task {
 }
 
 export interface Story {
+  /** Unique among the backlog's stories. A task may have the same. */
   id: string;
   title: string;
   description: string;
   criteria: string[];
+  /** The file itself says that it awaits QA, and none of its tasks is open. */
+  awaitsQa?: boolean;
 }
 
 /** Why an open task is put aside. */
@@ -67,6 +70,8 @@ export interface Backlog {
   logOf(task: Task): string;
   /** Marks a task done. Nothing else changes, except its notes when new ones are given, and its log. */
   markDone(task: Task, notes?: string, addedToLog?: string): FileEdit[];
+  /** Records how a story's QA ended, and adds to its log. Nothing for a format that keeps no status of a story. */
+  markStory(storyId: string, state: 'done' | 'failed', logEntry?: string): FileEdit[];
   /** Adds open tasks, in the file's own dialect and layout. */
   withTasks(tasks: NewTask[]): FileEdit[];
   /** Removes tasks. Dependencies on them stay. */

@@ -20,6 +20,25 @@ export interface Prd {
    * What the whole backlog is for. Every prompt holds it.
    */
   description?: string;
+  /**
+   * What each story that tasks name under "story" is for, by that name.
+   */
+  storyDetails?: {
+    [k: string]: {
+      /**
+       * Default: the story's name.
+       */
+      title?: string;
+      /**
+       * What its tasks add up to.
+       */
+      description?: string;
+      /**
+       * What must hold when all its tasks are done.
+       */
+      acceptanceCriteria?: (string | {})[] | string;
+    };
+  };
   userStories: Story[];
 }
 export interface Story {
@@ -59,6 +78,10 @@ export interface Story {
    * Ids of the tasks that must be done first.
    */
   dependsOn?: (string | number)[] | string | number;
+  /**
+   * The name of the story that it shares with other tasks. It counts when another task or storyDetails has that name.
+   */
+  story?: string | number;
   /**
    * Globs of the tests and gate definitions that this task may change or remove, relative to the workspace or the project.
    */

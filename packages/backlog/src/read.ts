@@ -58,6 +58,11 @@ export function readBacklog(file: string, bytes: Buffer, { read, allowEmpty }: R
       const entry = entryOf(task);
       return reading.markDone(entry, notes === entry.task.notes ? undefined : notes, addedToLog);
     },
+    markStory(id, state, logEntry) {
+      if (!tasks.some(({ story }) => story?.id === id))
+        throw new RalphError(`${file} has no story ${JSON.stringify(id)}.`);
+      return reading.markStory?.(id, state, logEntry) ?? [];
+    },
     withTasks: (added) => (added.length > 0 ? reading.add(checkNewTasks(file, added, byId.keys())) : []),
     withoutTasks: (removed) => reading.remove([...new Set(removed.map(entryOf))]),
     nextIds: (count) => freshIds(entries, reading.idPattern, count),

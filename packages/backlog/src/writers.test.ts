@@ -92,6 +92,7 @@ const blank = {
   fieldRequirements: [],
   matchSpec: false,
 };
+const withoutQa = (task) => ({ ...task, story: { ...task.story, awaitsQa: undefined } });
 const withoutContext = ({ context, ...task }) => task;
 const bytes = (files) =>
   Object.fromEntries(Object.entries(files).map(([path, content]) => [path, content.toString('latin1')]));
@@ -137,8 +138,8 @@ describe.each(Object.entries(samples))('%s', (_, sample) => {
           .slice(allNotes.length > 0 ? 1 : 0)
           .reduce((soFar, notes) => applied(soFar, open(soFar).markDone(task, notes)), original);
         const after = open(files);
-        expect(after.tasks).toEqual(
-          before.tasks.with(index, { ...task, status: 'done', notes: allNotes.at(-1) ?? task.notes }),
+        expect(after.tasks.map(withoutQa)).toEqual(
+          before.tasks.with(index, { ...task, status: 'done', notes: allNotes.at(-1) ?? task.notes }).map(withoutQa),
         );
         expect(before.changesBeyond(task, after)).toEqual([]);
         expect(before.changesBeyond(before.tasks[3 - index], after)).not.toEqual([]);
@@ -160,7 +161,9 @@ describe.each(Object.entries(samples))('%s', (_, sample) => {
         const grown = applied(files, before.withTasks(tasks));
         const after = open(grown);
         const isNew = ({ id }) => tasks.some((task) => task.id === id);
-        expect(after.tasks.filter(isNew).map(withoutContext)).toEqual(tasks.map((task) => ({ ...blank, ...task })));
+        expect(after.tasks.filter(isNew).map((task) => ({ ...withoutContext(task), story: undefined }))).toEqual(
+          tasks.map((task) => ({ ...blank, ...task })),
+        );
         expect(after.tasks.filter((task) => !isNew(task))).toEqual(before.tasks);
         expect(bytes(applied(grown, after.withoutTasks(after.tasks.filter(isNew))))).toMatchObject(bytes(files));
       },

@@ -4,6 +4,7 @@ import type { Format, Reading } from '../format.js';
 import { appendTo, factsOf, itemsOf, keyOf, membersOf, removeAll, rootOf, textOf } from '../json/document.js';
 import { hasStatus } from '../json/status.js';
 import { type JsonEntry, readStories, type Stories } from '../json/stories.js';
+import { withStories } from '../json/story-details.js';
 import { NoTasksError } from '../no-tasks.js';
 import type { Source } from '../source.js';
 
@@ -50,7 +51,7 @@ export function readList(source: Source, list: Node, stories: Stories): Reading<
   }
   const what = list === root ? 'The list' : `"${keyOf(list)}"`;
   return {
-    entries: stories.entries,
+    ...withStories(source, stories.entries),
     problem: stories.problem,
     // Some files describe the project in an object.
     project: ['project', 'projectname', 'name', 'repo'].map((key) => textOf(members.get(key))).find(Boolean),

@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser';
-import type { Edit } from '#config';
+import { type Edit, setMember } from '#config';
 import type { FileEdit, NewTask } from '../backlog.js';
 import { appendTo, textOf } from '../json/document.js';
 import { escapeText } from '../markdown/escape.js';
@@ -9,7 +9,7 @@ import { sectionHeading } from '../markdown/sections.js';
 import type { Source } from '../source.js';
 import { fileOf, type Story, type StoryEntry } from './supermango-story.js';
 
-/** The story moves on as supermango would move it. Its QA is supermango's to do, so it is never called done. */
+/** The story moves on as supermango would move it. Only its QA makes it done. */
 export function storyStatusEdits(entry: StoryEntry, entries: StoryEntry[]): Edit[] {
   const { status } = entry.story;
   if (!status || !['pending', 'in_progress', 'qa_issues', 'known_issue'].includes(textOf(status) ?? '')) return [];
@@ -22,13 +22,19 @@ export function storyStatusEdits(entry: StoryEntry, entries: StoryEntry[]): Edit
 /** What the agent added to the story's log, then a line of the controller's. A story without a log gets none. */
 export function logEdits({ story: { log }, task }: StoryEntry, added: string): FileEdit[] {
   if (task.status === 'done' || (log.text + added).trim() === '') return [];
-  const lineEnd = /\r\n?|\n/.exec(log.text)?.[0] ?? '\n';
   const name = escapeText(task.id, log.isUnicode);
-  const parts = [added.trim(), `### ${name}\n\nPassed the gates of nx-ralph.`].filter(Boolean);
+  return appendToLog(log, [added.trim(), `### ${name}\n\nPassed the gates of nx-ralph.`].filter(Boolean).join('\n\n'));
+}
+
+export function qaEdits(source: Source, { node, log }: Story, state: 'done' | 'failed', logEntry = ''): FileEdit[] {
+  const status = setMember(source.text, node, 'status', state === 'done' ? '"done"' : '"known_issue"');
+  return [...(logEntry.trim() === '' ? [] : appendToLog(log, logEntry.trim())), ...source.edited([status])];
+}
+
+function appendToLog(log: Source, text: string): FileEdit[] {
+  const lineEnd = /\r\n?|\n/.exec(log.text)?.[0] ?? '\n';
   const gap = log.text === '' ? '' : /[\r\n]$/.test(log.text) ? '\n' : '\n\n';
-  return log.edited([
-    { offset: log.text.length, length: 0, content: `${gap}${parts.join('\n\n')}\n`.replaceAll('\n', lineEnd) },
-  ]);
+  return log.edited([{ offset: log.text.length, length: 0, content: `${gap}${text}\n`.replace(/\r\n?|\n/g, lineEnd) }]);
 }
 
 /** A task joins the story that its id names, or else a new one. */

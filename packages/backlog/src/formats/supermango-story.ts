@@ -1,10 +1,14 @@
 import { posix } from 'node:path';
 import type { Node } from 'jsonc-parser';
-import { itemsOf, membersOf, textOf } from '../json/document.js';
+import type { Task } from '../backlog.js';
+import { itemsOf, type Members, membersOf, textOf } from '../json/document.js';
+import { readStatus } from '../json/status.js';
 import type { JsonEntry } from '../json/stories.js';
+import { describedStory } from '../json/story-details.js';
 import { bodyFacts } from '../markdown/body.js';
 import { linesOf } from '../markdown/lines.js';
 import { findSections, type Section } from '../markdown/sections.js';
+import { readStoryFile } from '../markdown/stories.js';
 import type { Source } from '../source.js';
 
 /** A story in progress.json, with the files in its folder. */
@@ -18,6 +22,8 @@ export interface Story {
   details: Source;
   log: Source;
   sections: Map<string, Section>;
+  /** The story as its tasks carry it. */
+  told: NonNullable<Task['story']>;
 }
 
 export type StoryEntry = JsonEntry & { story: Story; section?: Section };
@@ -27,16 +33,30 @@ export function readStory(source: Source, node: Node, index: number): Story {
   const id = String(members.get('id')?.value ?? index + 1).trim();
   const needs = members.get('dependson');
   const details = fileOf(source, id, 'tasks.md');
+  const prose = fileOf(source, id, 'story.md');
   return {
     id,
     node,
     list: members.get('tasks'),
     status: members.get('status'),
     dependsOn: needs?.type === 'array' ? itemsOf(needs) : needs?.value ? [needs] : [],
-    prose: fileOf(source, id, 'story.md'),
+    prose,
     details,
     log: fileOf(source, id, 'log.md'),
     sections: new Map(findSections(linesOf(details), 2).sections.map((section) => [section.id, section])),
+    told: tell(id, members, prose),
+  };
+}
+
+function tell(id: string, members: Members, prose: Source): Story['told'] {
+  const [own, more] = [describedStory(id, members), readStoryFile(linesOf(prose))];
+  const isOpen = (task: Node): boolean => readStatus(membersOf(task)).status === 'open';
+  return {
+    id,
+    title: own.title === id ? more.title || id : own.title,
+    description: [own.description, more.description].filter(Boolean).join('\n\n'),
+    criteria: [...own.criteria, ...more.criteria],
+    awaitsQa: textOf(members.get('status')) === 'qa' && !itemsOf(members.get('tasks')).some(isOpen),
   };
 }
 
@@ -71,6 +91,7 @@ export function toEntry(source: Source, entry: JsonEntry, story: Story, emptySto
       id: inStory(own.id),
       status: isSkipped ? 'skipped' : own.status,
       context: `It is part of the story ${story.id}.\n\n${story.prose.text.replace(/\r\n?/g, '\n')}`.trim(),
+      story: story.told,
       description: [own.description, more.description].filter(Boolean).join('\n\n'),
       criteria: [...own.criteria, ...more.criteria],
       priority: Math.min(own.priority, more.priority),

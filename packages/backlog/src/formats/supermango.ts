@@ -8,7 +8,7 @@ import { comparable, linesOf, removeLines } from '../markdown/lines.js';
 import { linesToRemove } from '../markdown/sections.js';
 import type { Source } from '../source.js';
 import { wordingOf } from '../wording.js';
-import { addTasks, logEdits, storyStatusEdits } from './supermango-edits.js';
+import { addTasks, logEdits, qaEdits, storyStatusEdits } from './supermango-edits.js';
 import { readStory, type Story, type StoryEntry, toEntry } from './supermango-story.js';
 
 const dialect = {
@@ -56,6 +56,8 @@ export const supermango: Format = {
         ...logEdits(entry, addedToLog),
         ...source.edited([...json.doneEdits(entry, notes), ...(isForeign ? [] : storyStatusEdits(entry, entries))]),
       ],
+      markStory: (id, state, logEntry) =>
+        isForeign ? [] : qaEdits(source, stories.find((story) => story.id === id) as Story, state, logEntry),
       add: (tasks) => addTasks(source, list, stories, tasks, newStory),
       remove(removed) {
         const gone = new Set(removed.map(({ node }) => node));

@@ -114,7 +114,7 @@ export function toTask(story: Story, members: Members): Omit<Task, 'status'> {
 }
 
 /** A criterion, a step or a subtask may be an object, whose own status is none of the task's text. */
-function criteriaIn(node: Node | undefined): string[] {
+export function criteriaIn(node: Node | undefined): string[] {
   if (!node || node.type === 'null') return [];
   if (node.type === 'array') return itemsOf(node).flatMap(criteriaIn);
   if (node.type === 'string') return node.value === '' ? [] : [node.value as string];

@@ -1,3 +1,4 @@
+import type { Story } from '../backlog.js';
 import type { Entry, Reading } from '../format.js';
 import type { Source } from '../source.js';
 import { wordingOf } from '../wording.js';
@@ -10,6 +11,7 @@ import { findItems, groupsOf, type Item, type Marker, statusOf } from './item-tr
 import { comparable, insertAfter, type Line, linesOf, removeLines } from './lines.js';
 import { bodyLines } from './new-body.js';
 import { dueSteps, passedOver } from './passed-over.js';
+import { storiesIn } from './stories.js';
 
 /** How a list item says that it is a task. */
 export interface ItemKind {
@@ -29,7 +31,8 @@ export interface ItemEntry extends Entry {
 export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
   const lines = linesOf(source);
   const { items, end } = findItems(lines, kind.markerOf);
-  const entries = items.flatMap((item) => (item.members.length === 0 && toEntry(source, item)) || []);
+  const storyOf = storiesIn(lines, items);
+  const entries = items.flatMap((item) => (item.members.length === 0 && toEntry(source, item, storyOf(item))) || []);
   const linesIn = ({ line }: Item): Line[] => lines.slice(line.index, line.last + 1);
   const sample = items.findLast(({ headline, group }) => headline.idStyle && !group)?.headline;
   return {
@@ -94,7 +97,7 @@ export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
 }
 
 /** Undefined for a box with no text at all, which is a template's blank. */
-function toEntry(source: Source, item: Item): ItemEntry | undefined {
+function toEntry(source: Source, item: Item, story: Story | undefined): ItemEntry | undefined {
   const { line, marker, headline, body, place } = item;
   const { values } = body;
   const title = headline.title || (values.description || values.criteria[0])?.split('\n')[0] || headline.id;
@@ -115,6 +118,7 @@ function toEntry(source: Source, item: Item): ItemEntry | undefined {
       status,
       setback: status === 'open' ? marker.setback : undefined,
       context: `It stands in ${[source.path, ...trail].filter(Boolean).join(' › ')}`,
+      story,
       criteria: headline.outcome ? [headline.outcome, ...values.criteria] : values.criteria,
       dependsOn: [item, ...groups].flatMap((own) => own.body.values.dependsOn),
     },
