@@ -11,6 +11,7 @@ const typesBySchema = {
   'schemas/delta.schema.json': 'packages/delta/src/delta.generated.ts',
   'schemas/journal.schema.json': 'packages/loop/src/journal.generated.ts',
   'schemas/result.schema.json': 'packages/loop/src/result.generated.ts',
+  'schemas/verdict.schema.json': 'packages/loop/src/review/verdict.generated.ts',
   'schemas/plan-draft.schema.json': 'packages/loop/src/planner/draft.generated.ts',
   'schemas/interview.schema.json': 'packages/loop/src/interview/interview.generated.ts',
   'schemas/interview-answers.schema.json': 'packages/loop/src/interview/answers.generated.ts',

@@ -27,7 +27,6 @@ cpSync(join(import.meta.dirname, 'workspace'), workspace, { recursive: true });
 const agent = values.agent ?? { command: ['node', join(import.meta.dirname, 'scripted-agent.mjs')] };
 const config = {
   agent,
-  review: false,
   limits: values.agent ? { costUsd: 5 } : {},
   worktree: { directory: '../worktrees' },
 };

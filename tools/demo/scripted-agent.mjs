@@ -22,7 +22,11 @@ function writeTest(file, imported, name, check) {
 }
 
 const task = process.env.RALPH_TASK_ID;
-if (task === 'US-002') {
+if (process.env.RALPH_ROLE === 'reviewer') {
+  const [, listed = ''] = /by its number:\n\n(.*?)\n\n/s.exec(prompt) ?? [];
+  const criteria = listed.split('\n').map((_, index) => ({ number: index + 1, met: true, evidence: 'Scripted.' }));
+  console.log(JSON.stringify({ verdict: 'approve', summary: 'A scripted reviewer approves of everything.', criteria }));
+} else if (task === 'US-002') {
   const format = 'export function format(cents) {\n  return `$$${(cents / 100).toFixed(2)}`;\n}\n\n';
   edit('libs/money/src/money.js', 'export function sum', `${format}export function sum`);
   writeTest('libs/money/src/format.test.js', "{ format } from './money.js'", 'formats cents', "format(1205), '$12.05'");

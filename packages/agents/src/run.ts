@@ -33,7 +33,12 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
     const isAnswer = request.role !== 'coder' && /^([{}[\]"]|```)/.test(line);
     if (line !== '' && !isAnswer) request.onActivity(line);
   });
-  const { env, notes = [], readUsage, ...command } = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);
+  const {
+    env,
+    notes = [],
+    readUsage,
+    ...command
+  } = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);
   notes.forEach(show);
 
   const transcript = new Transcript(cli.createParser(), show);

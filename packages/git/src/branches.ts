@@ -26,6 +26,11 @@ export function branchTip({ git }: Repository, branch: string): Promise<string |
   return git.ask(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
 }
 
+/** The commit that a branch, tag or id of the user's stands for. */
+export function findCommit({ git }: Repository, name: string): Promise<string | undefined> {
+  return git.ask(['rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`]);
+}
+
 export async function isValidBranchName({ git }: Repository, branch: string): Promise<boolean> {
   return !/^(-|HEAD$|@$)|\0/.test(branch) && (await git.try(['check-ref-format', `refs/heads/${branch}`])).ok;
 }

@@ -3,6 +3,7 @@ export {
   branchTip,
   createBranch,
   currentBranch,
+  findCommit,
   isDefaultBranch,
   isValidBranchName,
   switchTo,
@@ -12,6 +13,7 @@ export { checkCanCommit, commitFiles, commitMessageRefusal, hooksDirectory } fro
 export { GateWorktree } from './gate-worktree.js';
 export { finishHalfLanding, land, type Landing, type LandingResult } from './land.js';
 export { acquireLock, type Lock, lockedProject } from './lock.js';
+export { commitsWithTrailer, type FilePatch, patchesBetween, type TaggedCommit } from './patch.js';
 export { deleteRefs, refName, saveRef } from './refs.js';
 export { openRepository, Repository } from './repository.js';
 export {

@@ -1,22 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { acquireLock, openRepository, type Repository } from '#git';
-import { startWatchdog } from '#process';
+import { openRepository, type Repository } from '#git';
 import { dryRun } from './dry-run.js';
 import { withGatesOf } from './gates/plan.js';
 import { backlogInCheckout } from './inputs.js';
 import { Journal } from './journal.js';
 import { runLoop } from './loop.js';
 import { type BuildOptions, commandFor, type Session } from './run.js';
+import { alone, watched } from './start/alone.js';
 import { openRun } from './start/open.js';
 import { planRun } from './start/plan.js';
 import { preflight } from './start/preflight.js';
-import { recover, rememberProcesses } from './start/recover.js';
 import { idleSummary, summarize } from './summary.js';
 
 /** `ralph-build`. Returns whether it succeeded. */
 export async function build(session: Session, options: BuildOptions): Promise<boolean> {
-  const { workspace, project, signal, emit } = session;
+  const { workspace, project } = session;
   const hasBacklog = existsSync(join(workspace.root, project.backlog));
   const repository = await openRepository(workspace.root).catch((error: unknown) => {
     if (hasBacklog) throw error;
@@ -28,20 +27,16 @@ export async function build(session: Session, options: BuildOptions): Promise<bo
     await dryRun(withGatesOf(plan.backlog, session), plan);
     return true;
   }
-  const lock = await acquireLock(repository.stateDirectory, project.name, signal, (other) => {
-    emit({ type: 'notice', text: `Waiting for the run of ${other} to end` });
-  });
-  try {
-    return await buildAlone(session, options, repository);
-  } finally {
-    lock.release();
-  }
+  return alone(session, repository, (journal) => buildAlone(session, options, repository, journal));
 }
 
-async function buildAlone(session: Session, options: BuildOptions, repository: Repository): Promise<boolean> {
-  const { workspace, project, supervisor, emit } = session;
-  const journal = new Journal(repository.stateDirectory);
-  await recover(session, repository, journal);
+async function buildAlone(
+  session: Session,
+  options: BuildOptions,
+  repository: Repository,
+  journal: Journal,
+): Promise<boolean> {
+  const { workspace, project, emit } = session;
   const backlog = backlogInCheckout(workspace.root, project);
   if (!backlog) return explainBacklog(session);
   const plan = await planRun(session, options, repository, journal, backlog);
@@ -51,22 +46,14 @@ async function buildAlone(session: Session, options: BuildOptions, repository: R
     emit({ type: 'run-ended', summary });
     return summary.ok;
   }
-  journal.write('start', { run: supervisor.id });
-  const watchdog = startWatchdog(supervisor.id);
-  supervisor.onProcesses = (living) => {
-    watchdog.tell(living);
-    rememberProcesses(repository, living);
-  };
-  try {
+  return watched(session, repository, journal, async () => {
     const gated = withGatesOf(plan.backlog, session);
     await preflight(gated, plan);
     const run = await openRun(gated, plan);
     const summary = await summarize(run, () => runLoop(run));
     emit({ type: 'run-ended', summary });
     return summary.ok;
-  } finally {
-    watchdog.dismiss();
-  }
+  });
 }
 
 function explainBacklog(session: Session): true {

@@ -1,5 +1,5 @@
 import type { Project } from './project.js';
-import type { Job } from './run.js';
+import { isInBacklog, type Job } from './run.js';
 import { oneLine } from './text.js';
 
 // The limit of commitlint's conventional rules, for the header and for each later line.
@@ -9,12 +9,20 @@ const longestTitle = 2000;
 const opensWithTitle = /^\s*[<{]+title\b/;
 
 export function jobMessage(project: Project, job: Job): string {
-  const isRepair = job.repairsSince !== undefined;
-  const trailer = `${isRepair ? 'Ralph-Repair' : 'Ralph-Task'}: ${oneLine(`${project.name}/${job.id}`)}`;
-  const message = fromTemplate(project, isRepair ? 'fix' : 'feat', job.id, job.title);
+  const key = isInBacklog(job) ? 'Ralph-Task' : job.mendsStory === undefined ? 'Ralph-Repair' : 'Ralph-Story';
+  const trailer = `${key}: ${trailerValue(project, job.mendsStory ?? job.id)}`;
+  const message = fromTemplate(project, isInBacklog(job) ? 'feat' : 'fix', job.id, job.title);
   // Git reads trailers in the last paragraph only, so the template's own must share it.
   const endsInTrailers = /\n(\n([\w-]+|BREAKING CHANGE): .*)+$/.test(message);
   return `${message}${endsInTrailers ? '\n' : '\n\n'}${trailer}\n`;
+}
+
+export function trailerValue({ name }: Project, id: string): string {
+  return oneLine(`${name}/${id}`);
+}
+
+export function storyMessage(project: Project, id: string): string {
+  return `${fromTemplate(project, 'chore', id, `record the QA of the story ${id}`)}\n`;
 }
 
 export function inputsMessage(project: Project): string {

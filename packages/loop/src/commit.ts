@@ -9,7 +9,7 @@ import { type Diff, pathsOf } from './guards/diff.js';
 import type { Rejection, Work } from './journal.generated.js';
 import { withoutKnownIssue } from './known-issues.js';
 import { progressOf } from './progress.js';
-import { limitsFor, type Run } from './run.js';
+import { isInBacklog, limitsFor, type Run } from './run.js';
 import { listed } from './text.js';
 
 type Committed = { commit: string } | { rejection: Rejection };
@@ -17,7 +17,7 @@ type Committed = { commit: string } | { rejection: Rejection };
 /** Makes the commit that would land: the work, the task's status and follow-ups, and whatever the user's hooks make of them. */
 export async function commitWork(asWritten: Diff, { base: tip, commit }: Work): Promise<Committed> {
   const { run, job } = asWritten;
-  const edits = job.repairsSince ? [] : await bookkeeping(asWritten, tip);
+  const edits = isInBacklog(job) ? await bookkeeping(asWritten, tip) : [];
   const tree = await withFollowUps(run, job.id, progressOf(run, job), await editTree(run.repository, commit, edits));
   const committed = await commitOn(run, tip, tree, jobMessage(run.project, job));
   if ('rejection' in committed || !edits.some(({ path, content }) => content && path === run.project.backlog))

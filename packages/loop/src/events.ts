@@ -1,8 +1,10 @@
-import type { Task, TaskState } from '#backlog';
+import type { Story, Task, TaskState } from '#backlog';
 import type { Settings } from '#config';
 import type { Verdict } from '#delta';
 import type { Rejection } from './journal.generated.js';
 import type { Placement } from './planner/place.js';
+import type { Review } from './review/subject.js';
+import type { StoryState } from './stories/state.js';
 
 export interface GateResult {
   project: string;
@@ -17,6 +19,30 @@ export interface GateResult {
   output?: string;
 }
 
+/** What shows that a task is done. */
+export interface Evidence {
+  /** The layers that passed, as `project:layer`. */
+  gates: string[];
+  specCheck: boolean;
+  verification: boolean;
+  tddProof: boolean;
+  liveQa: boolean;
+  review: boolean;
+  /** The contested files whose change the reviewer approved. */
+  contested: string[];
+}
+
+export interface BranchReview {
+  ok: boolean;
+  branch: string;
+  base: string;
+  commit: string;
+  gates: GateResult[];
+  /** What failed before any reviewer was asked. */
+  failure?: string;
+  reviews: Review[];
+}
+
 export interface Summary {
   ok: boolean;
   /** Why the run ended before its work did. */
@@ -24,6 +50,8 @@ export interface Summary {
   /** Undefined when there was nothing to do, and the branch does not exist. */
   branch?: string;
   states: TaskState[];
+  /** The stories whose tasks are done, and that have not passed their QA. */
+  stories: StoryState[];
   landed: { id: string; title: string; commit: string }[];
   iterations: number;
   /** Undefined when the agent reports none. */
@@ -55,7 +83,21 @@ export type LoopEvent =
   | { type: 'step-ended'; task: Task; attempt: number; step: Step; durationMs: number }
   | { type: 'gate-ran'; results: GateResult[] }
   | { type: 'checked'; purpose: 'regression' | 'end'; results: GateResult[] }
-  | { type: 'attempt-ended'; task: Task; attempt: number; gates: GateResult[]; rejection?: Rejection; savedAs?: string }
+  | {
+      type: 'attempt-ended';
+      task: Task;
+      attempt: number;
+      gates: GateResult[];
+      rejection?: Rejection;
+      savedAs?: string;
+      evidence?: Evidence;
+    }
+  | { type: 'review-started'; kind: Review['kind']; task: Task; round: number }
+  | { type: 'reviewed'; review: Review }
+  | { type: 'story-started'; story: Story }
+  | { type: 'story-ended'; story: Story; state: 'passed' | 'sent-back' | 'failed'; reason?: string }
+  | { type: 'branch-review-started'; branch: string; base: string; settings: Settings }
+  | { type: 'branch-reviewed'; result: BranchReview }
   | { type: 'task-ended'; task: Task; state: 'done' | 'failed' | 'blocked'; commit?: string; reason?: string }
   | { type: 'synced'; file: string; verdicts: Verdict[] }
   | { type: 'planned'; plan: PlanSummary }

@@ -1,6 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Backlog, checkRunnable, fetchBacklog, readBacklog, type ReadOptions, severalBacklogs } from '#backlog';
+import {
+  type Backlog,
+  checkRunnable,
+  fetchBacklog,
+  isNamesake,
+  readBacklog,
+  type ReadOptions,
+  severalBacklogs,
+} from '#backlog';
 import { decodeText, RalphError } from '#config';
 import { ignoredAmong, listPaths, readFiles, type Repository, untrackedFiles } from '#git';
 import { checkoutFolders } from './checkout.js';
@@ -29,6 +37,7 @@ export class Inputs {
       project.followUps,
       ...promptTemplates,
       ...project.planTemplates,
+      ...project.reviewTemplates,
       ...contextFiles,
       ...specs,
     ];
@@ -78,6 +87,13 @@ export class Inputs {
     checkRunnable(backlog);
     this.#last = { files: fetched, backlog };
     return backlog;
+  }
+
+  /** Undefined where the commit has no backlog, as one from before the loop's time has not. */
+  async backlogIfAny(commit: string): Promise<Backlog | undefined> {
+    const { backlog } = this.project;
+    const bytes = (await this.bytes(commit, [backlog])).get(backlog);
+    return bytes && !isNamesake(backlog, bytes) ? this.backlog(commit) : undefined;
   }
 
   async specPaths(commit: string): Promise<string[]> {

@@ -37,10 +37,28 @@ export interface JournalEntry {
     project: string;
     since: string | null;
   };
+  story?: {
+    project: string;
+    id: string;
+    check: StoryCheck | null;
+  };
   task?: {
     project: string;
     id: string;
     progress: Progress | null;
+  };
+}
+/**
+ * A story that has not yet passed its QA. 'failed' stands here only where known-issues.md could not take it.
+ */
+export interface StoryCheck {
+  stage: 'owed' | 'failed';
+  /**
+   * The commit that its first check was on, and what that found.
+   */
+  sentBack?: {
+    commit: string;
+    findings: string;
   };
 }
 export interface Progress {
@@ -61,6 +79,14 @@ export interface Progress {
    * Reviews that sent the work back.
    */
   rounds?: number;
+  /**
+   * The last verdict, with a hash of the change that it was on and the contested files that it covered.
+   */
+  reviewed?: {
+    change: string;
+    approved: boolean;
+    contested?: string[];
+  };
   /**
    * The last ones, for the next prompt.
    */
@@ -95,7 +121,7 @@ export interface Progress {
   };
 }
 export interface Rejection {
-  kind: 'no-change' | 'guard' | 'gate' | 'cut-off' | 'conflict' | 'question';
+  kind: 'no-change' | 'guard' | 'gate' | 'cut-off' | 'conflict' | 'question' | 'review' | 'no-verdict';
   /**
    * One line.
    */

@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, existsSync, fdatasyncSync, mkdirSync, openSy
 import { dirname, join } from 'node:path';
 import { RalphError } from '#config';
 import { writeWhole } from './files.js';
-import type { JournalEntry, Progress } from './journal.generated.js';
+import type { JournalEntry, Progress, StoryCheck } from './journal.generated.js';
 
 type Change = Omit<JournalEntry, 'version' | 'at' | 'step'>;
 
@@ -14,6 +14,7 @@ export class Journal {
   landing: JournalEntry['landing'];
   services: JournalEntry['services'];
   readonly #tasks = new Map<string, { project: string; id: string; progress: Progress }>();
+  readonly #stories = new Map<string, NonNullable<JournalEntry['story']>>();
   readonly #ends = new Map<string, string>();
   readonly #file: string;
   #needsRewrite: boolean;
@@ -52,16 +53,22 @@ export class Journal {
     return [...this.#tasks.values()];
   }
 
+  storyCheck(project: string, id: string): StoryCheck | undefined {
+    return this.#stories.get(`${project}\0${id}`)?.check ?? undefined;
+  }
+
   endOwedSince(project: string): string | undefined {
     return this.#ends.get(project);
   }
 
-  #apply({ task, end, run, landing, services }: Change): void {
+  #apply({ task, story, end, run, landing, services }: Change): void {
     if (run !== undefined) this.run = run;
     if (landing !== undefined) this.landing = landing;
     if (services !== undefined) this.services = services;
     if (task?.progress) this.#tasks.set(`${task.project}\0${task.id}`, { ...task, progress: task.progress });
     else if (task) this.#tasks.delete(`${task.project}\0${task.id}`);
+    if (story?.check) this.#stories.set(`${story.project}\0${story.id}`, story);
+    else if (story) this.#stories.delete(`${story.project}\0${story.id}`);
     if (end?.since) this.#ends.set(end.project, end.since);
     else if (end) this.#ends.delete(end.project);
   }
@@ -70,6 +77,7 @@ export class Journal {
     const changes: Change[] = [
       { run: this.run, landing: this.landing, services: this.services },
       ...this.tasks().map((task) => ({ task })),
+      ...[...this.#stories.values()].map((story) => ({ story })),
       ...[...this.#ends].map(([project, since]) => ({ end: { project, since } })),
     ];
     writeWhole(this.#file, changes.map((change) => toLine('carried over', change)).join(''));

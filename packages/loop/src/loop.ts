@@ -6,6 +6,8 @@ import { tipOf } from './land.js';
 import { limitReached } from './limits.js';
 import { currentStates, progressOf } from './progress.js';
 import type { Run } from './run.js';
+import { checkStory } from './stories/check.js';
+import { currentStories, isDue } from './stories/state.js';
 import { workOn } from './task.js';
 
 /** How a run ended, apart from the state of its tasks. */
@@ -22,9 +24,20 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
   const { options, baseline, project, emit } = run;
   let fellShort = false;
   let failuresInARow = 0;
+  const checked = new Set<string>();
   for (let taken = 0; ;) {
     run.signal.throwIfAborted();
     const tip = await tipOf(run);
+    const story = (await currentStories(run, tip)).find(
+      (entry) => isDue(entry, options) && !checked.has(entry.story.id),
+    );
+    if (story) {
+      checked.add(story.story.id);
+      const end = await checkStory(run, story);
+      fellShort ||= end.fellShort;
+      if (end.stopped) return { ...end, fellShort };
+      continue;
+    }
     const states = await currentStates(run, tip);
     const wanted = states.filter(({ task, state }) => state !== 'open' || task.id === (options.task ?? task.id));
     const task = nextTask(wanted);
@@ -55,6 +68,7 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
     else taken++;
     fellShort ||= outcome.kind === 'failed' || outcome.kind === 'blocked';
     if (outcome.kind === 'landed') failuresInARow = 0;
+    if (outcome.kind === 'landed' && task.story) checked.delete(task.story.id);
     if (outcome.kind === 'failed') failuresInARow++;
     if (outcome.kind === 'failed' && red.length > 0) {
       const layers = red.map(gateName).join(', ');

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { changesBetween, editTree } from '#git';
 import { commitOn } from './commit.js';
@@ -8,28 +9,62 @@ import type { Run } from './run.js';
 
 type Update = (existing: Buffer | undefined, tip: string) => Buffer | Promise<Buffer>;
 
-/** Updates a file of the loop's own in a commit, or in the checkout where git ignores it. A failure is only warned of. */
-export async function commitOwnFile(run: Run, path: string, message: string, update: Update): Promise<void> {
-  const problem = await tryToCommit(run, path, message, update);
-  if (problem) run.emit({ type: 'warning', text: `${path} could not be committed. ${problem}` });
+/** Without content, the file is removed. */
+export interface OwnEdit {
+  path: string;
+  content: Buffer | undefined;
 }
 
-async function tryToCommit(run: Run, path: string, message: string, update: Update): Promise<string | undefined> {
-  const { inputs, repository } = run;
+export async function commitOwnFile(run: Run, path: string, message: string, update: Update): Promise<void> {
+  await commitOwnFiles(run, message, async (tip) => {
+    const existing = (await run.inputs.bytes(tip, [path])).get(path);
+    const content = await update(existing, tip);
+    return existing?.equals(content) ? [] : [{ path, content }];
+  });
+}
+
+/** Updates files of the loop's own in one commit, or in the checkout where git ignores them. A failure is only warned of. */
+export async function commitOwnFiles(
+  run: Run,
+  message: string,
+  editsOn: (tip: string) => Promise<OwnEdit[]>,
+): Promise<boolean> {
   for (;;) {
     const tip = await tipOf(run);
-    const existing = (await inputs.bytes(tip, [path])).get(path);
-    const content = await update(existing, tip);
-    if (existing?.equals(content)) return undefined;
-    if (inputs.isIgnored(path)) return void writeWhole(join(repository.workspaceRoot, path), content);
-    const committed = await commitOn(run, tip, await editTree(repository, tip, [{ path, content }]), message);
-    if ('rejection' in committed) return committed.rejection.detail;
-    // No gate checks this commit, so it may hold nothing else.
-    const [other] = pathsOf(await changesBetween(repository, tip, committed.commit)).filter(
-      (changed) => changed !== path,
-    );
-    if (other) return `A git hook changed ${other} too.`;
-    const result = await landCommit(run, { from: tip, to: committed.commit });
-    if (result.kind !== 'moved') return result.kind === 'landed' ? undefined : explainObstacle(result);
+    const edits = await editsOn(tip);
+    const tracked = edits.filter(({ path }) => !run.inputs.isIgnored(path));
+    const problem = tracked.length > 0 ? await tryToCommit(run, tip, tracked, message) : undefined;
+    if (problem === moved) continue;
+    if (problem) {
+      const paths = tracked.map(({ path }) => path).join(' and ');
+      run.emit({ type: 'warning', text: `${paths} could not be committed. ${problem}` });
+      return false;
+    }
+    for (const { path, content } of edits.filter((edit) => !tracked.includes(edit))) {
+      const file = join(run.repository.workspaceRoot, path);
+      if (content) writeWhole(file, content);
+      else rmSync(file, { force: true });
+    }
+    return true;
   }
+}
+
+const moved = Symbol('The branch has moved');
+
+async function tryToCommit(
+  run: Run,
+  tip: string,
+  edits: OwnEdit[],
+  message: string,
+): Promise<string | typeof moved | undefined> {
+  const { repository } = run;
+  const committed = await commitOn(run, tip, await editTree(repository, tip, edits), message);
+  if ('rejection' in committed) return committed.rejection.detail;
+  // No gate checks this commit, so it may hold nothing else.
+  const other = pathsOf(await changesBetween(repository, tip, committed.commit)).find(
+    (changed) => !edits.some(({ path }) => path === changed),
+  );
+  if (other) return `A git hook changed ${other} too.`;
+  const result = await landCommit(run, { from: tip, to: committed.commit });
+  return result.kind === 'moved' ? moved : result.kind === 'landed' ? undefined : explainObstacle(result);
 }

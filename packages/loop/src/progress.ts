@@ -3,7 +3,7 @@ import { type Backlog, type Setback, type TaskState, taskStates } from '#backlog
 import type { JournalEntry, Progress } from './journal.generated.js';
 import type { Journal } from './journal.js';
 import { readKnownIssues } from './known-issues.js';
-import type { Job, Run } from './run.js';
+import { isInBacklog, type Job, type Run } from './run.js';
 
 /** Changes when the task's text does, which gives a failed or blocked task a new start, or the backlog calls it either. */
 export function fingerprint(job: Job): string {
@@ -44,8 +44,17 @@ export function attemptsAllowed({ project }: Pick<Run, 'project'>, { rounds = 0 
   return project.settings.attempts + rounds;
 }
 
-/** A new start that knows how the last one ended. A blocked task keeps its work, since nothing was wrong with it. */
+/** Whether no further coder may start. */
+export function isExhausted(run: Pick<Run, 'project'>, progress: Progress): boolean {
+  const { spent, rounds = 0, rejections } = progress;
+  const isUnreviewed = rejections.at(-1)?.kind === 'no-verdict';
+  return isUnreviewed || rounds >= run.project.settings.review.rounds || spent >= attemptsAllowed(run, progress);
+}
+
+/** A new start that knows how the last one ended. Work that was blocked or never reviewed is kept: nothing was wrong with it. */
 export function reopen({ fingerprint, titleHash, stage, rejections, work }: Progress): Progress {
+  if (work && rejections.at(-1)?.kind === 'no-verdict')
+    return { fingerprint, titleHash, stage: 'judging', spent: 1, rejections: [], work, savedAs: work.ref };
   return {
     fingerprint,
     titleHash,
@@ -58,7 +67,7 @@ export function reopen({ fingerprint, titleHash, stage, rejections, work }: Prog
 
 /** Whether the backlog at the tip still asks for this job, in these words, and has done what it depends on. */
 export async function isCurrent({ inputs }: Run, job: Job, tip: string): Promise<boolean> {
-  if (job.repairsSince) return true;
+  if (!isInBacklog(job)) return true;
   const open = (await inputs.backlog(tip)).tasks.filter(({ status }) => status === 'open');
   const task = open.find(({ id }) => id === job.id);
   return !!task && fingerprint(task) === fingerprint(job) && !open.some(({ id }) => task.dependsOn.includes(id));
@@ -75,7 +84,7 @@ export function advance(
   job: Job,
   step: string,
   change: Partial<Progress>,
-  more: Pick<JournalEntry, 'end'> = {},
+  more: Pick<JournalEntry, 'end' | 'story'> = {},
 ): void {
   const progress = { ...progressOf(run, job), worktree: undefined, candidate: undefined, ...change };
   run.journal.write(step, { ...more, task: { project: run.project.name, id: job.id, progress } });

@@ -27,6 +27,7 @@ export interface Project {
   /** For each kind of file, the project's own first. */
   promptTemplates: string[];
   planTemplates: string[];
+  reviewTemplates: string[];
   agentGuides: string[];
   reports: string;
 }
@@ -64,6 +65,7 @@ export function locateProject(
     contextFiles: contexts.flatMap((file) => [file, posix.join(file, '../IMPLEMENTATION_DELTA.json')]),
     promptTemplates: ownThenShared('PROMPT_build.md'),
     planTemplates: ownThenShared('PROMPT_plan.md'),
+    reviewTemplates: ownThenShared('PROMPT_review.md'),
     agentGuides: ownThenShared('AGENTS.md'),
     reports: posix.join('.nx-ralph', name.replace(/[:*?"<>|\\]|\.\./g, '_')),
   };

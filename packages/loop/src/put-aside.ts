@@ -4,14 +4,14 @@ import { listFollowUps } from './follow-ups.js';
 import { withKnownIssue } from './known-issues.js';
 import { commitOwnFile } from './own-file.js';
 import { advance, progressOf } from './progress.js';
-import type { Job, Run } from './run.js';
+import { isInBacklog, type Job, type Run } from './run.js';
 import type { Outcome } from './task.js';
 
 /** Gives a task up for now. The journal decides; known-issues.md tells the team, as far as git lets it. */
 export async function putAside(run: Run, job: Job, state: 'failed' | 'blocked'): Promise<Outcome> {
   const { rejections, savedAs, fingerprint, followUps } = progressOf(run, job);
   const last = rejections.at(-1);
-  if (!job.repairsSince) {
+  if (isInBacklog(job)) {
     const account = run.supervisor.mask(last?.detail ?? 'No attempt was left.');
     await commitOwnFile(run, run.project.knownIssues, knownIssueMessage(run.project, job.id), (existing) => {
       const { text, encode } = decodeText(existing ?? Buffer.alloc(0));

@@ -24,16 +24,22 @@ export async function reject(
   ];
   const rejection = { ...cause, detail: [cause.detail, ...notes].join('\n\n') };
   const keepsWork = cause.kind !== 'guard' && cause.kind !== 'conflict';
-  // After an attempt that added nothing, the failure before it is still the one to fix.
-  const earlier = keepsWork && cause.kind !== 'gate' ? before.rejections.filter(({ kind }) => kind === 'gate') : [];
+  const earlier = before.rejections.filter(({ kind }) => stillStands(kind, cause.kind));
   advance(run, job, 'rejected', {
     stage: cause.kind === 'question' ? 'asking' : 'open',
     spent: cause.kind === 'conflict' ? before.spent - 1 : before.spent,
+    rounds: cause.kind === 'review' ? (before.rounds ?? 0) + 1 : before.rounds,
     work: keepsWork ? before.work : undefined,
     savedAs: before.savedAs,
     rejections: [...earlier, rejection],
   });
   run.emit({ type: 'attempt-ended', task: job, attempt: before.spent, gates, rejection, savedAs: before.savedAs });
+}
+
+/** After an attempt that added nothing, the gate's failure is still the one to fix. Findings stand until the next review. */
+function stillStands(earlier: Rejection['kind'], now: Rejection['kind']): boolean {
+  if (earlier === 'review') return now !== 'review';
+  return earlier === 'gate' && ['no-change', 'cut-off', 'question'].includes(now);
 }
 
 /** What the agent relied on that no commit holds. Both worktrees lose whatever a rejected attempt did to their dependencies. */
@@ -57,7 +63,7 @@ async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejec
     ...(suspects.length > 0
       ? [`The gates never see git-ignored files, so these did not count, and are gone:\n${listed(suspects, 10)}`]
       : []),
-    ...(touched && kind !== 'cut-off'
+    ...(touched && !['cut-off', 'review', 'no-verdict'].includes(kind)
       ? [
           `The gates use their own installed and generated files, so the change to ${touched} did not count, and is undone.`,
         ]

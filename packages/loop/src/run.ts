@@ -58,14 +58,35 @@ export interface Tally extends Pick<Summary, 'landed' | 'iterations' | 'costUsd'
   flaky: Set<string>;
 }
 
-/** What an agent is asked to do: a task of the backlog, or the repair of an end layer. */
+/** What an agent is asked to do: a task of the backlog, the repair of an end layer, or what a story's QA found. */
 export interface Job extends Task {
   /** For a repair: the commit after which the backlog's tasks landed. */
   repairsSince?: string;
+  /** The id of the story that its QA sent back. */
+  mendsStory?: string;
+}
+
+/** A job that the loop makes up. */
+export function ownJob(job: Pick<Job, 'id' | 'title'> & Partial<Job>): Job {
+  const lists = { criteria: [], dependsOn: [], mayChange: [], fieldRequirements: [] };
+  return {
+    ...lists,
+    description: '',
+    notes: '',
+    priority: 0,
+    status: 'open',
+    bootstrap: false,
+    matchSpec: false,
+    ...job,
+  };
+}
+
+export function isInBacklog({ repairsSince, mendsStory }: Job): boolean {
+  return repairsSince === undefined && mendsStory === undefined;
 }
 
 /** The command that runs one of this project's Ralph targets, whatever the user has named it. */
-export function commandFor({ workspace, project }: Session, executor: 'plan' | 'build'): string {
+export function commandFor({ workspace, project }: Session, executor: 'plan' | 'build' | 'review'): string {
   const targets = Object.entries(workspace.graph.get(project.name)?.targets ?? {});
   const [name = `ralph-${executor}`] = targets.find(([, target]) => target.executor === `nx-ralph:${executor}`) ?? [];
   return `nx run ${project.name}:${name}`;

@@ -7,11 +7,13 @@ import { backlogInCheckout } from './inputs.js';
 import { Journal } from './journal.js';
 import { statesOf } from './progress.js';
 import type { Project } from './project.js';
+import { type StoryState, storyStates } from './stories/state.js';
 
 export interface Status {
   /** Undefined when the project has none. */
   backlog?: string;
   states: TaskState[];
+  stories?: StoryState[];
   /** Why the backlog cannot be run. */
   problem?: string;
   warning?: string;
@@ -24,10 +26,12 @@ export async function readStatus(workspaceRoot: string, project: Project): Promi
   const repository = await openRepository(workspaceRoot).catch(() => undefined);
   const knownIssues = join(workspaceRoot, project.knownIssues);
   const listing = existsSync(knownIssues) ? decodeText(readFileSync(knownIssues)).text : '';
+  const journal = repository && new Journal(repository.stateDirectory);
   const status = {
     backlog: backlog.file,
     warning: backlog.warning,
-    states: statesOf(backlog, project.name, repository && new Journal(repository.stateDirectory), listing),
+    states: statesOf(backlog, project.name, journal, listing),
+    stories: storyStates({ project, journal }, backlog, listing),
   };
   try {
     checkRunnable(backlog);

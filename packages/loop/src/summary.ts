@@ -7,6 +7,7 @@ import type { LoopEnd } from './loop.js';
 import { advance, currentStates, progressOf } from './progress.js';
 import type { BuildOptions, Run } from './run.js';
 import type { Plan } from './start/plan.js';
+import { currentStories } from './stories/state.js';
 
 /** Runs the loop, and tells what came of it however it ends. */
 export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise<Summary> {
@@ -21,13 +22,17 @@ export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise
   const states = await tipOf(run)
     .then((tip) => currentStates(run, tip))
     .catch(() => []);
+  const stories = await tipOf(run)
+    .then((tip) => currentStories(run, tip))
+    .catch(() => []);
   const { landed, iterations, costUsd } = tally;
-  const ok = !fellShort && (isPartial(run.options) || isFinished(states));
+  const ok = !fellShort && (isPartial(run.options) || (isFinished(states) && stories.length === 0));
   return {
     ok,
     stopped,
     branch,
     states,
+    stories,
     landed,
     iterations,
     costUsd,
@@ -36,12 +41,13 @@ export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise
   };
 }
 
-export function idleSummary({ branch, states, options }: Plan): Summary {
-  const ok = isFinished(states) || options.task !== undefined;
+export function idleSummary({ branch, states, stories, options }: Plan): Summary {
+  const ok = (isFinished(states) && stories.length === 0) || options.task !== undefined;
   return {
     ok,
     branch: branch.tip ? branch.name : undefined,
     states,
+    stories,
     landed: [],
     iterations: 0,
     flaky: [],

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '#loop';
 
@@ -15,13 +15,19 @@ export class ReportFolder {
   }
 
   write(name: string, report: object): void {
-    const isFixedWord = /^(state|status|outcome|target)$/;
+    const isFixedWord = /^(state|status|outcome|target|kind)$/;
     const text = JSON.stringify(
       report,
       (key, value: unknown) => (typeof value === 'string' && !isFixedWord.test(key) ? this.mask(value) : value),
       2,
     );
     writeWhole(join(this.workspaceRoot, this.path, name), `${text}\n`);
+  }
+
+  /** For a file that only grows. */
+  append(name: string, text: string): void {
+    mkdirSync(join(this.workspaceRoot, this.path), { recursive: true });
+    appendFileSync(join(this.workspaceRoot, this.path, name), this.mask(text));
   }
 
   /** Undefined when there is none that can be read. A report can always be made again. */

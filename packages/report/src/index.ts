@@ -1,5 +1,6 @@
 export { terminalDialogue } from './dialogue.js';
 export { qaReporter } from './qa-report.js';
+export { reviewLogger } from './review-log.js';
 export { statusLines, writeStatus } from './status.js';
 export { terminalReporter } from './terminal.js';
 export { ReportFolder } from './folder.js';

@@ -1,7 +1,7 @@
 // Made from schemas/qa-report.schema.json by `npm run generate`.
 
 /**
- * qa_report.json: what the gates found. Tasks add up over runs; the rest describes the last one.
+ * qa_report.json: what the gates and reviewers found. Tasks and stories add up over runs; the rest describes the last one.
  */
 export interface QaReport {
   version: 1;
@@ -9,7 +9,7 @@ export interface QaReport {
   /**
    * What wrote the report last.
    */
-  target: 'build' | 'verify';
+  target: 'build' | 'verify' | 'review';
   /**
    * Whether that target succeeded. False while it runs.
    */
@@ -39,6 +39,21 @@ export interface QaReport {
    * Layers that were red before the run and still are.
    */
   redThroughout?: string[];
+  stories?: QaStory[];
+  /**
+   * The last ralph-review.
+   */
+  branchReview?: {
+    branch: string;
+    base: string;
+    commit: string;
+    gates: QaGate[];
+    /**
+     * What failed before any reviewer was asked.
+     */
+    failure?: string;
+    reviews: QaReview[];
+  };
   tasks: QaTask[];
 }
 export interface QaGate {
@@ -63,6 +78,57 @@ export interface QaGate {
    */
   output?: string;
 }
+export interface QaStory {
+  id: string;
+  title: string;
+  state: 'open' | 'passed' | 'sent-back' | 'failed';
+  /**
+   * Why it was sent back, or failed.
+   */
+  reason?: string;
+  reviews: QaReview[];
+}
+/**
+ * One round.
+ */
+export interface QaReview {
+  kind: 'task' | 'story' | 'branch';
+  id: string;
+  title: string;
+  commit: string;
+  round: number;
+  at: string;
+  /**
+   * The agent, and its model if one is set.
+   */
+  reviewer: string;
+  outcome: 'approved' | 'changes' | 'no-verdict';
+  /**
+   * The reviewer's own, or why its answers were refused.
+   */
+  summary: string;
+  criteria: {
+    criterion: string;
+    met: boolean;
+    evidence: string;
+  }[];
+  contested: {
+    path: string;
+    approved: boolean;
+    reason: string;
+  }[];
+  findings: {
+    step: string;
+    blocking: boolean;
+    problem: string;
+    file?: string;
+    line?: number;
+  }[];
+  /**
+   * What the reviewer says it did with the running app.
+   */
+  tried?: string;
+}
 export interface QaTask {
   id: string;
   title: string;
@@ -71,9 +137,14 @@ export interface QaTask {
    * The commit that passed and landed.
    */
   commit?: string;
+  /**
+   * What shows that the task is done. False means that nothing of that kind was asked for.
+   */
+  evidence?: QaEvidence;
+  reviews?: QaReview[];
   attempts: {
     attempt: number;
-    outcome: 'passed' | 'no-change' | 'guard' | 'gate' | 'cut-off' | 'conflict' | 'question';
+    outcome: 'passed' | 'no-change' | 'guard' | 'gate' | 'cut-off' | 'conflict' | 'question' | 'review' | 'no-verdict';
     summary?: string;
     detail?: string;
     /**
@@ -82,4 +153,37 @@ export interface QaTask {
     savedAs?: string;
     gates: QaGate[];
   }[];
+}
+/**
+ * What shows that the task is done. False means that nothing of that kind was asked for.
+ */
+export interface QaEvidence {
+  /**
+   * The layers that passed, as project:layer.
+   */
+  gates: string[];
+  /**
+   * The project's models were compared with its spec.
+   */
+  specCheck: boolean;
+  /**
+   * The task's own command passed.
+   */
+  verification: boolean;
+  /**
+   * Its tests fail on the old code and pass on the new.
+   */
+  tddProof: boolean;
+  /**
+   * The app started, or its screenshots passed the rules.
+   */
+  liveQa: boolean;
+  /**
+   * A reviewer approved this change.
+   */
+  review: boolean;
+  /**
+   * The contested files whose change the reviewer approved.
+   */
+  contested: string[];
 }

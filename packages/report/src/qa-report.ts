@@ -2,7 +2,7 @@ import type { Task } from '#backlog';
 import { findProblems } from '#config';
 import type { LoopEvent } from '#loop';
 import type { ReportFolder } from './folder.js';
-import type { QaReport, QaTask } from './qa-report.generated.js';
+import type { QaReport, QaStory, QaTask } from './qa-report.generated.js';
 
 const fileName = 'qa_report.json';
 
@@ -10,13 +10,25 @@ const fileName = 'qa_report.json';
 export function qaReporter(folder: ReportFolder, project: string): (event: LoopEvent) => void {
   const earlier = folder.read(fileName);
   const previous = earlier && findProblems('qa-report', earlier).length === 0 ? (earlier as QaReport) : undefined;
-  const report: QaReport = { version: 1, project, target: 'build', passed: false, tasks: previous?.tasks ?? [] };
-  const entryOf = ({ id, title }: Task): QaTask => {
+  const report: QaReport = {
+    version: 1,
+    project,
+    target: 'build',
+    passed: false,
+    stories: previous?.stories,
+    tasks: previous?.tasks ?? [],
+  };
+  let story: QaStory | undefined;
+  let isBranchReview = false;
+  const entryOf = ({ id, title }: Pick<Task, 'id' | 'title'>): QaTask => {
     const entry = report.tasks.find((task) => task.id === id) ?? { id, title, state: 'open', attempts: [] };
     if (!report.tasks.includes(entry)) report.tasks.push(entry);
     return Object.assign(entry, { title });
   };
   return (event) => {
+    // ralph-review's rounds are no part of a task's way, and come with its result.
+    isBranchReview ||= event.type === 'branch-review-started';
+    if (isBranchReview && event.type !== 'branch-reviewed') return;
     switch (event.type) {
       case 'run-started':
         report.branch = event.branch;
@@ -25,8 +37,8 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
         report[event.purpose] = event.purpose === 'regression' ? (report.regression ?? event.results) : event.results;
         break;
       case 'attempt-ended': {
-        const { task, attempt, gates, rejection, savedAs } = event;
-        const entry = Object.assign(entryOf(task), { state: 'open', commit: undefined });
+        const { task, attempt, gates, rejection, savedAs, evidence } = event;
+        const entry = Object.assign(entryOf(task), { state: 'open', commit: undefined, evidence });
         entry.attempts.push({
           attempt,
           outcome: rejection?.kind ?? 'passed',
@@ -35,9 +47,24 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
           savedAs,
           gates,
         });
-        if (!rejection) return;
         break;
       }
+      case 'reviewed': {
+        const { review } = event;
+        const entry = review.kind === 'story' ? story : entryOf(review);
+        if (entry) entry.reviews = [...(entry.reviews ?? []), review];
+        break;
+      }
+      case 'story-started': {
+        const { id, title } = event.story;
+        const reviews = report.stories?.find((other) => other.id === id)?.reviews ?? [];
+        story = { id, title, state: 'open', reviews };
+        report.stories = [...(report.stories ?? []).filter((other) => other.id !== id), story];
+        break;
+      }
+      case 'story-ended':
+        if (story) Object.assign(story, { state: event.state, reason: event.reason });
+        break;
       case 'task-ended':
         Object.assign(entryOf(event.task), { state: event.state, commit: event.commit });
         break;
@@ -57,6 +84,11 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
           verify: event.results,
         });
         break;
+      case 'branch-reviewed': {
+        const { ok, ...branchReview } = event.result;
+        Object.assign(report, { ...previous, stopped: undefined, target: 'review', passed: ok, branchReview });
+        break;
+      }
       default:
         return;
     }

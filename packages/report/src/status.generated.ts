@@ -14,6 +14,14 @@ export interface StatusReport {
    * Why the backlog cannot be run.
    */
   problem?: string;
+  /**
+   * The stories whose tasks are done, and that have not passed their QA.
+   */
+  stories?: {
+    id: string;
+    title: string;
+    state: 'open' | 'failed';
+  }[];
   tasks: {
     id: string;
     title: string;

@@ -1,16 +1,27 @@
 import type { TaskState } from '#backlog';
-import { oneLine, type Status } from '#loop';
+import { oneLine, type Status, type StoryState } from '#loop';
 import type { ReportFolder } from './folder.js';
 import type { StatusReport } from './status.generated.js';
 
-export function writeStatus(folder: ReportFolder, project: string, { backlog, problem, states }: Status): void {
+export function writeStatus(
+  folder: ReportFolder,
+  project: string,
+  { backlog, problem, states, stories = [] }: Status,
+): void {
   const tasks = states.map(({ task: { id, title }, state, reason }) => ({ id, title, state, reason }));
-  folder.write('status.json', { version: 1, project, backlog, problem, tasks } satisfies StatusReport);
+  const unsettled = stories.map(({ story: { id, title }, state }) => ({ id, title, state }));
+  const more = unsettled.length > 0 ? { stories: unsettled } : {};
+  folder.write('status.json', { version: 1, project, backlog, problem, ...more, tasks } satisfies StatusReport);
 }
 
-export function statusLines(project: string, { backlog, states, warning }: Status): string[] {
+export function statusLines(project: string, { backlog, states, stories = [], warning }: Status): string[] {
   if (!backlog) return [`${project} has no backlog.`];
-  return [`${project} (${backlog}): ${countStates(states)}`, ...states.map(stateLine), ...(warning ? [warning] : [])];
+  return [
+    `${project} (${backlog}): ${countStates(states)}`,
+    ...states.map(stateLine),
+    ...stories.map(storyLine),
+    ...(warning ? [warning] : []),
+  ];
 }
 
 export function countStates(states: TaskState[]): string {
@@ -23,6 +34,10 @@ export function countStates(states: TaskState[]): string {
 
 export function stateLine({ task, state, reason }: TaskState): string {
   return `  ${state.padEnd(8)}${taskName(task)}${reason ? `\n          ${oneLine(reason)}` : ''}`;
+}
+
+export function storyLine({ story, state }: StoryState): string {
+  return `  The story ${taskName(story)} ${state === 'failed' ? 'failed its QA. See known-issues.md.' : 'awaits its QA.'}`;
 }
 
 export function taskName({ id, title }: { id: string; title: string }): string {

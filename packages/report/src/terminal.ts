@@ -1,8 +1,10 @@
 import { type GateResult, type LoopEvent, oneLine, printable, type Summary } from '#loop';
 import { excerpt } from '#process';
 import { deltaLines } from './delta-table.js';
+import { indent } from './indent.js';
 import { planLines } from './plan.js';
-import { countStates, stateLine, taskName } from './status.js';
+import { evidenceLine, reviewLines } from './review-lines.js';
+import { countStates, stateLine, storyLine, taskName } from './status.js';
 
 export interface TerminalOptions {
   project: string;
@@ -73,7 +75,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       const excused = gates
         .filter(({ status }) => status === 'red-before')
         .map((result) => `  ${nameOf(result)} was red before this task, which is not blamed`);
-      if (!rejection) return excused;
+      if (!rejection) return [...excused, ...(event.evidence ? [evidenceLine(event.evidence)] : [])];
       const heading = {
         'no-change': 'No work',
         guard: 'Refused',
@@ -81,11 +83,20 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
         'cut-off': 'Cut off',
         conflict: 'Conflict',
         question: 'The agent asks',
+        review: 'Sent back',
+        'no-verdict': 'Not approved',
       }[rejection.kind];
       const logs = gates.filter(({ status }) => status === 'failed').map(({ log }) => `    Log: ${log}`);
       const saved = savedAs && rejection.kind !== 'no-change' ? [`    Saved as ${savedAs}`] : [];
       return [...excused, `  ${heading}:`, indent(excerpt(rejection.detail, 1600)), ...new Set(logs), ...saved];
     }
+    case 'review-started':
+    case 'reviewed':
+    case 'story-started':
+    case 'story-ended':
+    case 'branch-review-started':
+    case 'branch-reviewed':
+      return reviewLines(event, options.reports);
     case 'task-ended':
       return [
         event.commit
@@ -125,30 +136,29 @@ function gateLines(results: GateResult[]): string[] {
 }
 
 function summaryLines(summary: Summary, { project, command, reports }: TerminalOptions): string[] {
-  const { states, landed, iterations, costUsd, branch, stopped, flaky, redThroughout } = summary;
+  const { states, stories, landed, iterations, costUsd, branch, stopped, flaky, redThroughout } = summary;
   const setbacks = states.filter(({ state }) => state === 'failed' || state === 'blocked');
   const cost = costUsd === undefined ? '' : `, $${costUsd.toFixed(2)}`;
-  const isOpen = states.some(({ state }) => state === 'open');
+  const isOpen = states.some(({ state }) => state === 'open') || stories.length > 0;
   return [
     `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}${cost}`,
     ...landed.map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}`),
     ...setbacks.map(stateLine),
+    ...stories.map(storyLine),
     ...(flaky.length > 0 ? [`Flaky: ${flaky.join(', ')}`] : []),
     ...(redThroughout.length > 0 ? [`Red throughout: ${redThroughout.join(', ')}`] : []),
     ...(stopped ? [`Stopped: ${stopped}`] : []),
     ...(iterations > 0 ? [`Report and logs: ${reports}/`] : []),
     ...(setbacks.length > 0
       ? [`Next: change the text of those tasks, or run ${command} --retryFailed`]
-      : isOpen
-        ? [`Next: ${command}`]
-        : []),
+      : stories.some(({ state }) => state === 'failed')
+        ? [`Next: mend those stories and run ${command} --retryFailed, or delete their entries in known-issues.md`]
+        : isOpen
+          ? [`Next: ${command}`]
+          : []),
   ];
 }
 
 function nameOf({ project, layer }: GateResult): string {
   return oneLine(`${project}:${layer}`);
-}
-
-function indent(text: string): string {
-  return text.replace(/\n\s*\n/g, '\n').replace(/^/gm, '    ');
 }

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { toLayer } from '#config';
 import { editTree, type TreeEdit } from '#git';
 import type { GateResult } from '../events.js';
-import { contested } from '../guards/contested.js';
+import { type Contest, refuseUnreviewed } from '../guards/contested.js';
 import type { Rejection } from '../journal.generated.js';
-import { isTestFile } from '../judges/index.js';
+import { isTestFile, type Weakening } from '../judges/index.js';
 import { runSpecGates } from '../models/gate.js';
 import type { Job, Run } from '../run.js';
 import { redBefore, type Survey } from './baseline.js';
@@ -21,21 +21,23 @@ export interface Candidate {
   survey: Survey & { affected: string[] };
   /** The edits that put the judges back as they were. */
   originals: TreeEdit[];
+  weakenings: Weakening[];
   label: string;
 }
 
 export interface GateVerdict {
   gates: GateResult[];
   rejection?: Rejection;
+  contest?: Contest;
 }
 
 /** The spec is checked even when a layer has failed, so that one retry learns of both. */
 export async function runGates(run: Run, job: Job, candidate: Candidate): Promise<GateVerdict> {
-  const { gates, rejection } = await runLayers(run, job, candidate);
+  const { gates, rejection, contest } = await runLayers(run, job, candidate);
   if (rejection && (rejection.kind !== 'gate' || gates.length === 0)) return { gates, rejection };
   const all = [...gates, ...(await runSpecGates(run, job, candidate))];
   const drift = all.slice(gates.length).filter(({ status }) => status === 'failed');
-  if (drift.length === 0) return { gates: all, rejection };
+  if (drift.length === 0) return { gates: all, rejection, contest };
   const { summary, detail } = gateRejection(drift);
   const both = (first: string | undefined, second: string, gap: string): string =>
     first ? first + gap + second : second;
@@ -59,20 +61,13 @@ async function runLayers(run: Run, job: Job, candidate: Candidate): Promise<Gate
   const before = originals.length > 0 ? await withOriginalJudges(run, job, candidate, checks) : undefined;
   const useCache = !before?.rejection && isCacheSafe(run, candidate);
   const verdict = await judgeRound(run, job, candidate, { tree: commit, checks, label, useCache });
-  if (verdict.rejection || !before?.rejection) return verdict;
-  const paths = originals.map(({ path }) => path);
+  if (verdict.rejection) return verdict;
   const reason = 'was changed, and the gates pass only with that change';
-  const rejection = contested(
-    job,
-    paths.map((path) => ({ path, reason })),
-  );
-  return {
-    gates: verdict.gates,
-    rejection: {
-      ...rejection,
-      detail: `${rejection.detail}\n\nWith those files as they were: ${before.rejection.detail}`,
-    },
-  };
+  const needed = before?.rejection ? originals.map(({ path }) => ({ path, reason })) : [];
+  const contest = { weakenings: [...candidate.weakenings, ...needed], withOldJudges: before?.rejection?.detail };
+  return contest.weakenings.length > 0
+    ? { ...verdict, contest, rejection: refuseUnreviewed(run, job, contest) }
+    : verdict;
 }
 
 async function checksFor(run: Run, job: Job, { commit, paths, survey }: Candidate): Promise<Check[]> {
@@ -105,7 +100,7 @@ function lackOfGates({ project }: Run, job: Job, checks: Check[]): Rejection | u
 }
 
 /** Nx's hashes cover a project's own files. A change to anything else that a gate reads would be served an old result. */
-function isCacheSafe({ baseline }: Run, { paths, survey, originals }: Candidate): boolean {
+function isCacheSafe({ baseline }: Run, { paths, survey, originals, weakenings }: Candidate): boolean {
   const isHashedAnyway =
     /\.mdx?$|^(package(-lock)?\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?|nx\.json|tsconfig\.base\.json)$/;
   const unseen = paths.filter(
@@ -113,7 +108,7 @@ function isCacheSafe({ baseline }: Run, { paths, survey, originals }: Candidate)
       survey.hidden.includes(path) ||
       (!ownerOf(survey.graph, path) && !ownerOf(baseline.survey.graph, path) && !isHashedAnyway.test(path)),
   );
-  return unseen.length === 0 && originals.every(({ path }) => isTestFile(path));
+  return unseen.length === 0 && weakenings.length === 0 && originals.every(({ path }) => isTestFile(path));
 }
 
 async function withOriginalJudges(run: Run, job: Job, candidate: Candidate, checks: Check[]): Promise<GateVerdict> {

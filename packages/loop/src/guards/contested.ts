@@ -16,10 +16,20 @@ export function mayChange({ project }: Pick<Run, 'project'>, job: Job): (path: s
   return (path) => named.includes(path) || matchers.some((matches) => matches(path));
 }
 
-export function contested(job: Job, weakenings: Weakening[]): Rejection {
+/** What an attempt did to its judges beyond its `mayChange`. Only a reviewer can let that land. */
+export interface Contest {
+  weakenings: Weakening[];
+  /** How the gates fail with the judges as they were. */
+  withOldJudges?: string;
+}
+
+/** The refusal of a contest, where no reviewer is to rule on it. */
+export function refuseUnreviewed(run: Run, job: Job, { weakenings, withOldJudges }: Contest): Rejection | undefined {
+  if (weakenings.length === 0 || run.project.settings.review.when !== 'never') return undefined;
   const findings = [...new Set(weakenings.map(({ path, reason }) => `${path} ${reason}.`))];
   const paths = [...new Set(weakenings.map(({ path }) => path))].slice(0, 10);
-  const waysOut = `Leave what judges the work as it is, and make the code pass. If the task really calls for this change, a person must allow it: with "mayChange": ${JSON.stringify(paths)} on ${job.id} in the backlog, or by reviewing the saved work and committing it.`;
+  const waysOut = `Leave what judges the work as it is, and make the code pass. If the task really calls for this change, a person must allow it: with "mayChange": ${JSON.stringify(paths)} on ${job.id} in the backlog, or with review: 'contested' in ralph.config.ts, so that a reviewer rules on it.`;
+  const before = withOldJudges ? `\n\nWith those files as they were: ${withOldJudges}` : '';
   const more = findings.length > 1 ? ` (And ${findings.length - 1} more.)` : '';
-  return { kind: 'guard', summary: `${findings[0]}${more}`, detail: `${listed(findings)}\n\n${waysOut}` };
+  return { kind: 'guard', summary: `${findings[0]}${more}`, detail: `${listed(findings)}\n\n${waysOut}${before}` };
 }

@@ -42,7 +42,7 @@ export async function checkJudges(diff: Diff): Promise<{ weakenings: Weakening[]
 
 /** With its check weakened, a later task would land unproven, and ralph-verify would miss a finished one's regression. */
 async function otherTasksChecks({ run, job, work }: Diff): Promise<{ command: string; cwd: string }[]> {
-  const { tasks } = await run.inputs.backlog(work.base);
+  const { tasks = [] } = (await run.inputs.backlogIfAny(work.base)) ?? {};
   const commands = tasks.flatMap(
     ({ id, status, verification }) => (status !== 'skipped' && id !== job.id && verification?.command) || [],
   );

@@ -5,6 +5,8 @@ import { writeWhole } from '../files.js';
 import { logPath, type Session } from '../run.js';
 import { listed } from '../text.js';
 
+export const specLayer = 'spec';
+
 /** Runs a spec check as the gate `spec`. The check returns a sentence for each thing that is wrong. */
 export async function asGate(
   session: Session,
@@ -22,7 +24,7 @@ export async function asGate(
   writeWhole(join(session.workspace.root, log), `${session.supervisor.mask(text)}\n`);
   const result: GateResult = {
     project,
-    layer: 'spec',
+    layer: specLayer,
     status: findings.length > 0 ? 'failed' : 'passed',
     required: true,
     cached: false,

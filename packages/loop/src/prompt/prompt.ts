@@ -90,7 +90,7 @@ function withNeededSections(template: string, sections: string[]): string {
   return `${[template.trimEnd(), ...missing.map((name) => `{{${name}}}`)].join('\n\n')}\n`;
 }
 
-function taskSection(
+export function taskSection(
   { id, title, description, criteria, notes, bootstrap, context }: Job,
   goal: string | undefined,
 ): string {

@@ -15,7 +15,7 @@ import { hasNewerBacklog, type Plan } from './plan.js';
 /** Carries out the plan's first steps: the branch, the worktrees, and the commits that the loop needs. */
 export async function openRun(session: Session, plan: Plan): Promise<Run> {
   const { project, emit } = session;
-  const { options, repository, journal, inputs, branch, uncommitted, states } = plan;
+  const { options, repository, branch, uncommitted, states } = plan;
   emit({
     type: 'run-started',
     branch: branch.name,
@@ -28,24 +28,32 @@ export async function openRun(session: Session, plan: Plan): Promise<Run> {
   if (branch.switches) await switchTo(repository, branch.name);
   if (branch.switches)
     emit({ type: 'notice', text: `${branch.tip ? 'Resumed' : 'Created'} ${branch.name}, and switched to it` });
-  const run: Run = {
-    ...session,
-    ...(await openSites(session, repository, branch.name)),
-    options,
-    repository,
-    journal,
-    inputs,
-    branch: branch.name,
-    hooks: await hooksDirectory(repository),
-    baseline: new Baseline(),
-    tally: { landed: [], iterations: 0, waitedMs: 0, outages: 0, flaky: new Set() },
-  };
+  const run = await assembleRun(session, plan, branch.name);
   // An input such as the config may need the set-up, so the two are committed in this order.
   await commitFromCheckout(run, uncommitted.setup, setupMessage(project), 'the set-up');
   await commitFromCheckout(run, uncommitted.inputs, inputsMessage(project), "the loop's own inputs");
   await forgetWhatIsStale(run, plan);
   for (const task of plan.reopened) advance(run, task, 'reopened', reopen(progressOf(run, task)));
   return run;
+}
+
+export async function assembleRun(
+  session: Session,
+  { options, repository, journal, inputs }: Pick<Plan, 'options' | 'repository' | 'journal' | 'inputs'>,
+  branch: string,
+): Promise<Run> {
+  return {
+    ...session,
+    ...(await openSites(session, repository, branch)),
+    options,
+    repository,
+    journal,
+    inputs,
+    branch,
+    hooks: await hooksDirectory(repository),
+    baseline: new Baseline(),
+    tally: { landed: [], iterations: 0, waitedMs: 0, outages: 0, flaky: new Set() },
+  };
 }
 
 async function commitFromCheckout(run: Run, paths: string[], message: string, what: string): Promise<void> {
@@ -74,11 +82,9 @@ async function forgetWhatIsStale({ journal, project, repository }: Run, { states
 }
 
 async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
-  const { review, tdd, parallel, limits, agent } = project.settings;
+  const { tdd, parallel, limits, agent } = project.settings;
   const { uncommitted, branch } = plan;
   return [
-    review.when !== 'never' &&
-      'This version has no reviewer: guards and gates alone decide. Set review: false to hide this line.',
     tdd && 'tdd is set, but this version does not check it.',
     parallel > 1 && 'parallel is set, but this version runs one task at a time.',
     limits.costUsd !== undefined &&

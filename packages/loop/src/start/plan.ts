@@ -10,6 +10,7 @@ import { iterationLimit } from '../limits.js';
 import { checkRequirements, contextAt } from '../models/context.js';
 import { fingerprint, statesOf } from '../progress.js';
 import type { BuildOptions, Session } from '../run.js';
+import { isDue, type StoryState, storyStates } from '../stories/state.js';
 import { listed } from '../text.js';
 import { type BranchPlan, planBranch } from './branch.js';
 import { findUncommitted, type Uncommitted } from './uncommitted.js';
@@ -27,6 +28,7 @@ export interface Plan {
   /** The backlog in that tree. */
   backlog: Backlog;
   states: TaskState[];
+  stories: StoryState[];
   /** Failed and blocked tasks that `--task` or `--retryFailed` gives a new start. */
   reopened: Task[];
   /** The tasks that this run may reach. */
@@ -66,6 +68,7 @@ export async function planRun(
     since !== undefined &&
     states.every(({ task }) => task.status !== 'open') &&
     (await isAncestor(repository, since, branch.start));
+  const stories = storyStates({ project, journal }, backlog, knownIssues);
   const plan = {
     options,
     repository,
@@ -76,9 +79,10 @@ export async function planRun(
     view,
     backlog,
     states,
+    stories,
     reopened,
     order,
-    isIdle: order.length === 0 && !owesEnd,
+    isIdle: order.length === 0 && !owesEnd && !stories.some((entry) => isDue(entry, options)),
   };
   if (plan.isIdle && options.task === undefined) await checkNothingIsMissed(plan, inCheckout);
   return plan;

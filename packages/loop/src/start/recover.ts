@@ -57,7 +57,7 @@ async function forgetPrunedWork({ git }: Repository, journal: Journal): Promise<
 async function saveLeftoverWork(repository: Repository, { worktree, ...progress }: Progress): Promise<Progress> {
   const summary = 'The run was interrupted during the attempt.';
   const rejections = [
-    ...progress.rejections.filter(({ kind }) => kind === 'gate'),
+    ...progress.rejections.filter(({ kind }) => kind === 'gate' || kind === 'review'),
     { kind: 'cut-off' as const, summary, detail: summary },
   ];
   if (!worktree || !existsSync(`${worktree.root}.index`) || !existsSync(worktree.root))

@@ -13,7 +13,7 @@ import {
 } from '#config';
 import { describeStop, locateProject, type LoopEvent, printable, type Session } from '#loop';
 import { createMask, type Mask, Supervisor } from '#process';
-import { qaReporter, ReportFolder, terminalReporter } from '#report';
+import { qaReporter, ReportFolder, reviewLogger, terminalReporter } from '#report';
 import { openWorkspace } from '#workspace';
 import { watchForStop } from './stop.js';
 
@@ -55,6 +55,7 @@ export async function inSession(
         print,
       }),
       qaReporter(folder, name),
+      reviewLogger(folder),
     ];
     const emit = (event: LoopEvent): void => reporters.forEach((report) => report(event));
     const stamp = new Date()

@@ -6,6 +6,7 @@ export type { RalphPluginOptions };
 export const defaultTargetNames = {
   planTargetName: 'ralph-plan',
   buildTargetName: 'ralph-build',
+  reviewTargetName: 'ralph-review',
   verifyTargetName: 'ralph-verify',
   syncTargetName: 'ralph-sync',
   statusTargetName: 'ralph-status',
@@ -29,6 +30,7 @@ export function ralphTargets(
     },
     // Runs of several projects share one branch and one pair of worktrees, so they take turns.
     [names.buildTargetName]: { ...target('build', 'Work through the backlog with a coding agent'), parallelism: false },
+    [names.reviewTargetName]: { ...target('review', 'Have an agent review an existing branch'), parallelism: false },
     [names.verifyTargetName]: target('verify', 'Run the verify layers and the checks of finished tasks'),
     [names.syncTargetName]: target('sync', "Compare the spec's models with the code"),
     [names.statusTargetName]: target('status', 'Show the state of the backlog'),

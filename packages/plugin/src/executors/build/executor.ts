@@ -1,6 +1,7 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { build, type BuildOptions, locateProject, type Project, type Session } from '#loop';
 import { writeStatus } from '#report';
+import { asTyped } from '../as-typed.js';
 import { inSession } from '../session.js';
 
 export interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
@@ -20,7 +21,7 @@ export default function buildExecutor(
     const emit: typeof session.emit = (event) => {
       session.emit(event);
       if (event.type === 'run-ended' && event.summary.states.length > 0)
-        writeStatus(folder, name, { backlog, states: event.summary.states });
+        writeStatus(folder, name, { ...event.summary, backlog });
     };
     return build({ ...session, emit, fellows: fellowsOf(session, context) }, options);
   });
@@ -32,11 +33,4 @@ function fellowsOf({ workspace, config, project }: Session, { taskGraph }: Execu
     const isBuilt = name !== project.name && node?.targets[target]?.executor === 'nx-ralph:build';
     return isBuilt ? locateProject(workspace.root, config, name, node.root) : [];
   });
-}
-
-/** Nx reads `--task=1.10` as the number 1.1, which is another task's id. */
-function asTyped(flag: string, value: string | number | undefined, args: string[]): string | undefined {
-  if (typeof value !== 'number') return value;
-  const words = args.flatMap((arg) => (arg.startsWith(`${flag}=`) ? [flag, arg.slice(flag.length + 1)] : arg));
-  return words.find((word, index) => words[index - 1] === flag && Number(word) === value) ?? String(value);
 }

@@ -16,7 +16,7 @@ export default async function prompts(tree: Tree, options: PromptsOptions): Prom
 /** The graph has the targets that plugins infer, which no file in the tree shows. */
 export async function writePrompts(tree: Tree, options: PromptsOptions, graph: ProjectGraph): Promise<() => void> {
   const project = await projectNamed(tree, options.project);
-  for (const name of ['build', 'plan']) {
+  for (const name of ['build', 'plan', 'review']) {
     const file = `PROMPT_${name}.md`;
     if (options.shared || !tree.exists(file) || tree.exists(posix.join(project.root, file)))
       writeNew(tree, options.shared ? file : posix.join(project.root, file), ownTemplate(name));

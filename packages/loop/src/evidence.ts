@@ -1,0 +1,25 @@
+import type { Evidence } from './events.js';
+import type { GateVerdict } from './gates/candidate.js';
+import { gateName } from './gates/layer.js';
+import { ownCheck } from './gates/plan.js';
+import { specLayer } from './models/result.js';
+import { contestedPaths } from './review/verdict.js';
+import type { Job, Run } from './run.js';
+
+/** Sorts what an attempt has passed into the kinds of evidence. */
+export function evidenceOf(
+  run: Run,
+  job: Job,
+  { gates, contest }: GateVerdict,
+  beyond: Pick<Evidence, 'tddProof' | 'liveQa' | 'review'>,
+): Evidence {
+  const own = ownCheck(run, job)[0]?.layer.name;
+  const passed = gates.filter(({ status }) => status === 'passed' || status === 'flaky');
+  return {
+    gates: passed.filter(({ layer }) => layer !== own && layer !== specLayer).map(gateName),
+    specCheck: passed.some(({ layer, project }) => layer === specLayer && project === run.project.name),
+    verification: passed.some(({ layer }) => layer === own),
+    ...beyond,
+    contested: contestedPaths({ contest }),
+  };
+}

@@ -1,0 +1,31 @@
+import { refuseUnreviewed } from '../guards/contested.js';
+import type { Diff } from '../guards/diff.js';
+import { checkGraph } from '../guards/graph.js';
+import { workPaths } from '../guards/substance.js';
+import type { Rejection } from '../journal.generated.js';
+import { surveyGate } from './baseline.js';
+import { type Candidate, type GateVerdict, runGates } from './candidate.js';
+
+export type Gated = GateVerdict & ({ rejection: Rejection } | { rejection?: undefined; candidate: Candidate });
+
+/** Asks Nx what the commit that the gate worktree shows has affected or hidden, and runs the gates on it. */
+export async function gate(
+  diff: Diff,
+  judges: Pick<Candidate, 'originals' | 'weakenings'>,
+  commit: string,
+  label: string,
+): Promise<Gated> {
+  const { run, job, work } = diff;
+  const survey = await surveyGate(run, work.base, commit);
+  if ('failure' in survey)
+    return {
+      gates: [],
+      rejection: { kind: 'gate', summary: 'Nx can no longer read the workspace.', detail: survey.failure },
+    };
+  const weakenings = [...judges.weakenings, ...(await checkGraph(diff, survey))];
+  const refusal = refuseUnreviewed(run, job, { weakenings });
+  if (refusal) return { gates: [], rejection: refusal };
+  const candidate = { ...judges, weakenings, commit, tip: work.base, survey, paths: workPaths(diff), label };
+  const { rejection, ...verdict } = await runGates(run, job, candidate);
+  return rejection ? { ...verdict, rejection } : { ...verdict, candidate };
+}

@@ -1,0 +1,98 @@
+import { checkAgent } from '#agents';
+import type { Task } from '#backlog';
+import { listPaths, openRepository } from '#git';
+import type { BranchReview } from '../events.js';
+import { checkTip, runOnTip } from '../gates/baseline.js';
+import { gateRejection, type GateVerdict } from '../gates/candidate.js';
+import { gate } from '../gates/gate.js';
+import { ownCheck, withGatesOf } from '../gates/plan.js';
+import { type Diff, diffOf } from '../guards/diff.js';
+import { checkJudges } from '../guards/judges.js';
+import { workPaths } from '../guards/substance.js';
+import { Inputs } from '../inputs.js';
+import { ownJob, type Run, type Session } from '../run.js';
+import { alone, watched } from '../start/alone.js';
+import { assembleRun } from '../start/open.js';
+import { checkLayers } from '../start/preflight.js';
+import { prepareTip } from '../worktrees/open.js';
+import { findRange, type Range } from './branch-range.js';
+import { partsOf, tasksOfBranch } from './branch-subjects.js';
+import { review } from './review.js';
+import type { Review } from './subject.js';
+
+export interface ReviewOptions {
+  branch?: string;
+  base?: string;
+  task?: string;
+}
+
+/** `ralph-review`: the gates and then the reviewer, on commits that exist already. It changes no branch and no file. */
+export async function reviewBranch(asked: Session, options: ReviewOptions): Promise<boolean> {
+  const { workspace, project, emit } = asked;
+  const repository = await openRepository(workspace.root);
+  const range = await findRange(asked, repository, options);
+  const inputs = await Inputs.open(repository, project);
+  // To ask for a review is to want one, whatever the loop is set to.
+  const settings = { ...project.settings, review: { ...project.settings.review, when: 'always' as const } };
+  const session = withGatesOf(await inputs.backlogIfAny(range.commit), { ...asked, project: { ...project, settings } });
+  checkLayers(session, undefined);
+  checkAgent(settings.review.agent, workspace.root, workspace.here().env);
+  emit({ type: 'branch-review-started', ...range, settings });
+  return alone(session, repository, (journal) =>
+    watched(session, repository, journal, async () => {
+      const run = await assembleRun(session, { options: {}, repository, journal, inputs }, 'ralph/review');
+      const result = await reviewRange(run, range, options.task);
+      emit({ type: 'branch-reviewed', result });
+      return result.ok;
+    }),
+  );
+}
+
+async function reviewRange(run: Run, range: Range, id: string | undefined): Promise<BranchReview> {
+  const { base, commit } = range;
+  const tasks = await tasksOfBranch(run, range, id);
+  const job = ownJob({ id: 'branch', title: range.branch, mayChange: tasks.flatMap(({ mayChange }) => mayChange) });
+  const diff = await diffOf(run, job, { base, commit, ref: '' });
+  const parts = await partsOf(run, range, tasks, workPaths(diff), id !== undefined);
+  const { gates, rejection, contest } = await gateBranch(
+    diff,
+    parts.flatMap(({ kind, job }) => (kind === 'task' ? job : [])),
+  );
+  const failure =
+    rejection?.detail ?? (parts.length === 0 ? 'The branch changes nothing but the backlog and notes.' : undefined);
+  const reviews: Review[] = [];
+  const weakenings = contest?.weakenings ?? [];
+  const unclaimed =
+    id === undefined ? weakenings.filter(({ path }) => !parts.some(({ paths }) => paths.has(path))) : [];
+  for (const part of failure ? [] : parts) {
+    const own = [...weakenings.filter(({ path }) => part.paths.has(path)), ...(part === parts.at(-1) ? unclaimed : [])];
+    const subject = { ...part, base, commit, gates, round: 1, attempt: 1 };
+    reviews.push(
+      await review(run, { ...subject, contest: own.length > 0 ? { ...contest, weakenings: own } : undefined }),
+    );
+  }
+  return { ...range, gates, failure, reviews, ok: !failure && reviews.every(({ outcome }) => outcome === 'approved') };
+}
+
+async function gateBranch(diff: Diff, tasks: Task[]): Promise<GateVerdict> {
+  const { run, work } = diff;
+  // A project that the branch brings has no earlier state to be compared with.
+  const isNew = (await listPaths(run.repository, work.base, [run.project.root])).length === 0;
+  await checkTip(run, isNew ? work.commit : work.base);
+  const judges = await checkJudges(diff);
+  await prepareTip(run.gateSite, work.commit);
+  const verdict = await gate(diff, judges, work.commit, 'branch');
+  if (verdict.rejection) return verdict;
+  const own = await runOnTip(
+    run,
+    work.commit,
+    tasks.flatMap((task) => ownCheck(run, task)),
+    'branch',
+  );
+  const broken = own.filter(({ status }) => status === 'failed');
+  return {
+    ...verdict,
+    gates: [...verdict.gates, ...own],
+    rejection: broken.length > 0 ? gateRejection(broken) : undefined,
+  };
+}

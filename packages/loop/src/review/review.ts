@@ -1,0 +1,72 @@
+import { ask, type Respondent } from '../calls/ask.js';
+import { logPath, type Run } from '../run.js';
+import { listed } from '../text.js';
+import { diffFile, patchesOf } from './change.js';
+import { reviewPrompts } from './prompt.js';
+import type { Review, Subject } from './subject.js';
+import { objections, toRuling, verdictForm } from './verdict.js';
+import { inReviewWorktree } from './worktree.js';
+
+/** One round: a fresh reviewer's verdict on a subject. Where none gives a whole one, the outcome says so. */
+export async function review(run: Run, subject: Subject): Promise<Review> {
+  const { project, supervisor, emit } = run;
+  const { agent } = project.settings.review;
+  const { kind, job, commit, round, attempt } = subject;
+  emit({ type: 'review-started', kind, task: job, round });
+  const patches = await patchesOf(run, subject);
+  const handouts = [{ path: diffFile, content: patches.map(({ text }) => `${text}\n`).join('') }];
+  const live = false;
+  let tries = 0;
+  const lend: Respondent['lend'] = (work) => {
+    const logs = logPath(run, `${job.id}-${attempt}-review-${round}${tries++ > 0 ? `-${tries}` : ''}`);
+    const runsCode = live || agent.name === 'command';
+    return inReviewWorktree(run, subject, { handouts, runsCode }, () => work({ site: run.agentSite, logs }));
+  };
+  const asked = { ...subject, isLive: live };
+  const reply = await ask(
+    run,
+    { agent, role: 'reviewer', attempt, live, env: { RALPH_ROUND: String(round) }, lend },
+    { id: job.id, ...(await reviewPrompts(run, subject, patches, '')), ...verdictForm(asked) },
+  );
+  const ruling =
+    'answer' in reply
+      ? toRuling(reply.answer, asked, supervisor.mask)
+      : {
+          outcome: 'no-verdict' as const,
+          summary: supervisor.mask(`${listed(reply.problems)}${reply.said ? `\nIt said: ${reply.said}` : ''}`),
+          criteria: [],
+          contested: [],
+          findings: [],
+        };
+  const reviewer = [agent.name, agent.model].filter(Boolean).join(' ');
+  const result = {
+    kind,
+    id: job.id,
+    title: job.title,
+    commit,
+    round,
+    at: new Date().toISOString(),
+    reviewer,
+    ...ruling,
+  };
+  emit({ type: 'reviewed', review: result });
+  return result;
+}
+
+/** Why a review did not approve: in one line, and in full for whoever takes it from here. */
+export function explainReview(result: Review): { summary: string; detail: string } {
+  if (result.outcome === 'no-verdict') {
+    const summary = 'The reviewer gave no verdict.';
+    const fix = 'Check review.agent in ralph.config.ts. With --retryFailed the same work is reviewed again.';
+    return { summary, detail: `${summary} Its last answer:\n${result.summary}\n\n${fix}` };
+  }
+  const points = objections(result);
+  const more = points.length > 1 ? ` (And ${points.length - 1} more.)` : '';
+  return {
+    summary: `The reviewer sent it back. ${points[0]?.split('\n')[0]?.slice(0, 200).toWellFormed()}${more}`,
+    detail: listed(
+      points.map((point) => point.replaceAll('\n', '\n  ')),
+      Infinity,
+    ),
+  };
+}

@@ -1,0 +1,76 @@
+import { createHash } from 'node:crypto';
+import type { GateResult } from '../events.js';
+import type { Contest } from '../guards/contested.js';
+import type { Diff } from '../guards/diff.js';
+import { workPaths } from '../guards/substance.js';
+import type { Rejection } from '../journal.generated.js';
+import { advance, progressOf } from '../progress.js';
+import { taskSection } from '../prompt/prompt.js';
+import { render } from '../prompt/template.js';
+import type { Job } from '../run.js';
+import { explainReview, review } from './review.js';
+import type { Subject } from './subject.js';
+
+interface Gated {
+  commit: string;
+  gates: GateResult[];
+  contest?: Contest;
+  proofs?: string[];
+}
+
+/** Has an attempt reviewed if the config calls for it. */
+export async function reviewAttempt(
+  diff: Diff,
+  gated: Gated,
+): Promise<{ isApproved: boolean } | { rejection: Rejection }> {
+  const { run, job, work } = diff;
+  const { when } = run.project.settings.review;
+  if (when === 'never' || (when === 'contested' && !gated.contest && !progressOf(run, job).rounds))
+    return { isApproved: false };
+  const { rounds = 0, spent, rejections, reviewed } = progressOf(run, job);
+  const change = changeId(diff);
+  const contested = [...new Set(gated.contest?.weakenings.map(({ path }) => path))];
+  // The branch may have moved, or a crash have come, after this very change was approved.
+  if (reviewed?.change === change && reviewed.approved && contested.every((path) => reviewed.contested?.includes(path)))
+    return { isApproved: true };
+  const result = await review(run, {
+    ...gated,
+    ...taskSubject(job, (await run.inputs.backlog(work.base)).description),
+    base: work.base,
+    round: rounds + 1,
+    attempt: spent,
+    earlier: rejections.findLast(({ kind }) => kind === 'review')?.detail,
+  });
+  const approved = result.outcome === 'approved';
+  if (approved) advance(run, job, 'approved', { reviewed: { change, approved, contested } });
+  if (approved) return { isApproved: true };
+  if (result.outcome === 'changes') advance(run, job, 'sent back', { reviewed: { change, approved } });
+  return { rejection: { kind: result.outcome === 'changes' ? 'review' : 'no-verdict', ...explainReview(result) } };
+}
+
+/** Asking until some reviewer says yes would make its word worthless. */
+export function checkNotSentBack(diff: Diff): Rejection | undefined {
+  const { reviewed, rounds } = progressOf(diff.run, diff.job);
+  if (!rounds || reviewed?.approved !== false || reviewed.change !== changeId(diff)) return undefined;
+  const summary = 'The work is the same that the reviewer sent back.';
+  return { kind: 'no-change', summary, detail: summary };
+}
+
+export function taskSubject(job: Job, goal?: string): Pick<Subject, 'kind' | 'job' | 'brief' | 'criteria'> {
+  const globs = job.mayChange.map((glob) => `\`${glob}\``).join(', ');
+  return {
+    kind: 'task',
+    job,
+    brief: [taskSection({ ...job, criteria: [] }, goal), globs && render('may-change', { globs })]
+      .filter(Boolean)
+      .join('\n\n'),
+    criteria: job.criteria.length > 0 ? job.criteria : [`All that the task asks for is done: ${job.title}`],
+  };
+}
+
+/** The same for the same edits to the same files, whatever commit they stand on. */
+function changeId(diff: Diff): string {
+  const paths = new Set(workPaths(diff));
+  const edits = diff.changes.filter(({ before, after }) => paths.has((after ?? before)?.path ?? ''));
+  return createHash('sha256').update(JSON.stringify(edits)).digest('hex').slice(0, 16);
+}

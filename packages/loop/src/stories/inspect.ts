@@ -1,0 +1,58 @@
+import { checkTip, runOnTip } from '../gates/baseline.js';
+import { gateRejection } from '../gates/candidate.js';
+import { ownCheck } from '../gates/plan.js';
+import type { Rejection } from '../journal.generated.js';
+import { render } from '../prompt/template.js';
+import { landedWork } from '../review/landed.js';
+import { explainReview, review } from '../review/review.js';
+import type { Run } from '../run.js';
+import { listed } from '../text.js';
+import { storyJob, type StoryState } from './state.js';
+
+/** Checks a story as a commit has it. Returns what is wrong, if anything is. */
+export async function inspectStory(
+  run: Run,
+  { story, tasks }: StoryState,
+  commit: string,
+  earlier?: string,
+): Promise<Rejection | undefined> {
+  const job = storyJob(story);
+  const round = earlier === undefined ? 1 : 2;
+  const done = tasks.filter(({ status }) => status === 'done');
+  await checkTip(run, commit);
+  // A later task may have broken what an earlier one's own check had shown.
+  const own = await runOnTip(
+    run,
+    commit,
+    done.flatMap((task) => ownCheck(run, task)),
+    `${job.id}-${round}`,
+  );
+  const broken = own.filter(({ status }) => status === 'failed');
+  if (broken.length > 0) return gateRejection(broken);
+
+  const work = await landedWork(run, [commit], { 'Ralph-Task': done.map(({ id }) => id), 'Ralph-Story': [story.id] });
+  const layers = [...run.baseline.results.values()].filter(({ layer }) => !layer.startsWith('verification of '));
+  const result = await review(run, {
+    kind: 'story',
+    job,
+    brief: render('review-story', {
+      id: story.id,
+      title: story.title,
+      description: story.description,
+      tasks: listed(
+        done.map(({ id, title, criteria }) => [`${id} ${title}`, ...criteria].join('\n  - ')),
+        200,
+      ),
+    }),
+    criteria: story.criteria.length > 0 ? story.criteria : [`The story works from start to end: ${story.title}`],
+    base: work?.base ?? commit,
+    commit,
+    paths: work?.paths,
+    gates: [...layers, ...own],
+    round,
+    attempt: round,
+    earlier,
+  });
+  if (result.outcome === 'approved') return undefined;
+  return { kind: result.outcome === 'changes' ? 'review' : 'no-verdict', ...explainReview(result) };
+}

@@ -1,0 +1,24 @@
+import type { ExecutorContext } from '@nx/devkit';
+import { reviewBranch } from '#loop';
+import { asTyped } from '../as-typed.js';
+import { inSession } from '../session.js';
+
+export interface ReviewExecutorOptions {
+  branch?: string | number;
+  base?: string | number;
+  task?: string | number;
+  agent?: string;
+  __unparsed__?: string[];
+}
+
+export default function reviewExecutor(
+  { agent, branch, base, task, __unparsed__: args = [] }: ReviewExecutorOptions,
+  context: ExecutorContext,
+): Promise<{ success: boolean }> {
+  const options = {
+    branch: asTyped('--branch', branch, args),
+    base: asTyped('--base', base, args),
+    task: asTyped('--task', task, args),
+  };
+  return inSession(context, { agent, role: 'reviewer' }, (session) => reviewBranch(session, options));
+}
