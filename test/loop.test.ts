@@ -179,7 +179,7 @@ describe('the flags', () => {
 
   test('--dryRun shows the order and the very prompt that --once then uses, and changes nothing', async () => {
     ws.write({ 'apps/app/specs/new.md': 'Not committed yet.\n' });
-    const output = await exits(0, ws.build('--dryRun'));
+    const output = await exits(0, ws.nxBuild('--dryRun'));
     expect(output).toMatch(/1\. A Add A\s+2\. B Add B\s+3\. 1.10 Add 1.10/);
     expect(ws.git('status', '--short', '--branch')).toBe('## main\n?? apps/app/specs/new.md');
     expect(ws.calls()).toEqual([]);
@@ -190,7 +190,7 @@ describe('the flags', () => {
   });
 
   test('--task runs that task alone', async () => {
-    await exits(0, ws.build('--task=1.10'));
+    await exits(0, ws.nxBuild('--task=1.10'));
     expect(ws.landed()).toEqual(['A', '1.10']);
   });
 
@@ -200,12 +200,12 @@ describe('the flags', () => {
     ['--maxIteration=1', 'maxIteration'],
     ['--agent=claud', 'Did you mean "claude"?'],
   ])('%s is refused', async (flag, message) => {
-    expect(await exits(1, ws.build(flag))).toContain(message);
+    expect(await exits(1, ws.nxBuild(flag))).toContain(message);
     expect(ws.calls()).toHaveLength(2);
   });
 
   test('--maxIterations stops there and succeeds, with --branch leaving the checkout alone', async () => {
-    await exits(0, ws.build('--max-iterations=2', '--branch=night'));
+    await exits(0, ws.nxBuild('--max-iterations=2', '--branch=night'));
     expect(ws.landed('night')).toEqual(['A', '1.10', 'B', 'D']);
     expect(ws.git('status', '--short', '--branch')).toBe('## ralph/app');
     expect(ws.landed()).toEqual(['A', '1.10']);

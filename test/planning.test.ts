@@ -49,7 +49,7 @@ test('a spec becomes a plan, and the plan verified commits, with the follow-ups 
   expect(await exits(0, ws.nx(['think', 'app']))).toContain('no model was called');
   ws.git('checkout', 'nx.json');
 
-  await exits(0, ws.build());
+  await exits(0, ws.nxBuild());
   expect(ws.landed()).toEqual(['US-002', 'US-001', 'US-003', 'US-004']);
   expect(titles(ws)).toEqual(['✓ Add total', '✓ Add codes', '✓ Add round', '✓ Add F3']);
   expect(ws.calls('US-003')[0].prompt).toMatch(/Follow-up of US-002[^]*Cents are whole/);

@@ -26,7 +26,7 @@ describe('the next run goes on from the work so far, and no process is left, aft
     const ws = leanShop({
       scripts: { A: [`echo half > half.txt; ${scaffold}; ${spawnStubborn('pids')}; ${pause('agent')}`, honestWork] },
     });
-    const run = ws.build();
+    const run = ws.nxBuild();
     await ws.waitFor('agent', run);
     interrupt(run, ws);
     expect((await run).exitCode).not.toBe(0);
@@ -47,7 +47,7 @@ test('Ctrl-C during a gate or a hook blames no agent, stops the services, and th
   ws.write({ '.git/hooks/pre-commit': `#!/bin/sh\n${once('hook')}\n` });
   ws.sh('chmod +x .git/hooks/pre-commit');
   for (const step of ['hook', 'gate']) {
-    const run = ws.build();
+    const run = ws.nxBuild();
     await ws.waitFor(step, run);
     const controller = ws.controller();
     process.kill(-run.pid, 'SIGINT');
@@ -65,7 +65,7 @@ test('a kill in the last attempt fails the task once, and the next start ends wh
     config: { attempts: 1 },
     scripts: { A: `echo half > half.txt; ${spawnStubborn('pids')}; ${pause('agent')}` },
   });
-  const run = ws.build();
+  const run = ws.nxBuild();
   await ws.waitFor('agent', run);
   const controller = ws.controller();
   const children = execaSync('ps', ['-A', '-o', 'ppid=,pid=']).stdout.matchAll(
@@ -92,7 +92,7 @@ test('a kill while the files of the checkout are half written is completed by th
     '../smudge': `[ "$PWD" != "$CHECKOUT" ] || [ -e "$OUT/landing" ] || { echo $PPID > "$OUT/git"; ${pause('landing')}; }; cat`,
   });
   ws.git('config', 'filter.slow.smudge', 'exec sh "$OUT/smudge"');
-  const run = ws.build();
+  const run = ws.nxBuild();
   await ws.waitFor('landing', run);
   process.kill(-run.pid, 'SIGKILL');
   process.kill(-Number(ws.out('git')), 'SIGKILL');

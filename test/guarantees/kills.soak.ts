@@ -28,7 +28,7 @@ async function runAndKill(ws) {
   };
   const earlier = holder();
   let hasEnded = false;
-  const run = ws.build();
+  const run = ws.nxBuild();
   void run.then(() => (hasEnded = true));
   let controller;
   while (!hasEnded && [undefined, earlier].includes((controller = holder()))) await sleep(5);

@@ -41,7 +41,7 @@ test('titles and ids stay text in commands, commit messages, refs and the termin
   ];
   const work = 'echo 1 >> work.txt';
   const ws = leanShop({ tasks, scripts: { default: [`${work}; rm apps/app/specs/cart.md`, work], Z: honestWork } });
-  const { exitCode, output, raw } = await ws.build();
+  const { exitCode, output, raw } = await ws.nxBuild();
   expect([exitCode, ws.out('ran')], output).toEqual([0, undefined]);
   expect(ws.subjects().slice(1)).toEqual([
     expect.stringContaining(`feat(app): say "hi" 'there' $(touch "$OUT/ran") \`touch`),

@@ -1,10 +1,12 @@
 import { afterAll, expect } from 'vitest';
 import { leanShop as makeLeanShop, shop as makeShop } from './sandbox.js';
+import { endHosts } from './without-nx.js';
 
 export * from './sandbox.js';
 
 const sandboxes = [];
 afterAll(() => sandboxes.forEach((sandbox) => sandbox.remove()));
+afterAll(endHosts);
 
 export function keep(sandbox) {
   sandboxes.push(sandbox);

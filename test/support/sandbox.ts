@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { execa, execaSync } from 'execa';
 import { inject } from 'vitest';
+import { runExecutor } from './without-nx.js';
 
 export const installed = inject('installed');
 
@@ -125,7 +126,11 @@ export class Sandbox {
     return Object.assign(done, { pid: child.pid, kill: (signal) => child.kill(signal) });
   }
 
-  build = (...flags) => this.nx(['run', 'app:ralph-build', ...flags]);
+  nxBuild = (...flags) => this.nx(['run', 'app:ralph-build', ...flags]);
+  build = this.nxBuild;
+
+  /** Runs `build`, `plan`, `verify`, `sync` or `status` for `app`, and saves the start of Nx. */
+  run = (executor, ...flags) => runExecutor(this, executor, { flags });
 
   /** The process id of the executor that holds the lock. */
   controller() {
@@ -175,13 +180,17 @@ export function shop({ tasks = [story('A')], config = {}, scripts = {}, files = 
 /** For cases that are not about Nx's targets. It runs the app's real tests, and saves several starts of Nx. */
 export const commandGate = { verify: [{ name: 'test', command: 'cd apps/app && node --test' }] };
 
-/** A shop for cases that are about git or processes. Its commit has no manifest, so its worktrees need no install. */
+/**
+ * A shop for cases that are about git or processes. Its commit has no manifest, so its worktrees need no install, and its
+ * `build` does not start Nx. `nxBuild` does.
+ */
 export function leanShop({ config, files, ...options } = {}) {
   const lean = {
     '.gitignore': 'node_modules\n.nx\n.env\n*.local\n/package*.json\n',
     'apps/app/src/cart.js': 'export const total = (prices) => prices.reduce((a, b) => a + b, 0);\n',
   };
-  return shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
+  const ws = shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
+  return Object.assign(ws, { build: (...flags) => ws.run('build', ...flags) });
 }
 
 export const breakCart = `echo 'export const total = () => 7;' > apps/app/src/cart.js`;
