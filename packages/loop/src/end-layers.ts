@@ -6,7 +6,7 @@ import { allLayers, commandOf, planChecks } from './gates/plan.js';
 import type { GateResult } from './events.js';
 import { tipOf } from './land.js';
 import { refreshDelta } from './models/refresh.js';
-import { advance, freshProgress, progressOf } from './progress.js';
+import { freshProgress, progressOf, restart } from './progress.js';
 import { repairJob } from './prompt/repair.js';
 import type { Run } from './run.js';
 import { workOn } from './task.js';
@@ -26,9 +26,8 @@ export async function runEndLayers(run: Run): Promise<string | undefined> {
     const { stage } = progressOf(run, job);
     const isNew = journal.progress(project.name, job.id)?.fingerprint !== freshProgress(job).fingerprint;
     if (isNew || (run.options.retryFailed && (stage === 'failed' || stage === 'blocked'))) {
-      advance(run, job, 'repair', {
+      restart(run, job, 'repair', {
         ...freshProgress(job),
-        work: undefined,
         rejections: [gateRejection(failures.map(({ result }) => result))],
       });
     }

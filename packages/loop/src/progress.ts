@@ -90,6 +90,11 @@ export function advance(
   run.journal.write(step, { ...more, task: { project: run.project.name, id: job.id, progress } });
 }
 
+/** Journals a new start, which inherits nothing. */
+export function restart({ journal, project }: Run, { id }: Job, step: string, progress: Progress): void {
+  journal.write(step, { task: { project: project.name, id, progress } });
+}
+
 /** The journal knows this clone's setbacks. known-issues.md carries them to other clones. */
 export function statesOf(
   backlog: Backlog,

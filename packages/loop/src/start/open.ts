@@ -6,7 +6,7 @@ import { commitOn } from '../commit.js';
 import { Baseline } from '../gates/baseline.js';
 import { explainObstacle, landCommit, tipOf } from '../land.js';
 import { iterationLimit } from '../limits.js';
-import { advance, progressOf, reopen } from '../progress.js';
+import { progressOf, reopen, restart } from '../progress.js';
 import type { Run, Session } from '../run.js';
 import { listed } from '../text.js';
 import { openSites } from '../worktrees/open.js';
@@ -33,7 +33,7 @@ export async function openRun(session: Session, plan: Plan): Promise<Run> {
   await commitFromCheckout(run, uncommitted.setup, setupMessage(project), 'the set-up');
   await commitFromCheckout(run, uncommitted.inputs, inputsMessage(project), "the loop's own inputs");
   await forgetWhatIsStale(run, plan);
-  for (const task of plan.reopened) advance(run, task, 'reopened', reopen(progressOf(run, task)));
+  for (const task of plan.reopened) restart(run, task, 'reopened', reopen(progressOf(run, task)));
   return run;
 }
 

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { findProblems } from '#config';
+import { breakCart, exits, leanShop, story } from './support/fixture.js';
+import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
+
+function shopWithReviewer(options) {
+  const reviewer = scriptedReviewer();
+  const ws = leanShop({ ...options, config: { review: { agent: reviewer.agent, when: 'contested' } } });
+  return { ws, reviewer };
+}
+
+const filesIn = ({ prompt }) => [...prompt.matchAll(/^diff --git a\/(\S+)/gm)].map(([, path]) => path);
+
+test('ralph-review judges each task of a branch by its own files, and the rest by its commits, and changes nothing', async () => {
+  const { ws, reviewer } = shopWithReviewer({ tasks: [story('A'), story('B')] });
+  await exits(0, ws.build());
+  ws.write({ 'apps/app/src/mine.js': 'export {};\n' });
+  ws.commit('feat: my own part');
+  ws.git('switch', '-q', 'main');
+  ws.write({ 'later.txt': 'On main\n' });
+  ws.commit('docs: later');
+  ws.write({ 'apps/app/src/cart.js': 'Unsaved work\n' });
+  const state = () => ws.sh('git for-each-ref; git status --short --branch; git diff');
+  const before = state();
+
+  reviewer.script({ B: says(finding('B does nothing.')) });
+  const output = await exits(1, ws.nx(['run', 'app:ralph-review', '--branch=ralph/app', '--base=main']));
+  expect(output).toMatch(/B Add B: changes requested[^]*B does nothing\.[^]*ralph\/app is not approved/);
+  expect(reviewer.calls().map((call) => [call.task, ...filesIn(call)])).toEqual([
+    ['A', 'apps/app/src/A.js'],
+    ['B', 'apps/app/src/B.js'],
+    ['branch', 'apps/app/src/mine.js'],
+  ]);
+  expect(reviewer.calls('branch')[0].prompt).toContain('```text\nfeat: my own part\n```');
+  expect([state(), ws.calls().length]).toEqual([before, 2]);
+  const report = ws.report();
+  expect(findProblems('qa-report', report)).toEqual([]);
+  expect(report).toMatchObject({ target: 'review', passed: false, tasks: [{ state: 'done' }, { state: 'done' }] });
+  expect(report.branchReview.reviews.map(({ outcome }) => outcome)).toEqual(['approved', 'changes', 'approved']);
+
+  await exits(0, ws.run('review', '--branch=ralph/app', '--task=A'));
+  expect(reviewer.calls()).toHaveLength(4);
+});
+
+test('a branch without a backlog is held to the gates first, and its contested changes need a ruling', async () => {
+  const { ws, reviewer } = shopWithReviewer({ tasks: null });
+  expect(await exits(1, ws.run('review'))).toContain('main has no commit that main lacks');
+  expect(await exits(1, ws.run('review', '--branch=nope'))).toContain('--branch is "nope", which git does not know');
+  ws.sh(`git switch -qc feature; ${breakCart}`);
+  ws.commit('feat: seven');
+  expect(await exits(1, ws.run('review'))).toMatch(/No reviewer was asked:\s+app:test failed/);
+  expect(reviewer.calls()).toEqual([]);
+
+  const path = 'apps/app/src/cart.test.js';
+  ws.write({ [path]: null });
+  ws.commit('test: drop it');
+  reviewer.script({ branch: says(verdict({ contested: [{ path, approved: false, reason: 'It guards the sum.' }] })) });
+  expect(await exits(1, ws.run('review'))).toMatch(/✖ Contested: apps\/app\/src\/cart.test.js\s+It guards the sum/);
+});

@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { findProblems } from '#config';
+import { exits, leanShop, story } from './support/fixture.js';
+import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
+
+const id = 'story:pay';
+const mend = 'echo "export default 2;" >> apps/app/src/join.js';
+
+function shopWithStory({ reviews = {}, scripts = {}, first = {}, review = {} } = {}) {
+  const reviewer = scriptedReviewer(reviews);
+  const userStories = [story('A', { story: 'pay', ...first }), story('X'), story('B', { story: 'pay' }), story('C')];
+  const storyDetails = { pay: { title: 'Pay for a cart', acceptanceCriteria: ['A paid cart is empty'] } };
+  const ws = leanShop({
+    config: { review: { agent: reviewer.agent, when: 'contested', stories: true, ...review } },
+    scripts: { [id]: mend, ...scripts },
+    files: { 'apps/app/prd.json': { storyDetails, userStories } },
+  });
+  return { ws, reviewer };
+}
+
+test('a story is checked as a whole when its last task lands, and can be sent back once', async () => {
+  const { ws, reviewer } = shopWithStory({ reviews: { [id]: [says(finding('A never calls B.')), says(verdict())] } });
+  await exits(0, ws.build('--maxIterations=3'));
+  expect(await exits(0, ws.run('status'))).toContain('The story pay Pay for a cart awaits its QA.');
+  await exits(0, ws.build());
+  expect(ws.calls().map(({ task }) => task)).toEqual(['A', 'X', 'B', id, 'C']);
+  expect(ws.calls(id)[0].prompt).toContain('A never calls B.');
+  expect(ws.git('log', '-1', '--format=%B', 'HEAD~')).toBe(
+    'fix(app): mend the story Pay for a cart\n\nRalph-Story: app/pay\n',
+  );
+
+  const [first, second, ...more] = reviewer.calls().map(({ prompt }) => prompt);
+  expect(first).toMatch(
+    /## Story pay: Pay for a cart[^]*1\. A paid cart is empty[^]*b\/apps\/app\/src\/A\.js[^]*src\/B\.js/,
+  );
+  expect(first).not.toContain('X.js');
+  expect(second).toMatch(/## The last review[^]*A never calls B\.[^]*join\.js/);
+  expect(more).toEqual([]);
+  expect(findProblems('qa-report', ws.report())).toEqual([]);
+  expect(ws.report().stories).toMatchObject([{ id: 'pay', state: 'passed', reviews: [{ round: 1 }, { round: 2 }] }]);
+  await exits(0, ws.build());
+  expect(reviewer.calls()).toHaveLength(2);
+});
+
+test('a story that fails again is a known issue, and fails every run until it passes', async () => {
+  const { ws, reviewer } = shopWithStory({ reviews: { [id]: says(finding('A never calls B.')) } });
+  await exits(1, ws.build());
+  expect([ws.landed(), ws.calls(id).length, reviewer.calls().length]).toEqual([['A', 'X', 'B', 'C'], 1, 2]);
+  expect(ws.read('apps/app/known-issues.md')).toMatch(/## story:pay failed[^]*A never calls B\./);
+  expect(await exits(1, ws.build())).toContain('The story pay Pay for a cart failed its QA.');
+  expect([ws.json('.nx-ralph/app/status.json').stories[0].state, reviewer.calls().length]).toEqual(['failed', 2]);
+
+  reviewer.script({});
+  await exits(0, ws.build('--retryFailed'));
+  expect([ws.exists('apps/app/known-issues.md'), ws.git('status', '--short')]).toEqual([false, '']);
+});
+
+test("a later task that broke an earlier one's own check sends the story back without a model", async () => {
+  const { ws, reviewer } = shopWithStory({
+    first: { verification: { command: 'test -e apps/app/src/A.js' } },
+    scripts: { B: 'mv apps/app/src/A.js apps/app/src/B.js', [id]: 'true' },
+  });
+  await exits(1, ws.build());
+  expect(ws.calls(id)[0].prompt).toContain('app:verification of A failed.');
+  expect(ws.read('apps/app/known-issues.md')).toContain('no fix landed. The attempt changed no file.');
+  expect(reviewer.calls()).toEqual([]);
+
+  ws.write({ 'apps/app/known-issues.md': null });
+  ws.commit('chore: accept the story as it is');
+  await exits(0, ws.build());
+});
+
+test("supermango's story goes from qa to done, also when its tasks were done elsewhere", async () => {
+  const reviewer = scriptedReviewer();
+  const stories = [
+    { id: '001-old', title: 'Old', status: 'qa', tasks: [{ id: 1, name: 'Was done', status: 'reviewer_pass' }] },
+    { id: '002-new', title: 'New', status: 'pending', tasks: [{ id: 1, name: 'Add one', status: 'pending' }] },
+  ];
+  const folder = 'apps/app/ralph-workspace';
+  const ws = leanShop({
+    tasks: null,
+    config: { review: { agent: reviewer.agent } },
+    scripts: { default: mend },
+    files: { [`${folder}/progress.json`]: { stories }, [`${folder}/002-new/log.md`]: '# Log\n' },
+  });
+  await exits(0, ws.build());
+  expect(reviewer.calls().map(({ task }) => task)).toEqual(['story:001-old', '002-new/1', 'story:002-new']);
+  expect(ws.json(`${folder}/progress.json`).stories.map(({ status }) => status)).toEqual(['done', 'done']);
+  expect(ws.read(`${folder}/002-new/log.md`)).toMatch(/^# Log\n[^]*Passed the QA of nx-ralph/);
+});
