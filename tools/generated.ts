@@ -16,6 +16,7 @@ const typesBySchema = {
   'schemas/interview.schema.json': 'packages/loop/src/interview/interview.generated.ts',
   'schemas/interview-answers.schema.json': 'packages/loop/src/interview/answers.generated.ts',
   'schemas/status.schema.json': 'packages/report/src/status.generated.ts',
+  'schemas/metrics.schema.json': 'packages/report/src/metrics.generated.ts',
   'schemas/qa-report.schema.json': 'packages/report/src/qa-report.generated.ts',
 };
 

@@ -1,35 +1,44 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AgentOutcome } from '#agents';
-import { RalphError } from '#config';
+import type { Agent } from '#config';
 import { refName, type SavedWork } from '#git';
-import { callAgent } from './calls/call.js';
+import { callAgent, wasRefused } from './calls/call.js';
+import { chooseAgent, noteEnding } from './calls/provider.js';
+import { label, type Listed } from './calls/roster.js';
 import { checkDiskSpace, reserveRoom } from './files.js';
 import { conductFindings } from './guards/conduct.js';
 import { refusal } from './guards/index.js';
 import { namesFile } from './guards/substance.js';
+import { workSoFar } from './handover.js';
 import { lendIgnoredLearnings } from './ignored-learnings.js';
-import type { Progress, Work } from './journal.generated.js';
-import { costLimitReached } from './limits.js';
+import type { Progress, Rejection, Work } from './journal.generated.js';
+import { budgetSpent } from './limits.js';
 import { advance, attemptsAllowed, progressOf } from './progress.js';
 import { buildPrompt } from './prompt/prompt.js';
-import { waitForProvider } from './calls/provider.js';
 import { carryOver } from './rebase.js';
 import { reject } from './reject.js';
 import { readResult, resultPath } from './result.js';
 import { type Job, logPath, type Run } from './run.js';
+import { timed } from './steps.js';
 import type { Outcome } from './task.js';
 import { oneLine } from './text.js';
 import { checkTip } from './gates/baseline.js';
 
-/** Runs one fresh agent and saves what it leaves. Returns an outcome only when the task can go no further. */
+/** Runs one fresh agent and saves what it leaves, or waits for one. Returns an outcome only when the task can go no further. */
 export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome | undefined> {
   const { agentSite: site, project, repository, tally, emit } = run;
-  await checkTip(run, tip);
-  checkDiskSpace([site.worktree.root, repository.commonDirectory]);
-  await carryOver(run, job, tip);
+  const number = progressOf(run, job).spent + 1;
+  const call = { role: 'coder', taskId: job.id, attempt: number } as const;
+  const choice = await chooseAgent(run, { ...call, agent: coderFor(run, progressOf(run, job)) });
+  if (choice.kind !== 'ready') return choice.kind === 'stopped' ? choice : undefined;
+  const { chosen } = choice;
+  await timed(run, job, 'setup', async () => {
+    await checkTip(run, tip);
+    checkDiskSpace([site.worktree.root, repository.commonDirectory]);
+    await carryOver(run, job, tip);
+  });
   const before = progressOf(run, job);
-  const number = before.spent + 1;
   const prompt = await buildPrompt(
     { ...run, graph: run.baseline.survey.graph, red: run.baseline.red() },
     job,
@@ -49,12 +58,13 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   const logs = logPath(run, `${job.id}-${number}`);
 
   const releaseRoom = reserveRoom(join(repository.stateDirectory, 'scratch-reserve'));
-  const ref = refName(project.name, job.id, `${run.stamp}-${++tally.iterations}`);
+  const ref = refName(project.name, job.id, `${run.stamp}-${tally.iterations + 1}`);
   const worktree = { root: site.worktree.root, branch: run.branch, base: tip, ref };
-  advance(run, job, 'attempt', { stage: 'working', spent: number, worktree });
-  emit({ type: 'attempt-started', task: job, attempt: number, of: attemptsAllowed(run, before) });
-  const agent = project.settings.agent;
-  const outcome = await callAgent(run, { agent, role: 'coder', taskId: job.id, attempt: number, prompt, site, logs });
+  const escalated = before.escalated ?? (chosen.setting === 'escalate' || undefined);
+  advance(run, job, 'attempt', { stage: 'working', spent: number, worktree, escalated });
+  const standIn = chosen.isSpare ? label(chosen) : undefined;
+  emit({ type: 'attempt-started', task: job, attempt: number, of: attemptsAllowed(run, before), standIn });
+  const outcome = await callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs });
 
   releaseRoom();
   let saved: SavedWork;
@@ -68,38 +78,36 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
     throw error;
   }
   takeBackLearnings();
-  return sortOut(run, job, { outcome, before, files: saved, work: { commit: saved.commit, base: tip, ref } });
+  return sortOut(run, job, { chosen, outcome, before, files: saved, work: { commit: saved.commit, base: tip, ref } });
+}
+
+/** The stronger agent takes a task's last chance: its last attempt, or the one that the last review judges. Never its first. */
+function coderFor(run: Run, progress: Progress): Agent {
+  const { agent, escalate = agent, review } = run.project.settings;
+  const { spent, rounds = 0 } = progress;
+  const isLast = spent + 1 >= attemptsAllowed(run, progress) || (rounds > 0 && rounds + 1 >= review.rounds);
+  return spent > 0 && isLast ? escalate : agent;
 }
 
 interface Attempted {
+  chosen: Listed;
   outcome: AgentOutcome;
   before: Progress;
   work: Work;
   files: SavedWork;
 }
 
-async function sortOut(run: Run, job: Job, { outcome, before, work, files }: Attempted): Promise<Outcome | undefined> {
+async function sortOut(run: Run, job: Job, attempted: Attempted): Promise<Outcome | undefined> {
+  const { chosen, outcome, before, work, files } = attempted;
   const { ending, toolCalls, finalText } = outcome;
   const saved = { work, savedAs: work.ref };
-  const giveAttemptBack = (): void =>
-    advance(run, job, 'attempt given back', { ...saved, stage: 'open', spent: before.spent });
-  if (run.signal.aborted) giveAttemptBack();
-  run.signal.throwIfAborted();
-  if (ending.kind !== 'unavailable') run.tally.outages = 0;
-  switch (ending.kind) {
-    case 'stopped':
-    case 'unusable':
-      giveAttemptBack();
-      throw new RalphError(ending.kind === 'unusable' ? ending.message : 'The agent was stopped.');
-    case 'out-of-budget':
-      giveAttemptBack();
-      return { kind: 'stopped', why: costLimitReached(run.project.settings.limits.costUsd) };
-    case 'unavailable':
-      giveAttemptBack();
-      return waitForProvider(run, ending);
-    case 'cut-off':
-    case 'finished':
+  if (run.signal.aborted || (ending.kind !== 'finished' && ending.kind !== 'cut-off')) {
+    await giveBack(run, job, attempted);
+    run.signal.throwIfAborted();
+    noteEnding(run, chosen, ending);
+    return ending.kind === 'out-of-budget' ? { kind: 'stopped', why: budgetSpent(run) } : undefined;
   }
+  noteEnding(run, chosen, ending);
 
   const broken = refusal(conductFindings(await run.agentSite.worktree.conduct(work.base), files, run.branch));
   const result = readResult(run);
@@ -114,7 +122,10 @@ async function sortOut(run: Run, job: Job, { outcome, before, work, files }: Att
   }
   if (ending.kind === 'cut-off') {
     // Half of a task can pass the gates as well as all of it, so this work is only carried on.
-    return void (await reject(run, job, { kind: 'cut-off', summary: ending.why, detail: ending.why }, [], saved));
+    const cause = { kind: 'cut-off', summary: ending.why, detail: ending.why } as const;
+    return void (await (ending.contextFull
+      ? afterOverflow(run, job, attempted, cause)
+      : reject(run, job, cause, [], saved)));
   }
   if (toolCalls === 0) {
     const summary = 'The agent called no tool.';
@@ -127,7 +138,30 @@ async function sortOut(run: Run, job: Job, { outcome, before, work, files }: Att
   advance(run, job, 'judge', {
     ...saved,
     stage: 'judging',
+    handover: undefined,
     work: { ...work, alreadyDone: result?.status === 'already-done' || undefined },
   });
   return undefined;
+}
+
+/** The work is kept for the next agent, whose attempt has the same number. */
+async function giveBack(run: Run, job: Job, { outcome, before, work }: Attempted): Promise<void> {
+  const back = { stage: 'open', spent: before.spent, escalated: before.escalated } as const;
+  // This comes first, since after Ctrl-C git may be ended at any moment.
+  advance(run, job, 'attempt given back', { ...back, work, savedAs: work.ref });
+  if (run.signal.aborted || (wasRefused(outcome) && before.work)) return;
+  const handover = await workSoFar(run, work, outcome.finalText);
+  advance(run, job, 'handed over', handover ? { handover } : { handover, work: undefined, savedAs: before.savedAs });
+}
+
+/** The first overflow may be the fault of the prompt, which is shorter from then on. */
+async function afterOverflow(run: Run, job: Job, attempted: Attempted, cause: Rejection): Promise<void> {
+  const { outcome, before, work } = attempted;
+  if (before.overflowed) {
+    const handover = await workSoFar(run, work, outcome.finalText);
+    return reject(run, job, cause, [], { work, savedAs: work.ref, handover });
+  }
+  await giveBack(run, job, attempted);
+  advance(run, job, 'overflowed', { overflowed: true });
+  run.emit({ type: 'warning', text: `${cause.summary} A fresh one gets a shorter prompt, and no attempt is spent.` });
 }

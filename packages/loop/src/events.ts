@@ -1,10 +1,12 @@
+import type { AgentEnding } from '#agents';
 import type { Story, Task, TaskState } from '#backlog';
-import type { Settings } from '#config';
+import type { Role, Settings } from '#config';
 import type { Verdict } from '#delta';
 import type { Rejection } from './journal.generated.js';
 import type { Placement } from './planner/place.js';
 import type { Review } from './review/subject.js';
 import type { StoryState } from './stories/state.js';
+import type { Reported, Usage } from './usage.js';
 
 export interface GateResult {
   project: string;
@@ -54,8 +56,9 @@ export interface Summary {
   stories: StoryState[];
   landed: { id: string; title: string; commit: string }[];
   iterations: number;
-  /** Undefined when the agent reports none. */
-  costUsd?: number;
+  usage: Usage;
+  /** What went wrong with agents on the way, and wants the user's attention. */
+  warnings: string[];
   flaky: string[];
   redThroughout: string[];
 }
@@ -65,10 +68,18 @@ export interface PlanSummary extends Placement {
   /** The planner's own words. */
   summary?: string;
   cached: boolean;
-  costUsd?: number;
+  usage?: Usage;
   /** What `--regenerate` threw away, and the folder that holds the backlog as it was. */
   dropped: Task[];
   backup?: string;
+}
+
+/** One agent process, in any role. */
+export interface CallReport extends Reported {
+  role: Role;
+  agent: string;
+  model: string | null;
+  outcome: AgentEnding['kind'];
 }
 
 export type Step = 'setup' | 'guards' | 'commit' | 'gates' | 'tdd' | 'qa' | 'review' | 'land';
@@ -78,7 +89,10 @@ export type LoopEvent =
   | { type: 'dry-run'; order: Task[]; open: number; prompt?: string }
   | { type: 'run-started'; branch: string; settings: Settings; iterations: number; states: TaskState[] }
   | { type: 'task-started'; task: Task; states: TaskState[] }
-  | { type: 'attempt-started'; task: Task; attempt: number; of: number }
+  | { type: 'attempt-started'; task: Task; attempt: number; of: number; standIn?: string }
+  | { type: 'agent-ended'; taskId: string; attempt: number; startedAt: number; durationMs: number; call: CallReport }
+  | { type: 'waiting'; agent: string; until: number; leftMs: number }
+  | { type: 'wait-ended'; taskId: string; attempt: number; durationMs: number }
   | { type: 'activity'; line: string }
   | { type: 'step-ended'; task: Task; attempt: number; step: Step; durationMs: number }
   | { type: 'gate-ran'; results: GateResult[] }

@@ -88,6 +88,26 @@ export interface Progress {
     contested?: string[];
   };
   /**
+   * A hash of each rejected diff with its failure.
+   */
+  failures?: string[];
+  /**
+   * Attempts taken away because a failure repeated.
+   */
+  forfeited?: number;
+  /**
+   * Whether the escalation agent has had an attempt.
+   */
+  escalated?: boolean;
+  /**
+   * Whether an agent has run out of context.
+   */
+  overflowed?: boolean;
+  /**
+   * What an agent that was stopped midway had done.
+   */
+  handover?: string;
+  /**
    * The last ones, for the next prompt.
    */
   rejections: Rejection[];

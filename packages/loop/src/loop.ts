@@ -6,6 +6,7 @@ import { tipOf } from './land.js';
 import { limitReached } from './limits.js';
 import { currentStates, progressOf } from './progress.js';
 import type { Run } from './run.js';
+import { timed } from './steps.js';
 import { checkStory } from './stories/check.js';
 import { currentStories, isDue } from './stories/state.js';
 import { workOn } from './task.js';
@@ -58,7 +59,7 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
     const limit = stage === 'open' ? limitReached(run) : undefined;
     if (limit) return { stopped: limit.why, fellShort: fellShort || !limit.wasAskedFor };
 
-    if (stage !== 'passed') await checkTip(run, tip);
+    if (stage !== 'passed') await timed(run, task, 'setup', () => checkTip(run, tip));
     const red = baseline.red().filter((result) => result.required && result.project === project.name);
     emit({ type: 'task-started', task, states });
     const outcome = await workOn(run, task);

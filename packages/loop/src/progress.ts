@@ -40,8 +40,8 @@ export function progressOf({ journal, project }: Pick<Run, 'journal' | 'project'
 }
 
 /** Review findings spend a round and no attempt, so each round adds one. */
-export function attemptsAllowed({ project }: Pick<Run, 'project'>, { rounds = 0 }: Progress): number {
-  return project.settings.attempts + rounds;
+export function attemptsAllowed({ project }: Pick<Run, 'project'>, { rounds = 0, forfeited = 0 }: Progress): number {
+  return project.settings.attempts + rounds - forfeited;
 }
 
 /** Whether no further coder may start. */

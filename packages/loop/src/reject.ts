@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { GateResult } from './events.js';
 import type { Progress, Rejection } from './journal.generated.js';
 import { advance, progressOf } from './progress.js';
+import { checkRepeat } from './repeats.js';
 import type { Job, Run } from './run.js';
 import { listed } from './text.js';
 
@@ -11,18 +12,21 @@ export async function reject(
   job: Job,
   cause: Rejection,
   gates: GateResult[],
-  { said, ...saved }: Pick<Progress, 'work' | 'savedAs'> & { said?: string } = {},
+  { said, ...saved }: Pick<Progress, 'work' | 'savedAs' | 'handover'> & { said?: string } = {},
 ): Promise<void> {
   // Nx ends a gate's processes a moment before it signals the executor, and that is no failure of the gate.
   if (cause.kind === 'gate') await sleep(250);
   run.signal.throwIfAborted();
   const before = { ...progressOf(run, job), ...saved };
   const lastWords = said ?? (run.lastAgent?.job.id === job.id ? run.lastAgent.said : '');
+  const repeat = await checkRepeat(run, before, cause);
   const notes = [
     ...(await leftBehind(run, cause)),
     ...(cause.kind === 'no-change' && lastWords ? [`The agent said: ${lastWords}`] : []),
+    ...(repeat.note ? [repeat.note] : []),
   ];
-  const rejection = { ...cause, detail: [cause.detail, ...notes].join('\n\n') };
+  const summary = repeat.note ? `${cause.summary} ${repeat.note}` : cause.summary;
+  const rejection = { ...cause, summary, detail: [cause.detail, ...notes].join('\n\n') };
   const keepsWork = cause.kind !== 'guard' && cause.kind !== 'conflict';
   const earlier = before.rejections.filter(({ kind }) => stillStands(kind, cause.kind));
   advance(run, job, 'rejected', {
@@ -31,6 +35,8 @@ export async function reject(
     rounds: cause.kind === 'review' ? (before.rounds ?? 0) + 1 : before.rounds,
     work: keepsWork ? before.work : undefined,
     savedAs: before.savedAs,
+    handover: saved.handover,
+    ...repeat.change,
     rejections: [...earlier, rejection],
   });
   run.emit({ type: 'attempt-ended', task: job, attempt: before.spent, gates, rejection, savedAs: before.savedAs });

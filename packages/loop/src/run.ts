@@ -7,6 +7,7 @@ import type { LoopEvent, Summary } from './events.js';
 import type { Baseline } from './gates/baseline.js';
 import type { Inputs } from './inputs.js';
 import type { Journal } from './journal.js';
+import type { Meter } from './limits.js';
 import type { Project } from './project.js';
 import type { Limits, Workspace } from './workspace.js';
 import type { Site } from './worktrees/site.js';
@@ -51,10 +52,7 @@ export interface Run extends Session {
   lastAgent?: { job: Job; endedAt: number; said: string };
 }
 
-export interface Tally extends Pick<Summary, 'landed' | 'iterations' | 'costUsd'> {
-  waitedMs: number;
-  /** How often in a row the provider was unavailable. */
-  outages: number;
+export interface Tally extends Meter, Pick<Summary, 'landed'> {
   flaky: Set<string>;
 }
 

@@ -4,7 +4,9 @@ import type { Job, Run } from './run.js';
 
 /** Runs one step of a task's way, and tells how long it took. */
 export async function timed<T>(run: Run, job: Job, step: Step, work: () => Promise<T>): Promise<T> {
-  const [attempt, start] = [progressOf(run, job).spent, performance.now()];
+  const { spent, stage } = progressOf(run, job);
+  // Setting up belongs to the attempt that is about to begin.
+  const [attempt, start] = [step === 'setup' && stage === 'open' ? spent + 1 : spent, performance.now()];
   try {
     return await work();
   } finally {

@@ -8,6 +8,7 @@ import { advance, currentStates, progressOf } from './progress.js';
 import type { BuildOptions, Run } from './run.js';
 import type { Plan } from './start/plan.js';
 import { currentStories } from './stories/state.js';
+import { noUsage } from './usage.js';
 
 /** Runs the loop, and tells what came of it however it ends. */
 export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise<Summary> {
@@ -25,7 +26,7 @@ export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise
   const stories = await tipOf(run)
     .then((tip) => currentStories(run, tip))
     .catch(() => []);
-  const { landed, iterations, costUsd } = tally;
+  const { landed, iterations, usage } = tally;
   const ok = !fellShort && (isPartial(run.options) || (isFinished(states) && stories.length === 0));
   return {
     ok,
@@ -35,7 +36,8 @@ export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise
     stories,
     landed,
     iterations,
-    costUsd,
+    usage,
+    warnings: [...tally.warnings],
     flaky: [...tally.flaky],
     redThroughout: baseline.red().map(gateName),
   };
@@ -50,6 +52,8 @@ export function idleSummary({ branch, states, stories, options }: Plan): Summary
     stories,
     landed: [],
     iterations: 0,
+    usage: noUsage,
+    warnings: [],
     flaky: [],
     redThroughout: [],
   };

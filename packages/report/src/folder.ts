@@ -15,13 +15,20 @@ export class ReportFolder {
   }
 
   write(name: string, report: object): void {
-    const isFixedWord = /^(state|status|outcome|target|kind)$/;
-    const text = JSON.stringify(
+    writeWhole(this.pathOf(name), `${this.toJson(report, 2)}\n`);
+  }
+
+  toJson(report: object, indent?: number): string {
+    const isFixedWord = /^(state|status|outcome|target|kind|role|step)$/;
+    return JSON.stringify(
       report,
       (key, value: unknown) => (typeof value === 'string' && !isFixedWord.test(key) ? this.mask(value) : value),
-      2,
+      indent,
     );
-    writeWhole(join(this.workspaceRoot, this.path, name), `${text}\n`);
+  }
+
+  pathOf(name: string): string {
+    return join(this.workspaceRoot, this.path, name);
   }
 
   /** For a file that only grows. */
@@ -33,7 +40,7 @@ export class ReportFolder {
   /** Undefined when there is none that can be read. A report can always be made again. */
   read(name: string): unknown {
     try {
-      return JSON.parse(readFileSync(join(this.workspaceRoot, this.path, name), 'utf8'));
+      return JSON.parse(readFileSync(this.pathOf(name), 'utf8'));
     } catch {
       return undefined;
     }

@@ -1,4 +1,5 @@
 export { terminalDialogue } from './dialogue.js';
+export { MetricsReporter } from './metrics.js';
 export { qaReporter } from './qa-report.js';
 export { reviewLogger } from './review-log.js';
 export { statusLines, writeStatus } from './status.js';

@@ -1,10 +1,9 @@
 import type { NewTask } from '#backlog';
-import { oneLine, type PlanSummary } from '#loop';
+import { describeUsage, oneLine, type PlanSummary } from '#loop';
 import { taskName } from './status.js';
 
 export function planLines(project: string, plan: PlanSummary): string[] {
-  const { file, added, present, removed, dropped, backup, summary, cached, costUsd } = plan;
-  const cost = costUsd === undefined ? '' : ` ($${costUsd.toFixed(2)})`;
+  const { file, added, present, removed, dropped, backup, summary, cached, usage } = plan;
   const outcome =
     added.length > 0
       ? `${count(added.length)} added to ${file}`
@@ -16,11 +15,12 @@ export function planLines(project: string, plan: PlanSummary): string[] {
       ? 'Specs and code are as they were, so no model was called. --skip-nx-cache asks again.'
       : `\n${summary?.trim() ?? ''}`.trimEnd(),
     '',
-    `${project}: ${outcome}${cost}`,
+    `${project}: ${outcome}`,
     ...added.flatMap(taskLines),
     ...(present.length > 0 ? [`In the backlog already: ${oneLine(present.map(({ id }) => id).join(', '))}`] : []),
     ...removed.map((title) => `Left out, since you removed it: ${oneLine(title)}`),
     ...(backup ? [`Thrown away: ${count(dropped.length)}. The old backlog is kept in ${backup}/`] : []),
+    ...(usage ? [describeUsage(usage)] : []),
   ];
 }
 

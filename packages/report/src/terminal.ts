@@ -1,4 +1,14 @@
-import { type GateResult, type LoopEvent, oneLine, printable, type Summary } from '#loop';
+import {
+  agentName,
+  buildRoster,
+  describeRunLimits,
+  describeUsage,
+  type GateResult,
+  type LoopEvent,
+  oneLine,
+  printable,
+  type Summary,
+} from '#loop';
 import { excerpt } from '#process';
 import { deltaLines } from './delta-table.js';
 import { indent } from './indent.js';
@@ -43,10 +53,12 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
     }
     case 'run-started': {
       const { agent, attempts, limits } = event.settings;
-      const cost = limits.costUsd === undefined ? 'no cost limit' : `$${limits.costUsd}`;
+      const others = buildRoster(event.settings)
+        .slice(1)
+        .map((other) => `${other.setting}: ${agentName(other.agent)}`);
       return [
-        `${options.project}: ${countStates(event.states)}. Agent: ${[agent.name, agent.model].filter(Boolean).join(' ')}. Branch: ${event.branch}`,
-        `Limits: ${event.iterations} iterations, ${attempts} attempts per task, ${limits.attemptSeconds} s per attempt, ${limits.idleSeconds} s idle, ${limits.gateSeconds} s per gate, ${cost}`,
+        `${options.project}: ${countStates(event.states)}. Agent: ${agentName(agent)}${others.length > 0 ? ` (${others.join(', ')})` : ''}. Branch: ${event.branch}`,
+        `Limits: ${event.iterations} iterations, ${attempts} attempts per task, ${limits.attemptSeconds} s per attempt, ${limits.idleSeconds} s idle, ${limits.gateSeconds} s per gate, ${describeRunLimits(limits)}`,
       ];
     }
     case 'task-started': {
@@ -57,7 +69,12 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       ];
     }
     case 'attempt-started':
-      return [`  Attempt ${event.attempt} of ${event.of}`];
+      return [`  Attempt ${event.attempt} of ${event.of}${event.standIn ? `, by ${event.standIn}` : ''}`];
+    case 'waiting':
+      return [`  Waiting for ${event.agent}: ${timeLeft(event.leftMs)} left, until ${clockTime(event.until)}`];
+    case 'agent-ended':
+    case 'wait-ended':
+      return [];
     case 'activity':
       return [`    ${oneLine(event.line)}`];
     case 'step-ended':
@@ -136,19 +153,20 @@ function gateLines(results: GateResult[]): string[] {
 }
 
 function summaryLines(summary: Summary, { project, command, reports }: TerminalOptions): string[] {
-  const { states, stories, landed, iterations, costUsd, branch, stopped, flaky, redThroughout } = summary;
+  const { states, stories, landed, iterations, usage, warnings, branch, stopped, flaky, redThroughout } = summary;
   const setbacks = states.filter(({ state }) => state === 'failed' || state === 'blocked');
-  const cost = costUsd === undefined ? '' : `, $${costUsd.toFixed(2)}`;
   const isOpen = states.some(({ state }) => state === 'open') || stories.length > 0;
   return [
-    `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}${cost}`,
+    `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}`,
     ...landed.map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}`),
     ...setbacks.map(stateLine),
     ...stories.map(storyLine),
+    ...(usage.calls > 0 ? [describeUsage(usage)] : []),
+    ...warnings.map((text) => `Warning: ${text}`),
     ...(flaky.length > 0 ? [`Flaky: ${flaky.join(', ')}`] : []),
     ...(redThroughout.length > 0 ? [`Red throughout: ${redThroughout.join(', ')}`] : []),
     ...(stopped ? [`Stopped: ${stopped}`] : []),
-    ...(iterations > 0 ? [`Report and logs: ${reports}/`] : []),
+    ...(usage.calls > 0 ? [`Report and logs: ${reports}/`] : []),
     ...(setbacks.length > 0
       ? [`Next: change the text of those tasks, or run ${command} --retryFailed`]
       : stories.some(({ state }) => state === 'failed')
@@ -157,6 +175,16 @@ function summaryLines(summary: Summary, { project, command, reports }: TerminalO
           ? [`Next: ${command}`]
           : []),
   ];
+}
+
+function timeLeft(ms: number): string {
+  const [seconds, minutes] = [Math.ceil(ms / 1000), Math.round(ms / 60_000)];
+  if (seconds < 100) return `${seconds} s`;
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+function clockTime(at: number): string {
+  return new Date(at).toLocaleTimeString('en-GB', { timeZoneName: 'short' });
 }
 
 function nameOf({ project, layer }: GateResult): string {

@@ -4,20 +4,23 @@ import type { AgentOutcome } from '#agents';
 import { decodeText, RalphError } from '#config';
 import { excerpt } from '#process';
 import { writeWhole } from '../files.js';
-import { costLimitReached, type Metered, spendingLimitReached } from '../limits.js';
+import { budgetSpent, type Metered, spendingLimitReached } from '../limits.js';
 import { render } from '../prompt/template.js';
 import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
 import { fenced, listed } from '../text.js';
 import { type Form, readAnswer } from './answer.js';
 import { type Call, callAgent } from './call.js';
-import { waitForProvider } from './provider.js';
+import { chooseAgent, noteEnding } from './provider.js';
+import { label } from './roster.js';
 
 export interface Question<T> extends Form<T> {
   /** Its `RALPH_TASK_ID`. */
   id: string;
   /** Without the form of the answer, which is added. */
   prompt: string;
+  /** Takes its place once an agent has run out of context. */
+  shortPrompt?: string;
 }
 
 /** Who answers, and where. */
@@ -36,22 +39,30 @@ const longestAnswer = 1024 * 1024;
 /** Gets an answer that fits its form from a read-only agent. One that does not goes to a fresh agent, with what is wrong. */
 export async function ask<T>(run: Session & Metered, respondent: Respondent, question: Question<T>): Promise<Reply<T>> {
   let retry = '';
-  for (let tries = 1; ; tries++) {
-    const prompt = `${[question.prompt, retry, answerSection(question.schema)].filter(Boolean).join('\n\n')}\n`;
+  let overflowed = false;
+  for (let tries = 1; ;) {
+    const opening = overflowed ? [question.shortPrompt ?? question.prompt, render('overflow')] : [question.prompt];
+    const prompt = `${[...opening, retry, answerSection(question.schema)].filter(Boolean).join('\n\n')}\n`;
     const turn = { taskId: question.id, attempt: respondent.attempt ?? tries, prompt };
     const { ending, answer: text, finalText } = await outcomeOf(run, respondent, turn);
+    if (ending.kind === 'cut-off' && ending.contextFull && !overflowed) {
+      overflowed = true;
+      retry = '';
+      run.emit({ type: 'warning', text: `${ending.why} A fresh one is asked, and no attempt is spent.` });
+      continue;
+    }
     const read = await readAnswer(text, question);
     // An agent that was cut off may have said something that fits, such as an empty list, on its way.
     if ('answer' in read && ending.kind === 'finished') return read;
     const problems = ending.kind === 'cut-off' ? [ending.why] : 'problems' in read ? read.problems : [];
-    if (tries >= run.project.settings.attempts) return { problems, said: text.includes('{') ? undefined : finalText };
+    if (tries++ >= run.project.settings.attempts) return { problems, said: text.includes('{') ? undefined : finalText };
     run.emit({
       type: 'warning',
       text: `The answer is refused, and a fresh agent is told why:\n${listed(problems, 5)}`,
     });
     retry = render('answer-retry', {
       problems: listed(problems, 50),
-      answer: fenced(excerpt(text, 100_000) || '(nothing)'),
+      answer: fenced(excerpt(text, overflowed ? 4000 : 100_000) || '(nothing)'),
     });
   }
 }
@@ -67,24 +78,23 @@ async function outcomeOf(run: Session & Metered, respondent: Respondent, turn: T
   for (;;) {
     const limit = spendingLimitReached(run);
     if (limit) throw new RalphError(limit);
-    const outcome = await start(run, respondent, turn);
-    const { ending } = outcome;
+    const choice = await chooseAgent(run, { ...respondent, ...turn });
+    if (choice.kind === 'stopped') throw new RalphError(choice.why);
+    if (choice.kind === 'waited') continue;
+    const { chosen } = choice;
+    if (chosen.isSpare) run.emit({ type: 'notice', text: `  ${label(chosen)} stands in as the ${respondent.role}` });
+    const outcome = await start(run, { ...respondent, agent: chosen.agent }, turn);
     run.signal.throwIfAborted();
-    switch (ending.kind) {
+    noteEnding(run, chosen, outcome.ending);
+    switch (outcome.ending.kind) {
       case 'stopped':
-        throw new RalphError('The agent was stopped.');
-      case 'unusable':
-        throw new RalphError(ending.message);
       case 'out-of-budget':
-        throw new RalphError(costLimitReached(run.project.settings.limits.costUsd));
-      case 'unavailable': {
-        const end = await waitForProvider(run, ending);
-        if (end?.kind === 'stopped') throw new RalphError(end.why);
+        throw new RalphError(budgetSpent(run));
+      case 'unusable':
+      case 'unavailable':
         break;
-      }
       case 'cut-off':
       case 'finished':
-        run.tally.outages = 0;
         return outcome;
     }
   }

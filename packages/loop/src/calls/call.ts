@@ -1,12 +1,16 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type AgentOutcome, type AgentRequest, runAgent } from '#agents';
+import { type AgentOutcome, type AgentRequest, reportsCost, reportsTokens, runAgent } from '#agents';
 import type { AgentWorktree } from '#git';
 import { writeWhole } from '../files.js';
-import { budgetLeft, type Metered } from '../limits.js';
+import { budgetsLeft, deadline, type Metered, spendingLimitReached } from '../limits.js';
 import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
+import { addUsage } from '../usage.js';
 import type { Site } from '../worktrees/site.js';
+import { agentName } from './roster.js';
+import { withDeadline } from './wait.js';
 
 export interface Call extends Pick<
   AgentRequest,
@@ -19,27 +23,77 @@ export interface Call extends Pick<
   logs: string;
 }
 
-/** Starts one fresh agent, in any role, and counts what it costs. */
+/** Starts one fresh agent, in any role, and counts what it costs. Any limit of the run ends it as `out-of-budget`. */
 export async function callAgent(run: Session & Metered, { site, env, logs, ...call }: Call): Promise<AgentOutcome> {
-  const { project, workspace, supervisor, signal, tally, emit } = run;
-  writeWhole(join(workspace.root, `${logs}-prompt.md`), supervisor.mask(call.prompt));
-  const outcome = await runAgent({
-    ...call,
-    project: project.name,
-    cwd: site.place.cwd,
-    env: { ...site.place.env, ...env },
-    worktreeRoot: site.worktree.root,
-    checkout: workspace.root,
-    resultFile: join(site.place.cwd, resultPath),
-    limits: project.settings.limits,
-    budgetUsd: budgetLeft(run),
-    log: join(workspace.root, `${logs}-agent.log`),
-    signal,
-    supervisor,
-    onActivity: (line) => emit({ type: 'activity', line }),
-  });
-  if (outcome.costUsd !== undefined) tally.costUsd = (tally.costUsd ?? 0) + outcome.costUsd;
+  const { project, workspace, supervisor, signal, emit } = run;
+  if (spendingLimitReached(run)) return { ending: { kind: 'out-of-budget' }, finalText: '', answer: '', durationMs: 0 };
+  const stem = unusedStem(join(workspace.root, logs));
+  writeWhole(`${stem}-prompt.md`, supervisor.mask(call.prompt));
+  const startedAt = Date.now();
+  const outcome = await withDeadline(deadline(run), (timeIsUp) =>
+    runAgent({
+      ...call,
+      ...budgetsLeft(run),
+      project: project.name,
+      cwd: site.place.cwd,
+      env: { ...site.place.env, ...env },
+      worktreeRoot: site.worktree.root,
+      checkout: workspace.root,
+      resultFile: join(site.place.cwd, resultPath),
+      limits: project.settings.limits,
+      log: `${stem}-agent.log`,
+      signal: AbortSignal.any([signal, timeIsUp]),
+      supervisor,
+      onActivity: (line) => emit({ type: 'activity', line }),
+    }),
+  );
+  if (outcome.ending.kind === 'stopped' && !signal.aborted) outcome.ending = { kind: 'out-of-budget' };
+  count(run, call, outcome, startedAt);
+  warnOfSilence(run, call, outcome);
   // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.
   if (outcome.ending.kind === 'cut-off') await sleep(500);
   return outcome;
+}
+
+/** Whether the provider turned the agent away before it did anything. */
+export function wasRefused({ ending, toolCalls }: AgentOutcome): boolean {
+  return (ending.kind === 'unavailable' || ending.kind === 'unusable') && !toolCalls;
+}
+
+function count(
+  { tally, emit }: Session & Metered,
+  { agent, role, taskId, attempt }: Omit<Call, 'site' | 'logs'>,
+  outcome: AgentOutcome,
+  startedAt: number,
+): void {
+  const { ending, durationMs, costUsd = null, tokens = null } = outcome;
+  tally.usage = addUsage(tally.usage, { costUsd, tokens });
+  // A call in vain is an iteration or else time spent waiting, so one of the two limits bounds them all.
+  if (role !== 'reviewer' && !wasRefused(outcome)) tally.iterations++;
+  else if (ending.kind === 'unavailable') tally.waitedMs += durationMs;
+  const call = { role, agent: agent.name, model: agent.model ?? null, outcome: ending.kind, costUsd, tokens };
+  emit({ type: 'agent-ended', taskId, attempt, startedAt, durationMs, call });
+}
+
+function warnOfSilence(run: Session & Metered, { agent }: Pick<Call, 'agent'>, outcome: AgentOutcome): void {
+  const { limits } = run.project.settings;
+  const hasWorked = outcome.ending.kind === 'finished' || !!outcome.toolCalls;
+  const check = (what: string, key: 'costUsd' | 'tokens', shouldReport: boolean): void => {
+    const text = `${agentName(agent)} ended without reporting its ${what}, so limits.${key} counts less than was used.`;
+    if (limits[key] === undefined || !shouldReport || outcome[key] !== undefined || run.tally.warnings.has(text))
+      return;
+    run.tally.warnings.add(text);
+    run.emit({ type: 'warning', text });
+  };
+  if (!hasWorked) return;
+  check('cost', 'costUsd', reportsCost(agent));
+  check('tokens', 'tokens', reportsTokens(agent));
+}
+
+/** An attempt that is given back comes again under the same number. */
+function unusedStem(stem: string): string {
+  for (let number = 1; ; number++) {
+    const candidate = number === 1 ? stem : `${stem}.${number}`;
+    if (!existsSync(`${candidate}-prompt.md`)) return candidate;
+  }
 }

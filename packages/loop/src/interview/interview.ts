@@ -12,6 +12,7 @@ import { Planner } from '../planner/planner.js';
 import { takeView } from '../planner/view.js';
 import { limitsFor, type Session } from '../run.js';
 import { listed, oneLine, slug } from '../text.js';
+import { describeUsage } from '../usage.js';
 import { answersExample, readAnswers } from './answers-file.js';
 import type { Dialogue } from './dialogue.js';
 import type { Interview } from './interview.generated.js';
@@ -70,8 +71,8 @@ export async function interview(
   if (dialogue) await askQuestions(sitting, dialogue);
   const draft = await synthesize(sitting);
   checkNoBuildRuns(session, repository);
-  const { costUsd } = sitting.planner;
-  if (costUsd !== undefined) emit({ type: 'notice', text: `The agents cost $${costUsd.toFixed(2)}` });
+  const { usage } = sitting.planner;
+  if (usage.calls > 0) emit({ type: 'notice', text: describeUsage(usage) });
   const files = await outputsOf(sitting, draft);
   const paths = files.map(({ path }) => path);
   const edited = (await uncommittedFiles(repository)).filter((path) => paths.includes(path));

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Task } from '#backlog';
 import { standaloneSchema } from '#config';
 import { openRepository } from '#git';
+import type { PlanSummary } from '../events.js';
 import { writeWhole } from '../files.js';
 import { withGatesOf } from '../gates/plan.js';
 import { contextInCheckout } from '../models/context.js';
@@ -65,14 +66,14 @@ export async function plan(asked: Session, options: PlanOptions): Promise<void> 
   // The answer is paid for, and must outlast whatever keeps it from being merged.
   writeDraft(session, draft);
   checkNoBuildRuns(session, repository);
-  mergeDraft(session, draft, { dropped, cached: false, costUsd: planner.costUsd });
+  mergeDraft(session, draft, { dropped, cached: false, usage: planner.usage });
 }
 
 /** Merges into the backlog as it is now: the user may have edited it while the planner worked. */
 function mergeDraft(
   session: Session,
   draft: PlanDraft,
-  { dropped: doomed, ...how }: { dropped: Task[]; cached: boolean; costUsd?: number },
+  { dropped: doomed, ...how }: Pick<PlanSummary, 'dropped' | 'cached' | 'usage'>,
 ): void {
   const backlog = currentBacklog(session);
   const tasks = backlog?.tasks ?? [];

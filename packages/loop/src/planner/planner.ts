@@ -1,9 +1,10 @@
-import { checkAgent, reportsCost } from '#agents';
 import { RalphError } from '#config';
 import { ask, type Question, type Respondent } from '../calls/ask.js';
-import { limitReached, type Metered } from '../limits.js';
+import { agentName, checkAgents, limitCaveats, roster } from '../calls/roster.js';
+import { describeRunLimits, limitReached, type Metered, startMeter } from '../limits.js';
 import { logPath, type Session } from '../run.js';
 import { listed } from '../text.js';
+import type { Usage } from '../usage.js';
 import type { View } from './view.js';
 import { inPlannerWorktree } from './worktree.js';
 
@@ -15,22 +16,20 @@ export class Planner {
     session: Session,
     private readonly view: View,
   ) {
-    const { project, workspace, emit } = session;
-    const { planner: agent, limits, attempts } = project.settings;
-    checkAgent(agent, workspace.root, workspace.here().env);
-    this.#run = { ...session, options: {}, tally: { iterations: 0, waitedMs: 0, outages: 0 } };
-    const cost = limits.costUsd === undefined ? 'no cost limit' : `$${limits.costUsd}`;
+    const { project, emit } = session;
+    const { planner, limits, attempts } = project.settings;
+    const agents = roster(project.settings, 'planner');
+    checkAgents(session, agents);
+    this.#run = { ...session, options: {}, tally: startMeter() };
     emit({
       type: 'notice',
-      text: `Planner: ${[agent.name, agent.model].filter(Boolean).join(' ')}. Limits: ${attempts} attempts per answer, ${limits.attemptSeconds} s per attempt, ${limits.idleSeconds} s idle, ${cost}`,
+      text: `Planner: ${agentName(planner)}. Limits: ${limits.iterations} iterations, ${attempts} attempts per answer, ${limits.attemptSeconds} s per attempt, ${limits.idleSeconds} s idle, ${describeRunLimits(limits)}`,
     });
-    if (limits.costUsd !== undefined && !reportsCost(agent))
-      emit({ type: 'warning', text: `The ${agent.name} agent reports no cost, so limits.costUsd cannot hold.` });
+    for (const text of limitCaveats(project.settings, agents)) emit({ type: 'warning', text });
   }
 
-  /** Undefined when the agent reports none. */
-  get costUsd(): number | undefined {
-    return this.#run.tally.costUsd;
+  get usage(): Usage {
+    return this.#run.tally.usage;
   }
 
   async ask<T>(question: Question<T>): Promise<T> {
@@ -39,7 +38,7 @@ export class Planner {
     const lend: Respondent['lend'] = (work) => {
       const limit = limitReached(run);
       if (limit) throw new RalphError(limit.why);
-      const logs = logPath(run, `${question.id}-${++run.tally.iterations}`);
+      const logs = logPath(run, `${question.id}-${run.tally.usage.calls + 1}`);
       return inPlannerWorktree(run, this.view, (site) => work({ site, logs }));
     };
     const reply = await ask(run, { agent, role: 'planner', lend }, question);

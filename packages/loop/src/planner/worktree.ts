@@ -4,6 +4,7 @@ import { localFiles } from '#agents';
 import { RalphError } from '#config';
 import { acquireLock, AgentWorktree, untrackedFiles } from '#git';
 import { startWatchdog } from '#process';
+import { roster } from '../calls/roster.js';
 import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
 import { listed } from '../text.js';
@@ -42,19 +43,20 @@ export async function inPlannerWorktree<T>(
 
 async function prepare(session: Session, { repository, head, tree }: View): Promise<Site<AgentWorktree>> {
   const { workspace, project } = session;
-  const { planner: agent, worktree: settings } = project.settings;
+  const settings = project.settings.worktree;
+  const agents = roster(project.settings, 'planner').map(({ agent }) => agent);
   const folder = worktreesFolder(repository, settings);
   const root = makeRoom(repository, folder, 'planner', workspace.dependencies.localPaths());
   const worktree = await AgentWorktree.open(repository, root, 'ralph/planner');
   const shared = await untrackedFiles(repository, [
     ...settings.copy.filter((entry) => entry.agent).map(({ path }) => path),
-    ...localFiles(agent),
+    ...agents.flatMap(localFiles),
   ]);
   const cacheDirectory = join(worktree.workspaceRoot, '.nx');
   const place = workspace.place('agent', worktree.workspaceRoot, { cacheDirectory, shared });
   const site = new Site(session, repository, worktree, place, shared);
   // Reading needs no install. The user's own script may import the workspace's dependencies, though.
-  if (agent.name !== 'command') await site.show(head, tree, []);
+  if (agents.every(({ name }) => name !== 'command')) await site.show(head, tree, []);
   else {
     const prepared = await site.prepare({ head, tree, tip: tree });
     if ('failure' in prepared)

@@ -17,7 +17,7 @@ import { fill, ownTemplate, placeholdersIn, render } from './template.js';
 export type PromptContext = Pick<Run, 'project' | 'config' | 'inputs' | 'branch'> & { graph: Graph; red: GateResult[] };
 
 // Characters. The task itself is never cut.
-const limits = { guide: 40_000, learnings: 12_000, redOutput: 6000 };
+const limits = { guide: 40_000, learnings: 12_000, redOutput: 6000, shortOutput: 1500 };
 
 /** The prompt for the next attempt, from the files as they are in a commit. */
 export async function buildPrompt(
@@ -40,7 +40,7 @@ export async function buildPrompt(
     task: taskSection(job, (await inputs.backlog(commit)).description),
     models: modelsSection(job, await contextAt(inputs, project, commit)),
     verify: verifySection(context, job),
-    red: redSection(context),
+    red: redSection(context, progress.overflowed ? limits.shortOutput : limits.redOutput),
     retry: retrySection(progress, attemptsAllowed(context, progress)),
     agents: documents(
       'How this repository works',
@@ -66,6 +66,12 @@ export async function buildPrompt(
           : '',
     }),
   };
+  if (progress.overflowed) {
+    const specsByRank = [...specs.included.map(([path]) => path), ...specs.byPath];
+    const paths = [...[...project.agentGuides, project.learnings].filter((path) => files.has(path)), ...specsByRank];
+    const byPath = paths.length > 0 ? render('by-path', { paths: listed(paths) }) : '';
+    Object.assign(sections, { agents: '', learnings: '', specs: byPath });
+  }
   const template =
     project.promptTemplates.map((path) => files.get(path)).find((text) => text !== undefined) ?? ownTemplate('build');
   const values = {
@@ -119,21 +125,28 @@ function verifySection(context: PromptContext, job: Job): string {
   return render('verify', { commands: lines.join('\n') });
 }
 
-function redSection({ project, red }: PromptContext): string {
+function redSection({ project, red }: PromptContext, longest: number): string {
   const own = red.filter((result) => result.project === project.name);
   const layers = own.map(
     (result) =>
-      `${gateName(result)} ${result.required ? 'must pass before this task can land' : 'does not hold this task up'}:\n\n${fenced(excerpt(result.output ?? '', limits.redOutput))}`,
+      `${gateName(result)} ${result.required ? 'must pass before this task can land' : 'does not hold this task up'}:\n\n${fenced(excerpt(result.output ?? '', longest))}`,
   );
   return own.length > 0 ? render('red', { project: project.name, layers: layers.join('\n\n') }) : '';
 }
 
-function retrySection({ rejections, work, spent }: Progress, attempts: number): string {
-  if (rejections.length === 0 && !work) return '';
+function retrySection({ rejections, work, spent, handover, overflowed }: Progress, attempts: number): string {
+  if (rejections.length === 0 && !work && !overflowed) return '';
+  const reasons = [
+    ...rejections.map(({ kind, detail }) =>
+      render(`retry-${kind}`, { detail: fenced(overflowed ? excerpt(detail, limits.shortOutput) : detail) }),
+    ),
+    ...(handover && work ? [render('handover', { note: fenced(handover) })] : []),
+    ...(overflowed ? [render('overflow')] : []),
+  ];
   return render('retry', {
     attempt: String(spent + 1),
     attempts: String(attempts),
     state: render(work ? 'work-kept' : 'work-reset'),
-    reasons: rejections.map(({ kind, detail }) => render(`retry-${kind}`, { detail: fenced(detail) })).join('\n\n'),
+    reasons: reasons.join('\n\n'),
   });
 }

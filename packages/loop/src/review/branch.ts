@@ -1,6 +1,6 @@
-import { checkAgent } from '#agents';
 import type { Task } from '#backlog';
 import { listPaths, openRepository } from '#git';
+import { checkAgents, limitCaveats, roster } from '../calls/roster.js';
 import type { BranchReview } from '../events.js';
 import { checkTip, runOnTip } from '../gates/baseline.js';
 import { gateRejection, type GateVerdict } from '../gates/candidate.js';
@@ -36,8 +36,10 @@ export async function reviewBranch(asked: Session, options: ReviewOptions): Prom
   const settings = { ...project.settings, review: { ...project.settings.review, when: 'always' as const } };
   const session = withGatesOf(await inputs.backlogIfAny(range.commit), { ...asked, project: { ...project, settings } });
   checkLayers(session, undefined);
-  checkAgent(settings.review.agent, workspace.root, workspace.here().env);
+  const agents = roster(settings, 'reviewer');
+  checkAgents(session, agents);
   emit({ type: 'branch-review-started', ...range, settings });
+  for (const text of limitCaveats(settings, agents)) emit({ type: 'warning', text });
   return alone(session, repository, (journal) =>
     watched(session, repository, journal, async () => {
       const run = await assembleRun(session, { options: {}, repository, journal, inputs }, 'ralph/review');

@@ -1,11 +1,11 @@
-import { reportsCost } from '#agents';
 import { RalphError } from '#config';
 import { changesBetween, createBranch, hooksDirectory, isAncestor, snapshotFiles, switchTo } from '#git';
+import { buildRoster, limitCaveats } from '../calls/roster.js';
 import { inputsMessage, setupMessage } from '../commit-message.js';
 import { commitOn } from '../commit.js';
 import { Baseline } from '../gates/baseline.js';
 import { explainObstacle, landCommit, tipOf } from '../land.js';
-import { iterationLimit } from '../limits.js';
+import { iterationLimit, startMeter } from '../limits.js';
 import { progressOf, reopen, restart } from '../progress.js';
 import type { Run, Session } from '../run.js';
 import { listed } from '../text.js';
@@ -52,7 +52,7 @@ export async function assembleRun(
     branch,
     hooks: await hooksDirectory(repository),
     baseline: new Baseline(),
-    tally: { landed: [], iterations: 0, waitedMs: 0, outages: 0, flaky: new Set() },
+    tally: { ...startMeter(), landed: [], flaky: new Set() },
   };
 }
 
@@ -82,14 +82,16 @@ async function forgetWhatIsStale({ journal, project, repository }: Run, { states
 }
 
 async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
-  const { tdd, parallel, limits, agent } = project.settings;
+  const { review, tdd, parallel, attempts, escalate } = project.settings;
   const { uncommitted, branch } = plan;
   return [
     tdd && 'tdd is set, but this version does not check it.',
     parallel > 1 && 'parallel is set, but this version runs one task at a time.',
-    limits.costUsd !== undefined &&
-      !reportsCost(agent) &&
-      `The ${agent.name} agent reports no cost, so limits.costUsd cannot hold.`,
+    ...limitCaveats(project.settings, buildRoster(project.settings)),
+    escalate !== undefined &&
+      attempts === 1 &&
+      review.when === 'never' &&
+      "escalate never takes a task's first attempt, so with attempts: 1 it is not used.",
     plan.backlog.warning !== undefined && plan.backlog.warning,
     uncommitted.overtaken.length > 0 &&
       `${branch.name} has its own version of these uncommitted files, and that one counts:\n${listed(uncommitted.overtaken)}`,

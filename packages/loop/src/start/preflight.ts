@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkAgent } from '#agents';
 import type { Task } from '#backlog';
 import { didYouMean, RalphError } from '#config';
 import { checkCanCommit, commitMessageRefusal, hooksDirectory } from '#git';
+import { buildRoster, checkAgents } from '../calls/roster.js';
 import { inputsMessage, jobMessage, knownIssueMessage, setupMessage } from '../commit-message.js';
 import { defaultTargets, planChecks } from '../gates/plan.js';
 import type { Session } from '../run.js';
@@ -16,7 +16,7 @@ export async function preflight(session: Session, plan: Plan): Promise<void> {
   const { project, workspace, supervisor, signal } = session;
   const { repository, order, uncommitted, options } = plan;
   if (order[0]) checkLayers(session, order[0]);
-  checkAgent(project.settings.agent, workspace.root, workspace.here().env);
+  checkAgents(session, buildRoster(project.settings));
   worktreesFolder(repository, project.settings.worktree);
   const link = project.backlogFiles.find((path) =>
     lstatSync(join(workspace.root, path), { throwIfNoEntry: false })?.isSymbolicLink(),

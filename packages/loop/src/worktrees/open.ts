@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { localFiles } from '#agents';
 import { RalphError } from '#config';
 import { AgentWorktree, GateWorktree, type Repository, untrackedFiles, type Worktree } from '#git';
+import { buildRoster } from '../calls/roster.js';
 import type { Run, Session } from '../run.js';
 import type { Role } from '../workspace.js';
 import { makeRoom, worktreesFolder } from './layout.js';
@@ -35,7 +36,10 @@ export async function openSites(
   }
   const forAgent = [
     ...copies.filter(({ agent }) => agent).flatMap(({ files }) => files),
-    ...(await untrackedFiles(repository, localFiles(project.settings.agent))),
+    ...(await untrackedFiles(
+      repository,
+      buildRoster(project.settings).flatMap(({ agent }) => localFiles(agent)),
+    )),
   ];
   return {
     agentSite: siteOf('agent', await AgentWorktree.open(repository, rootOf('agent'), branch), forAgent),

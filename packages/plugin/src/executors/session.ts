@@ -13,7 +13,7 @@ import {
 } from '#config';
 import { describeStop, locateProject, type LoopEvent, printable, type Session } from '#loop';
 import { createMask, type Mask, Supervisor } from '#process';
-import { qaReporter, ReportFolder, reviewLogger, terminalReporter } from '#report';
+import { MetricsReporter, qaReporter, ReportFolder, reviewLogger, terminalReporter } from '#report';
 import { openWorkspace } from '#workspace';
 import { watchForStop } from './stop.js';
 
@@ -29,6 +29,7 @@ export async function inSession(
   work: (session: Session, outputs: Outputs) => Promise<boolean>,
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
+  let metrics: MetricsReporter | undefined;
   let mask = createMask(process.env);
   const print = (text: string): void => writeLines(process.stdout, mask(text));
   try {
@@ -47,6 +48,7 @@ export async function inSession(
     const project = { ...located, settings: withAgent(located.settings, agent, role) };
     mask = maskFor(config, name, workspace.variables);
     const folder = new ReportFolder(root, project.reports, mask);
+    metrics = new MetricsReporter(folder, name, context.targetName ?? 'interview', print);
     const reporters = [
       terminalReporter({
         project: name,
@@ -56,6 +58,7 @@ export async function inSession(
       }),
       qaReporter(folder, name),
       reviewLogger(folder),
+      metrics.report,
     ];
     const emit = (event: LoopEvent): void => reporters.forEach((report) => report(event));
     const stamp = new Date()
@@ -72,6 +75,7 @@ export async function inSession(
     writeLines(process.stderr, mask(await describeStop(stop.signal, error)));
     return { success: false };
   } finally {
+    metrics?.close();
     stop.dispose();
   }
 }
