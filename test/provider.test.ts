@@ -7,19 +7,24 @@ import { answering, plainProject } from './support/in-process.js';
 import { startScriptedModel } from './support/scripted-model.js';
 
 const minute = 60_000;
+/** How far the clock is ahead. */
+let offset = 0;
 const write = (id, content = '') => ({ write: { path: `apps/app/src/${id}.js`, content } });
 const limited = [{ error: 'usage-limit' }];
 const project = (ids, config, files = {}) =>
   plainProject({ 'apps/app/prd.json': { userStories: [...ids].map((id) => story(id)) }, ...files }, config);
 
 /** Has a real CLI talk to a model that plays one list of steps for each process. The last list repeats. */
-async function scriptCli(ws, name, plays) {
+async function scriptCli(ws, name, plays, processMs = 0) {
   const prompts = [];
   let session;
   const model = await startScriptedModel(({ prompt, turn, body }) => {
     // A CLI may ask again after an error, within the same process.
     const id = body.prompt_cache_key ?? body.metadata.user_id;
-    if (id !== session) prompts.push(prompt);
+    if (id !== session) {
+      prompts.push(prompt);
+      offset += processMs;
+    }
     session = id;
     return plays[Math.min(prompts.length, plays.length) - 1][turn];
   });
@@ -31,7 +36,8 @@ async function scriptCli(ws, name, plays) {
 
 /** Runs the loop on a machine that sleeps through each wait: the clock jumps, and no timer fires for it. */
 async function night(ws, { target = build, skip = (event) => event.leftMs ?? 0 } = {}) {
-  let [offset, ok] = [0, undefined];
+  let ok;
+  offset = 0;
   const now = Date.now;
   const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + offset);
   const events = [];
@@ -114,13 +120,10 @@ describe('an outage', () => {
     expect([ok, waits.length, waits[0].leftMs <= 5000, waits[1].leftMs > 5000]).toEqual([true, 2, true, true]);
   });
 
-  test('that never ends stops the run, even when each refusal takes longer than the wait after it', async () => {
+  test('that never ends stops the run, since the time that a CLI takes to give up counts as waiting', async () => {
     const ws = project('A', { agent: 'codex', limits: { waitSeconds: 3000 } });
-    await scriptCli(ws, 'codex', [[{ error: 'server' }]]);
-    const { ok, output, calls } = await night(ws, {
-      skip: ({ type, line }) =>
-        (type === 'activity' && line.startsWith('Retrying') && 30 * minute) || (type === 'step-ended' && 0),
-    });
+    await scriptCli(ws, 'codex', [[{ error: 'server' }]], 30 * minute);
+    const { ok, output, calls } = await night(ws);
     expect([ok, calls.length]).toEqual([false, 2]);
     expect(output).toContain('would pass limits.waitSeconds');
   });

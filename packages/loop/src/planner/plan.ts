@@ -11,7 +11,7 @@ import { contextInCheckout } from '../models/context.js';
 import { fingerprint } from '../progress.js';
 import { commandFor, logPath, type Session } from '../run.js';
 import { titleKey } from '../text.js';
-import { backlogSection, type Brief, briefOf } from './brief.js';
+import { backlogSection, type Brief, briefByPath, briefOf } from './brief.js';
 import { needsBootstrap, taskProblems } from './check.js';
 import type { PlanAnswer, PlanDraft } from './draft.generated.js';
 import { hasTraceOf, readDraft, standingMerges, withMerge, writeDraft } from './draft.js';
@@ -52,7 +52,8 @@ export async function plan(asked: Session, options: PlanOptions): Promise<void> 
     return mergeDraft(session, earlier, { dropped, cached: true });
 
   const backlog = backlogSection(existing, removedTitles(merges, tasks));
-  const prompt = planPrompt(session, template, { ...brief, backlog, delta: await deltaSection(session, context) });
+  const sections = { ...brief, backlog, delta: await deltaSection(session, context) };
+  const prompt = planPrompt(session, template, sections);
   const schema = standaloneSchema('plan');
   if (options.dryRun) {
     const text = `Dry run: nothing is started or changed. The prompt:\n\n${prompt}\n\n${answerSection(schema)}`;
@@ -60,7 +61,8 @@ export async function plan(asked: Session, options: PlanOptions): Promise<void> 
   }
   const planner = new Planner(session, view);
   const check = (answer: PlanAnswer): string[] => taskProblems(answer.tasks, ground);
-  const answer = await planner.ask({ id: 'plan', prompt, schema, check });
+  const shortPrompt = planPrompt(session, template, { ...sections, ...(await briefByPath(session, view)) });
+  const answer = await planner.ask({ id: 'plan', prompt, shortPrompt, schema, check });
   const seen = existing.filter(({ status }) => status === 'open').map(({ id, title }) => ({ id, title }));
   const draft: PlanDraft = { version: 1, key, seen, answer, backlog: before?.file, merges };
   // The answer is paid for, and must outlast whatever keeps it from being merged.
