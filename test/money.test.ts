@@ -3,6 +3,7 @@ import { findProblems } from '#config';
 import { build } from '#loop';
 import { exits, honestWork, isRunning, leanShop, story } from './support/fixture.js';
 import { answering, plainProject } from './support/in-process.js';
+import { scriptedReviewer } from './support/reviewer.js';
 
 const spending = (usage) => `echo '${JSON.stringify(usage)}' > "$RALPH_USAGE"`;
 const project = (ids, limits, config = {}) =>
@@ -49,7 +50,7 @@ test('metrics.json tells what each attempt, task and run cost, and is current wh
     },
   ]);
   expect(Object.keys(metrics.runs[1].tasks[0].attempts[1].durationsMs)).toEqual(
-    expect.arrayContaining(['setup', 'coder']),
+    expect.arrayContaining(['setup', 'coder', 'guards', 'commit', 'gates', 'land']),
   );
   expect(JSON.parse(ws.out('meanwhile')).runs[1]).toMatchObject({ endedAt: null, usage: { costUsd: 0.75 } });
 });
@@ -73,6 +74,15 @@ test.each([
   expect([ok, ws.landed()]).toEqual([false, ['A', 'B']]);
   expect(output).toContain(`Stopped: ${why}`);
   expect([(await buildIn(ws)).ok, ws.landed()]).toEqual([true, ['A', 'B', 'C', 'D']]);
+});
+
+test('work that a limit keeps from its reviewer is reviewed by the next run, without a new coder', async () => {
+  const reviewer = scriptedReviewer();
+  const ws = project('A', { costUsd: 1 }, { attempts: 1, review: { agent: reviewer.agent } });
+  ws.script({ A: `${honestWork}\n${spending({ costUsd: 1 })}` });
+  expect((await buildIn(ws)).output).toContain('Stopped: The cost limit of $1 is reached');
+  expect([ws.landed(), reviewer.calls()]).toEqual([[], []]);
+  expect([(await buildIn(ws)).ok, ws.landed(), ws.calls().length]).toEqual([true, ['A'], 1]);
 });
 
 describe('limits.runSeconds', () => {

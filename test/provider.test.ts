@@ -4,6 +4,7 @@ import { build, plan } from '#loop';
 import { cliEnvironment } from './support/agent-clis.js';
 import { honestWork, story } from './support/fixture.js';
 import { answering, plainProject } from './support/in-process.js';
+import { finding, says, scriptedReviewer } from './support/reviewer.js';
 import { startScriptedModel } from './support/scripted-model.js';
 
 const minute = 60_000;
@@ -109,6 +110,14 @@ describe('a usage limit', () => {
   });
 });
 
+test('a reviewer at its limit has a stand-in, whom the review names', async () => {
+  const ws = project('A', { fallback: [scriptedReviewer().agent], review: { agent: 'claude' } });
+  await scriptCli(ws, 'claude', [limited]);
+  const { ok, events, calls } = await night(ws);
+  expect([ok, calls]).toEqual([true, ['A1 command finished', 'A1 claude unavailable', 'A1 command finished']]);
+  expect(events.find(({ type }) => type === 'reviewed').review.reviewer).toBe('command');
+});
+
 describe('an outage', () => {
   test('is tried again after ever longer waits, and then the fallback takes over', async () => {
     const ws = project('A', { attempts: 1 });
@@ -187,6 +196,14 @@ describe('a full context', () => {
     expect(ws.exists('apps/app/src/half.js')).toBe(true);
   });
 
+  test('costs codex its count of tokens, of which the run warns once', async () => {
+    const ws = project('A', { agent: 'codex', attempts: 1, limits: { tokens: 1e6 } });
+    await scriptCli(ws, 'codex', [[{ shell: 'true' }, full]]);
+    const { output, calls } = await night(ws);
+    expect(calls).toEqual(['A1 codex cut-off', 'A1 codex cut-off']);
+    expect(output.split('1 failed')[0].match(/codex ended without reporting its tokens/g)).toHaveLength(1);
+  });
+
   test('has a planner read the specs by path', async () => {
     const ws = plainProject({}, { agent: 'claude', attempts: 1 });
     const prompts = await scriptCli(ws, 'claude', [[full], [{ text: '{"tasks": []}' }]]);
@@ -211,6 +228,14 @@ describe('a task that keeps failing', () => {
     expect(ws.calls().length).toBe(3);
     for (const text of [output, ws.read('apps/app/known-issues.md')])
       expect(text).toContain('The same diff has failed in the same way twice, so the task ends early.');
+  });
+
+  test('gives the stronger agent the work that the last review judges', async () => {
+    const reviewer = scriptedReviewer({ A: says(finding('Not so.')) });
+    const ws = project('A', { escalate, review: { agent: reviewer.agent, rounds: 3 } });
+    ws.script({ A: wrong('$RALPH_ATTEMPT') });
+    await night(ws);
+    expect(strength(ws)).toEqual(['usual', 'usual', 'strong']);
   });
 
   test.each([

@@ -1,4 +1,4 @@
-import { type BranchReview, describeFinding, type Evidence, type LoopEvent, oneLine } from '#loop';
+import { type BranchReview, describeFinding, describeRunLimits, type Evidence, type LoopEvent, oneLine } from '#loop';
 import { excerpt } from '#process';
 import { indent } from './indent.js';
 import { outcomeWords, reviewLog, reviewPoints } from './review-log.js';
@@ -28,7 +28,7 @@ export function reviewLines(event: ReviewEvent, reports: string): string[] {
       return [`  The story ${words[event.state]}`, ...(event.reason ? [indent(excerpt(event.reason, 1600))] : [])];
     }
     case 'branch-review-started':
-      return [`Reviewing ${event.branch} since ${event.base.slice(0, 7)}`];
+      return [`Reviewing ${event.branch} since ${event.base.slice(0, 7)}`, `Limits: ${describeRunLimits(event.settings.limits)}`];
     case 'branch-reviewed':
       return branchLines(event.result, reports);
   }

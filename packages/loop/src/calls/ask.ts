@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentOutcome } from '#agents';
-import { decodeText, RalphError } from '#config';
+import { type Agent, decodeText, RalphError } from '#config';
 import { excerpt } from '#process';
 import { writeWhole } from '../files.js';
 import { budgetSpent, type Metered, spendingLimitReached } from '../limits.js';
@@ -28,11 +28,11 @@ export interface Respondent extends Pick<Call, 'agent' | 'role' | 'live' | 'env'
   /** The attempt that the question is about. Without it, the tries at an answer are the attempts. */
   attempt?: number;
   /** Lends a worktree to one agent, and discards what it changes there. */
-  lend: <T>(work: (loan: Pick<Call, 'site' | 'logs' | 'images'>) => Promise<T>) => Promise<T>;
+  lend: <T>(work: (loan: Pick<Call, 'site' | 'logs' | 'images'>) => Promise<T>, agent: Agent) => Promise<T>;
 }
 
-/** `problems` is what was wrong with the last try, and `said` its words if it held no JSON. */
-export type Reply<T> = { answer: T } | { problems: string[]; said?: string };
+/** `problems` is what was wrong with the last try, and `said` its words if it held no JSON. `by` may be a fallback. */
+export type Reply<T> = { by: Agent } & ({ answer: T } | { problems: string[]; said?: string });
 
 const longestAnswer = 1024 * 1024;
 
@@ -44,7 +44,7 @@ export async function ask<T>(run: Session & Metered, respondent: Respondent, que
     const opening = overflowed ? [question.shortPrompt ?? question.prompt, render('overflow')] : [question.prompt];
     const prompt = `${[...opening, retry, answerSection(question.schema)].filter(Boolean).join('\n\n')}\n`;
     const turn = { taskId: question.id, attempt: respondent.attempt ?? tries, prompt };
-    const { ending, answer: text, finalText } = await outcomeOf(run, respondent, turn);
+    const { ending, answer: text, finalText, by } = await outcomeOf(run, respondent, turn);
     if (ending.kind === 'cut-off' && ending.contextFull && !overflowed) {
       overflowed = true;
       retry = '';
@@ -53,9 +53,9 @@ export async function ask<T>(run: Session & Metered, respondent: Respondent, que
     }
     const read = await readAnswer(text, question);
     // An agent that was cut off may have said something that fits, such as an empty list, on its way.
-    if ('answer' in read && ending.kind === 'finished') return read;
+    if ('answer' in read && ending.kind === 'finished') return { ...read, by };
     const problems = ending.kind === 'cut-off' ? [ending.why] : 'problems' in read ? read.problems : [];
-    if (tries++ >= run.project.settings.attempts) return { problems, said: text.includes('{') ? undefined : finalText };
+    if (tries++ >= run.project.settings.attempts) return { by, problems, said: text.includes('{') ? undefined : finalText };
     run.emit({
       type: 'warning',
       text: `The answer is refused, and a fresh agent is told why:\n${listed(problems, 5)}`,
@@ -74,7 +74,7 @@ export function answerSection(schema: object): string {
 type Turn = Pick<Call, 'taskId' | 'attempt' | 'prompt'>;
 
 /** One agent that got as far as its provider let it. */
-async function outcomeOf(run: Session & Metered, respondent: Respondent, turn: Turn): Promise<AgentOutcome> {
+async function outcomeOf(run: Session & Metered, respondent: Respondent, turn: Turn): Promise<AgentOutcome & { by: Agent }> {
   for (;;) {
     const limit = spendingLimitReached(run);
     if (limit) throw new RalphError(limit);
@@ -95,7 +95,7 @@ async function outcomeOf(run: Session & Metered, respondent: Respondent, turn: T
         break;
       case 'cut-off':
       case 'finished':
-        return outcome;
+        return { ...outcome, by: chosen.agent };
     }
   }
 }
@@ -107,7 +107,7 @@ function start(run: Session & Metered, { lend, ...who }: Respondent, turn: Turn)
     const answer = writtenAnswer(join(loan.site.place.cwd, resultPath)) ?? (outcome.answer || outcome.finalText);
     writeWhole(join(run.workspace.root, `${loan.logs}-answer.txt`), run.supervisor.mask(answer));
     return { ...outcome, answer };
-  });
+  }, who.agent);
 }
 
 function writtenAnswer(file: string): string | undefined {

@@ -14,6 +14,7 @@ import { ownJob, type Run, type Session } from '../run.js';
 import { alone, watched } from '../start/alone.js';
 import { assembleRun } from '../start/open.js';
 import { checkLayers } from '../start/preflight.js';
+import { describeUsage } from '../usage.js';
 import { prepareTip } from '../worktrees/open.js';
 import { findRange, type Range } from './branch-range.js';
 import { partsOf, tasksOfBranch } from './branch-subjects.js';
@@ -45,6 +46,7 @@ export async function reviewBranch(asked: Session, options: ReviewOptions): Prom
       const run = await assembleRun(session, { options: {}, repository, journal, inputs }, 'ralph/review');
       const result = await reviewRange(run, range, options.task);
       emit({ type: 'branch-reviewed', result });
+      if (run.tally.usage.calls > 0) emit({ type: 'notice', text: describeUsage(run.tally.usage) });
       return result.ok;
     }),
   );

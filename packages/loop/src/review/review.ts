@@ -1,4 +1,5 @@
 import { ask, type Respondent } from '../calls/ask.js';
+import { agentName } from '../calls/roster.js';
 import { logPath, type Run } from '../run.js';
 import { listed } from '../text.js';
 import { diffFile, patchesOf } from './change.js';
@@ -17,9 +18,9 @@ export async function review(run: Run, subject: Subject): Promise<Review> {
   const handouts = [{ path: diffFile, content: patches.map(({ text }) => `${text}\n`).join('') }];
   const live = false;
   let tries = 0;
-  const lend: Respondent['lend'] = (work) => {
+  const lend: Respondent['lend'] = (work, { name }) => {
     const logs = logPath(run, `${job.id}-${attempt}-review-${round}${tries++ > 0 ? `-${tries}` : ''}`);
-    const runsCode = live || agent.name === 'command';
+    const runsCode = live || name === 'command';
     return inReviewWorktree(run, subject, { handouts, runsCode }, () => work({ site: run.agentSite, logs }));
   };
   const asked = { ...subject, isLive: live };
@@ -38,7 +39,7 @@ export async function review(run: Run, subject: Subject): Promise<Review> {
           contested: [],
           findings: [],
         };
-  const reviewer = [agent.name, agent.model].filter(Boolean).join(' ');
+  const reviewer = agentName(reply.by);
   const result = {
     kind,
     id: job.id,
