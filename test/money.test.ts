@@ -95,7 +95,9 @@ describe('limits.runSeconds', () => {
 
   test('ends an agent at work, and the next run carries that work on in the same attempt', async () => {
     const ws = project('A', { runSeconds: 3600 }, { attempts: 1 });
-    ws.script({ A: ['echo half > apps/app/src/half.js; echo $$ > "$OUT/p"; mv "$OUT/p" "$OUT/pid"; sleep 300', honestWork] });
+    ws.script({
+      A: ['echo half > apps/app/src/half.js; echo $$ > "$OUT/p"; mv "$OUT/p" "$OUT/pid"; sleep 300', honestWork],
+    });
     passAnHourAt(ws, 'pid');
     const { ok, output } = await buildIn(ws);
     expect([ok, isRunning(ws.out('pid'))]).toEqual([false, false]);

@@ -214,10 +214,9 @@ describe('a full context', () => {
 });
 
 describe('a task that keeps failing', () => {
-  const verify = [
-    { command: 'echo "took $$ ms, see /tmp/$$/out"; ! grep -s wrong apps/app/src/A.js' },
-  ];
-  const wrong = (text = '') => `echo wrong ${text} > apps/app/src/A.js; echo "- $RALPH_ATTEMPT" >> apps/app/learnings.md`;
+  const verify = [{ command: 'echo "took $$ ms, see /tmp/$$/out"; ! grep -s wrong apps/app/src/A.js' }];
+  const wrong = (text = '') =>
+    `echo wrong ${text} > apps/app/src/A.js; echo "- $RALPH_ATTEMPT" >> apps/app/learnings.md`;
   const strength = (ws) => ws.calls('A').map(({ env }) => env.STRONG ?? 'usual');
   const escalate = { env: { STRONG: 'strong' } };
 

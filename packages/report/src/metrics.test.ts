@@ -1,4 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -24,8 +33,16 @@ function reports() {
       });
     return { spend, close: () => reporter.close() };
   };
-  const costs = () => Object.fromEntries(folder.read('metrics.json').runs.map((run) => [run.target, run.usage.costUsd]));
-  return { folder, printed, start, costs, file: folder.pathOf('metrics.json'), ledger: folder.pathOf('.metrics.jsonl') };
+  const costs = () =>
+    Object.fromEntries(folder.read('metrics.json').runs.map((run) => [run.target, run.usage.costUsd]));
+  return {
+    folder,
+    printed,
+    start,
+    costs,
+    file: folder.pathOf('metrics.json'),
+    ledger: folder.pathOf('.metrics.jsonl'),
+  };
 }
 
 test('a run that does nothing writes nothing', () => {

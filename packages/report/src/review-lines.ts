@@ -28,7 +28,10 @@ export function reviewLines(event: ReviewEvent, reports: string): string[] {
       return [`  The story ${words[event.state]}`, ...(event.reason ? [indent(excerpt(event.reason, 1600))] : [])];
     }
     case 'branch-review-started':
-      return [`Reviewing ${event.branch} since ${event.base.slice(0, 7)}`, `Limits: ${describeRunLimits(event.settings.limits)}`];
+      return [
+        `Reviewing ${event.branch} since ${event.base.slice(0, 7)}`,
+        `Limits: ${describeRunLimits(event.settings.limits)}`,
+      ];
     case 'branch-reviewed':
       return branchLines(event.result, reports);
   }

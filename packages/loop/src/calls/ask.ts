@@ -55,7 +55,8 @@ export async function ask<T>(run: Session & Metered, respondent: Respondent, que
     // An agent that was cut off may have said something that fits, such as an empty list, on its way.
     if ('answer' in read && ending.kind === 'finished') return { ...read, by };
     const problems = ending.kind === 'cut-off' ? [ending.why] : 'problems' in read ? read.problems : [];
-    if (tries++ >= run.project.settings.attempts) return { by, problems, said: text.includes('{') ? undefined : finalText };
+    if (tries++ >= run.project.settings.attempts)
+      return { by, problems, said: text.includes('{') ? undefined : finalText };
     run.emit({
       type: 'warning',
       text: `The answer is refused, and a fresh agent is told why:\n${listed(problems, 5)}`,
@@ -74,7 +75,11 @@ export function answerSection(schema: object): string {
 type Turn = Pick<Call, 'taskId' | 'attempt' | 'prompt'>;
 
 /** One agent that got as far as its provider let it. */
-async function outcomeOf(run: Session & Metered, respondent: Respondent, turn: Turn): Promise<AgentOutcome & { by: Agent }> {
+async function outcomeOf(
+  run: Session & Metered,
+  respondent: Respondent,
+  turn: Turn,
+): Promise<AgentOutcome & { by: Agent }> {
   for (;;) {
     const limit = spendingLimitReached(run);
     if (limit) throw new RalphError(limit);

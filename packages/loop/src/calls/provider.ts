@@ -42,7 +42,8 @@ export async function chooseAgent(
   const refused: (Refusal & { who: Listed })[] = [];
   for (const who of lineUp(project.settings, role, agent)) {
     const refusal = tally.refusals.get(agentKey(who.agent));
-    if (refusal?.cause === 'unusable' && !who.isSpare) return { kind: 'stopped', why: explainUnusable(who, refusal.message) };
+    if (refusal?.cause === 'unusable' && !who.isSpare)
+      return { kind: 'stopped', why: explainUnusable(who, refusal.message) };
     // A CLI may take longer to give up than the back-off lasts, so that two agents could take turns for ever.
     if (!refusal || (refusal.until <= now && (patienceMs > 0 || !refusal.isLatest)))
       return { kind: 'ready', chosen: who };

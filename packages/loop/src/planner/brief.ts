@@ -47,7 +47,12 @@ export async function briefOf(
 
 /** What replaces a brief's files once a planner has run out of context. */
 export async function briefByPath({ project }: Session, { inputs, tree }: View): Promise<Partial<Brief>> {
-  const others = await inputs.texts(tree, [...project.agentGuides, project.learnings, project.knownIssues, project.followUps]);
+  const others = await inputs.texts(tree, [
+    ...project.agentGuides,
+    project.learnings,
+    project.knownIssues,
+    project.followUps,
+  ]);
   const paths = [...new Set([...others.keys(), ...(await inputs.specPaths(tree))])];
   const specs = render('plan-specs', { paths: listed(paths, 500) });
   return { agents: '', learnings: '', knownIssues: '', followUps: '', specs };
