@@ -40,11 +40,11 @@ export async function checkRepeat(run: Run, progress: Progress, cause: Rejection
 
 const accidents = [
   // Where a long output was cut depends on all of the below.
-  /.*\n\[… \d+ characters left out …\]\n.*/g,
+  /^.*\n\[… \d+ characters left out …\]\n.*/gm,
   /\d{4}-\d\d-\d\d[T _][\d:._-]+Z?|\b\d{1,2}:\d\d:\d\d(\.\d+)?( ?[AP]M)?\b/g,
-  /<?\b\d[\d.,]* ?([nµμum]?s|secs?|(milli)?seconds?|m|mins?|minutes?|h)\b/g,
+  /<?\b\d[\d.,]{0,20} ?([nµμum]?s|secs?|(milli)?seconds?|m|mins?|minutes?|h)\b/g,
   /\b(duration|elapsed|time)\w*\W{1,3}[\d.]+/gi,
-  /\S*(\.log\b|[\\/](logs|te?mp|var[\\/]folders)[\\/])\S*/gi,
+  /(?<!\S)\S*(\.log\b|[\\/](logs|te?mp|var[\\/]folders)[\\/])\S*/gi,
   /\b(node:|pid\W{1,2}|seed\W{1,2}|localhost:|127\.0\.0\.1:)\d+/gi,
   /\b(0x[\da-f]{6,}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,})\b/g,
   /\[(local cache|remote cache|existing outputs match[^\]]*)\]|^.*(\bCache:|from the cache).*$/gm,
