@@ -1,18 +1,17 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { AgentOutcome } from '#agents';
 import type { Agent } from '#config';
 import { refName, type SavedWork } from '#git';
-import { callAgent, wasRefused } from './calls/call.js';
+import { callAgent } from './calls/call.js';
 import { chooseAgent, noteEnding } from './calls/provider.js';
 import { label, type Listed } from './calls/roster.js';
 import { checkDiskSpace, reserveRoom } from './files.js';
 import { conductFindings } from './guards/conduct.js';
 import { refusal } from './guards/index.js';
 import { namesFile } from './guards/substance.js';
-import { workSoFar } from './handover.js';
+import { afterOverflow, giveBack, type Unfinished } from './handover.js';
 import { lendIgnoredLearnings } from './ignored-learnings.js';
-import type { Progress, Rejection, Work } from './journal.generated.js';
+import type { Progress } from './journal.generated.js';
 import { budgetSpent } from './limits.js';
 import { advance, attemptsAllowed, progressOf } from './progress.js';
 import { buildPrompt } from './prompt/prompt.js';
@@ -89,16 +88,13 @@ function coderFor(run: Run, progress: Progress): Agent {
   return spent > 0 && isLast ? escalate : agent;
 }
 
-interface Attempted {
+interface Attempted extends Unfinished {
   chosen: Listed;
-  outcome: AgentOutcome;
-  before: Progress;
-  work: Work;
   files: SavedWork;
 }
 
 async function sortOut(run: Run, job: Job, attempted: Attempted): Promise<Outcome | undefined> {
-  const { chosen, outcome, before, work, files } = attempted;
+  const { chosen, outcome, work, files } = attempted;
   const { ending, toolCalls, finalText } = outcome;
   const saved = { work, savedAs: work.ref };
   if (run.signal.aborted || (ending.kind !== 'finished' && ending.kind !== 'cut-off')) {
@@ -142,26 +138,4 @@ async function sortOut(run: Run, job: Job, attempted: Attempted): Promise<Outcom
     work: { ...work, alreadyDone: result?.status === 'already-done' || undefined },
   });
   return undefined;
-}
-
-/** The work is kept for the next agent, whose attempt has the same number. */
-async function giveBack(run: Run, job: Job, { outcome, before, work }: Attempted): Promise<void> {
-  const back = { stage: 'open', spent: before.spent, escalated: before.escalated } as const;
-  // This comes first, since after Ctrl-C git may be ended at any moment.
-  advance(run, job, 'attempt given back', { ...back, work, savedAs: work.ref });
-  if (run.signal.aborted || (wasRefused(outcome) && before.work)) return;
-  const handover = await workSoFar(run, work, outcome.finalText);
-  advance(run, job, 'handed over', handover ? { handover } : { handover, work: undefined, savedAs: before.savedAs });
-}
-
-/** The first overflow may be the fault of the prompt, which is shorter from then on. */
-async function afterOverflow(run: Run, job: Job, attempted: Attempted, cause: Rejection): Promise<void> {
-  const { outcome, before, work } = attempted;
-  if (before.overflowed) {
-    const handover = await workSoFar(run, work, outcome.finalText);
-    return reject(run, job, cause, [], { work, savedAs: work.ref, handover });
-  }
-  await giveBack(run, job, attempted);
-  advance(run, job, 'overflowed', { overflowed: true });
-  run.emit({ type: 'warning', text: `${cause.summary} A fresh one gets a shorter prompt, and no attempt is spent.` });
 }

@@ -1,13 +1,46 @@
+import type { AgentOutcome } from '#agents';
 import { type Change, changesBetween, readFiles } from '#git';
-import type { Work } from './journal.generated.js';
-import type { Run } from './run.js';
+import { wasRefused } from './calls/call.js';
+import type { Progress, Rejection, Work } from './journal.generated.js';
+import { advance } from './progress.js';
+import { reject } from './reject.js';
+import type { Job, Run } from './run.js';
 import { listed, oneLine } from './text.js';
 import { grouped } from './usage.js';
 
+export interface Unfinished {
+  outcome: AgentOutcome;
+  /** The task's progress when the agent began. */
+  before: Progress;
+  work: Work;
+}
+
 const mostFiles = 30;
 
+/** The work is kept for the next agent, whose attempt has the same number. */
+export async function giveBack(run: Run, job: Job, { outcome, before, work }: Unfinished): Promise<void> {
+  const back = { stage: 'open', spent: before.spent, escalated: before.escalated } as const;
+  // This comes first, since after Ctrl-C git may be ended at any moment.
+  advance(run, job, 'attempt given back', { ...back, work, savedAs: work.ref });
+  if (run.signal.aborted || (wasRefused(outcome) && before.work)) return;
+  const handover = await workSoFar(run, work, outcome.finalText);
+  advance(run, job, 'handed over', handover ? { handover } : { handover, work: undefined, savedAs: before.savedAs });
+}
+
+/** The first overflow may be the fault of the prompt, which is shorter from then on. */
+export async function afterOverflow(run: Run, job: Job, attempted: Unfinished, cause: Rejection): Promise<void> {
+  const { outcome, before, work } = attempted;
+  if (before.overflowed) {
+    const handover = await workSoFar(run, work, outcome.finalText);
+    return reject(run, job, cause, [], { work, savedAs: work.ref, handover });
+  }
+  await giveBack(run, job, attempted);
+  advance(run, job, 'overflowed', { overflowed: true });
+  run.emit({ type: 'warning', text: `${cause.summary} A fresh one gets a shorter prompt, and no attempt is spent.` });
+}
+
 /** What an agent that was stopped midway has done, for the one that carries on. Undefined when it left no change. */
-export async function workSoFar({ repository }: Run, work: Work, lastWords: string): Promise<string | undefined> {
+async function workSoFar({ repository }: Run, work: Work, lastWords: string): Promise<string | undefined> {
   const changes = await changesBetween(repository, work.base, work.commit);
   if (changes.length === 0) return undefined;
   const paths = changes.slice(0, mostFiles).flatMap(({ after }) => after?.path ?? []);
