@@ -16,6 +16,8 @@ export interface Task {
   dependsOn: string[];
   mayChange: string[];
   bootstrap: boolean;
+  /** Whether it must bring a test that fails without it. Undefined leaves that to the config. */
+  tdd?: boolean;
   /** A model without fields needs all that the spec gives it. */
   fieldRequirements: { model: string; fields: string[] }[];
   matchSpec: boolean;

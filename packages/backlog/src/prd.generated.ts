@@ -91,6 +91,10 @@ export interface Story {
    */
   bootstrap?: boolean;
   /**
+   * Whether the task must bring a test that fails without it. Default: the config's tdd.
+   */
+  tdd?: boolean;
+  /**
    * The fields that each model must have in the code once the task is done. A model without fields needs all that CONTEXT.json gives it.
    */
   field_requirements?:

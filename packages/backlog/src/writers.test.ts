@@ -71,6 +71,7 @@ const anyFields = fc.record(
     priority: fc.integer({ min: -1, max: 5 }),
     mayChange: few(words),
     bootstrap: fc.boolean(),
+    tdd: fc.boolean(),
     fieldRequirements: fc.uniqueArray(
       fc.record({ model: words.map((name) => `M${name}`), fields: few(words) }, { noNullPrototype: true }),
       { selector: ({ model }) => model, maxLength: 2 },

@@ -18,6 +18,7 @@ export function fingerprint(job: Job): string {
     verification?.command,
     verification?.expectedFields,
     ...(fieldRequirements.length > 0 ? [fieldRequirements, matchSpec] : []),
+    ...(job.tdd === undefined ? [] : [{ tdd: job.tdd }]),
     ...(job.setback ? [job.setback.state] : []),
   ]);
   return hash(text);

@@ -24,11 +24,11 @@ export function planLines(project: string, plan: PlanSummary): string[] {
   ];
 }
 
-/** `mayChange` lifts a guard on a model's word, so the user should see it. */
+/** `mayChange` and `tdd` lift a check on a model's word, so the user should see them. */
 function taskLines(task: NewTask): string[] {
-  const { mayChange = [], bootstrap } = task;
+  const { mayChange = [], bootstrap, tdd } = task;
   return [
-    `  ${taskName(task)}${bootstrap ? ' (bootstrap)' : ''}`,
+    `  ${taskName(task)}${bootstrap ? ' (bootstrap)' : ''}${tdd === false ? ' (no TDD)' : ''}`,
     ...(mayChange.length > 0 ? [`    may change ${oneLine(mayChange.join(', '))}`] : []),
   ];
 }

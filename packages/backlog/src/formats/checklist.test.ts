@@ -185,3 +185,11 @@ describe('what an attempt on the second task changed beyond its status and notes
     expect(changesBy(files, 0, from, to)).toEqual(changes);
   });
 });
+
+test('a TDD line opts out, and prose under that label stays text', () => {
+  const { tasks } = open({ 'plan.md': '- [ ] A\n  tdd: false\n- [ ] B\n  - **TDD:** test the sum first\n' });
+  expect(tasks.map(({ tdd, description }) => [tdd, description])).toEqual([
+    [false, ''],
+    [undefined, '- **TDD:** test the sum first'],
+  ]);
+});

@@ -164,3 +164,16 @@ describe("what an attempt on A changed beyond A's status and notes", () => {
     expect(before.changesBeyond(before.tasks[0], read(edited))).toEqual(changes);
   });
 });
+
+test("a task opts out of TDD or into it, and another dialect's text under that key does neither", () => {
+  const tddOf = (tdd) => taskOf({ tdd }).tdd;
+  expect([false, 'no', true, undefined, 'Write the test first', ['red']].map(tddOf)).toEqual([
+    false,
+    false,
+    true,
+    undefined,
+    undefined,
+    undefined,
+  ]);
+  expect(() => tddOf('flase')).toThrow('[0].tdd must be true or false');
+});

@@ -102,6 +102,7 @@ export function toEntry(source: Source, entry: JsonEntry, story: Story, emptySto
       ],
       mayChange: [...own.mayChange, ...more.mayChange],
       bootstrap: own.bootstrap || more.bootstrap,
+      tdd: own.tdd ?? more.tdd,
       fieldRequirements: [...own.fieldRequirements, ...more.fieldRequirements],
       matchSpec: own.matchSpec || more.matchSpec,
       verification: own.verification ?? more.verification,

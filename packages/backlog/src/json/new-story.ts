@@ -40,6 +40,7 @@ export function storyWriter(neighbours: Members[], dialect: Dialect): (task: New
       ['dependsOn', namesByText ? task.dependsOn : task.dependsOn?.map(asId)],
       ['mayChange', task.mayChange],
       ['bootstrap', task.bootstrap],
+      ['tdd', task.tdd],
       [
         'field_requirements',
         fieldRequirements.length > 0 &&
@@ -57,7 +58,8 @@ export function storyWriter(neighbours: Members[], dialect: Dialect): (task: New
     const story: Record<string, unknown> = {};
     for (const [key, value] of values) {
       if (key === 'acceptanceCriteria' && first) story[dialect.firstCriterion as string] = first;
-      if (Array.isArray(value) ? value.length === 0 : !value && value !== 0) continue;
+      const isSet = Array.isArray(value) ? value.length > 0 : Boolean(value) || value === (key === 'tdd' ? false : 0);
+      if (!isSet) continue;
       const seen = sample(key);
       story[seen ? keyOf(seen) : (dialect.keys?.[key] ?? key)] = value;
     }

@@ -20,6 +20,7 @@ export const spellings = {
   dependsOn: ['dependson', 'dependencies', 'blockedby'],
   mayChange: ['maychange'],
   bootstrap: ['bootstrap'],
+  tdd: ['tdd'],
   verification: ['verification'],
   field_requirements: ['fieldrequirements'],
   matchSpec: ['matchspec'],
@@ -27,7 +28,7 @@ export const spellings = {
 export type StoryKey = keyof typeof spellings;
 
 const keys = Object.keys(spellings) as StoryKey[];
-const flags = new Set<StoryKey>(['passes', 'skip', 'bootstrap', 'matchSpec']);
+const flags = new Set<StoryKey>(['passes', 'skip', 'bootstrap', 'tdd', 'matchSpec']);
 const criteriaKeys = ['outcome', 'teststrategy', ...spellings.acceptanceCriteria, 'tests', 'subtasks'];
 const known = new Set([...Object.values(spellings).flat(), ...criteriaKeys]);
 // A short key is too near to other words for a slip to be told from them.
@@ -55,6 +56,8 @@ function readValue(key: StoryKey, node: Node, text: string): unknown {
   if (key === 'id') return asId(node);
   if (key === 'dependsOn') return node.type === 'array' ? itemsOf(node).map(asId) : asId(node);
   if (key === 'verification' && node.type === 'object') return readCheck(membersOf(node));
+  // Other dialects describe the tests under this key.
+  if (key === 'tdd' && (node.children || /\S\s+\S/.test(textOf(node) ?? ''))) return undefined;
   const value = getNodeValue(node) as unknown;
   if (typeof value !== 'string' && typeof value !== 'number') return value;
   const word = String(value).trim();
@@ -102,6 +105,7 @@ export function toTask(story: Story, members: Members): Omit<Task, 'status'> {
     dependsOn: list(story.dependsOn).map((id) => String(id).trim()),
     mayChange: list(story.mayChange),
     bootstrap: story.bootstrap ?? false,
+    tdd: story.tdd,
     fieldRequirements: Array.isArray(required)
       ? required.map((model) => ({ model: model.trim(), fields: [] }))
       : Object.entries(required).map(([model, fields]) => ({

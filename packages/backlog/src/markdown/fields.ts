@@ -7,7 +7,7 @@ import { asCode, codeIn, codePattern } from './escape.js';
 /** What labelled lines such as `Depends on: T001` say about a task. */
 export interface Fields extends Pick<
   Task,
-  'priority' | 'dependsOn' | 'mayChange' | 'bootstrap' | 'fieldRequirements' | 'matchSpec'
+  'priority' | 'dependsOn' | 'mayChange' | 'bootstrap' | 'tdd' | 'fieldRequirements' | 'matchSpec'
 > {
   mentions: string[];
   command?: string;
@@ -47,10 +47,10 @@ const readDependencies: FieldReader = (value, fields) => {
 };
 
 const readFlag =
-  (key: 'bootstrap' | 'matchSpec'): FieldReader =>
+  (key: 'bootstrap' | 'tdd' | 'matchSpec'): FieldReader =>
   (value, fields) => {
     const truth = readTruth(value.replaceAll('`', ''));
-    fields[key] = truth ?? fields[key];
+    if (truth !== undefined) fields[key] = truth;
     return truth !== undefined;
   };
 
@@ -70,6 +70,7 @@ export const fieldReaders = new Map<string, FieldReader>(
     },
     maychange: (value, fields) => fields.mayChange.push(...valuesIn(value)) > 0,
     bootstrap: readFlag('bootstrap'),
+    tdd: readFlag('tdd'),
     matchspec: readFlag('matchSpec'),
     fieldrequirements: (value, fields) => fields.fieldRequirements.push(...requirementsIn(value)) > 0,
     verification(value, fields) {
@@ -151,6 +152,7 @@ export function fieldLines(task: NewTask, isUnicode: boolean): string[] {
     'Depends on': codes(dependsOn),
     'May change': codes(mayChange),
     Bootstrap: task.bootstrap ? 'yes' : '',
+    TDD: task.tdd === undefined ? '' : task.tdd ? 'yes' : 'no',
     'Field requirements': models.join(', '),
     'Match spec': task.matchSpec ? 'yes' : '',
     Verification: codes(verification ? [verification.command] : []),

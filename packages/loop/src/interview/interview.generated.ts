@@ -262,6 +262,10 @@ export interface PlannedTask {
    */
   mayChange?: string[];
   /**
+   * False for a task that changes no behaviour, so that no test could fail before it: docs, refactoring, tests or test set-up for existing code. Leave it out otherwise.
+   */
+  tdd?: boolean;
+  /**
    * True for the one task that gives a project without tests a test target that passes.
    */
   bootstrap?: boolean;

@@ -83,6 +83,7 @@ function tasksOf({ title, tasks }: Story): string {
       ),
       mayChange.length > 0 ? `May change: ${mayChange.join(', ')}` : '',
       task.bootstrap ? 'Sets up the tests, and goes first' : '',
+      task.tdd === false ? 'Needs no failing test first' : '',
     ].filter(Boolean);
   const lines = tasks.map(
     (task) => `- ${oneLine(`${task.id}: ${task.title}`)}\n${bullets(details(task)).replace(/^/gm, '  ')}`,

@@ -54,6 +54,8 @@ export function place(planned: PlannedTask[], { existing, placed, nextIds, hasPr
       dependsOn,
       mayChange: (task.mayChange ?? []).map(oneLine),
       bootstrap: task.bootstrap ?? false,
+      // Whether to ask for the proof at all is the user's choice.
+      ...(task.tdd === false && { tdd: false }),
       fieldRequirements: Object.entries(task.field_requirements ?? {}).map(([model, fields]) => ({ model, fields })),
     };
   });

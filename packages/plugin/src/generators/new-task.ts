@@ -12,6 +12,7 @@ export interface TaskOptions {
   mayChange?: ListOption;
   verification?: string;
   bootstrap?: boolean;
+  tdd?: boolean;
 }
 
 /** The task that the options of `prd` and `story` describe. */
@@ -30,5 +31,6 @@ export function taskFrom(options: TaskOptions, id: string): NewTask {
     mayChange: itemsOf('mayChange', options.mayChange, /,(?![^{]*\})/),
     verification: command ? { command, expectedFields: [] } : undefined,
     bootstrap: options.bootstrap,
+    tdd: options.tdd,
   };
 }
