@@ -15,7 +15,7 @@ export async function reject(
   { said, ...saved }: Pick<Progress, 'work' | 'savedAs' | 'handover'> & { said?: string } = {},
 ): Promise<void> {
   // Nx ends a gate's processes a moment before it signals the executor, and that is no failure of the gate.
-  if (cause.kind === 'gate') await sleep(250);
+  if (isCheck(cause.kind)) await sleep(250);
   run.signal.throwIfAborted();
   const before = { ...progressOf(run, job), ...saved };
   const lastWords = said ?? (run.lastAgent?.job.id === job.id ? run.lastAgent.said : '');
@@ -45,13 +45,17 @@ export async function reject(
 /** After an attempt that added nothing, the gate's failure is still the one to fix. Findings stand until the next review. */
 function stillStands(earlier: Rejection['kind'], now: Rejection['kind']): boolean {
   if (earlier === 'review') return now !== 'review';
-  return earlier === 'gate' && ['no-change', 'cut-off', 'question'].includes(now);
+  return isCheck(earlier) && ['no-change', 'cut-off', 'question'].includes(now);
+}
+
+function isCheck(kind: Rejection['kind']): boolean {
+  return kind === 'gate' || kind === 'tdd';
 }
 
 /** What the agent relied on that no commit holds. Both worktrees lose whatever a rejected attempt did to their dependencies. */
 async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejection): Promise<string[]> {
   const ignored =
-    kind === 'gate' || kind === 'no-change'
+    isCheck(kind) || kind === 'no-change'
       ? await agentSite.worktree.ignoredFiles([
           ...agentSite.kept,
           ...agentSite.copies,
@@ -61,7 +65,7 @@ async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejec
         ])
       : [];
   const touched = agentSite.distrustIfTouched();
-  if (kind === 'gate' || kind === 'guard') gateSite.distrustIfTouched();
+  if (isCheck(kind) || kind === 'guard') gateSite.distrustIfTouched();
   const suspects = ignored.filter(
     (path) => !/(^|\/)(node_modules|dist|out-tsc|coverage|tmp)$|\.tsbuildinfo$/.test(path),
   );

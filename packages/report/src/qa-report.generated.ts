@@ -144,7 +144,8 @@ export interface QaTask {
   reviews?: QaReview[];
   attempts: {
     attempt: number;
-    outcome: 'passed' | 'no-change' | 'guard' | 'gate' | 'cut-off' | 'conflict' | 'question' | 'review' | 'no-verdict';
+    outcome:
+      'passed' | 'no-change' | 'guard' | 'gate' | 'tdd' | 'cut-off' | 'conflict' | 'question' | 'review' | 'no-verdict';
     summary?: string;
     detail?: string;
     /**

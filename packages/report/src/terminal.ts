@@ -97,6 +97,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
         'no-change': 'No work',
         guard: 'Refused',
         gate: 'Rejected',
+        tdd: 'Not proven by a test',
         'cut-off': 'Cut off',
         conflict: 'Conflict',
         question: 'The agent asks',

@@ -70,7 +70,7 @@ async function runLayers(run: Run, job: Job, candidate: Candidate): Promise<Gate
     : verdict;
 }
 
-async function checksFor(run: Run, job: Job, { commit, paths, survey }: Candidate): Promise<Check[]> {
+export async function checksFor(run: Run, job: Job, { commit, paths, survey }: Candidate): Promise<Check[]> {
   const { project, baseline } = run;
   // The old graph counts too, so that dropping an edge hides no dependent from this very change.
   const affected = [...survey.affected, ...projectsTouchedBy(paths, [baseline.survey.graph, survey.graph])];

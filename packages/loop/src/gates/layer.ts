@@ -13,6 +13,7 @@ export interface LayerOptions {
   useCache: boolean;
   /** Removes what the first run left, so that the second cannot pass thanks to it. */
   beforeRerun?: () => Promise<void>;
+  onEnd?: (finished: Finished) => void;
 }
 
 export function gateName({ project, layer }: Pick<GateResult, 'project' | 'layer'>): string {
@@ -38,10 +39,10 @@ export async function runLayer(session: Session, check: Check, options: LayerOpt
   return results;
 }
 
-async function runOnce(
+export async function runOnce(
   session: Session,
   check: Check,
-  { place, label, useCache }: LayerOptions,
+  { place, label, useCache, onEnd }: LayerOptions,
 ): Promise<GateResult[]> {
   const { supervisor, signal, workspace } = session;
   const { layer, projects, expected = [] } = check;
@@ -69,6 +70,7 @@ async function runOnce(
         )
       : await workspace.runTarget(where, { target: layer.target, projects, useCache }, limits);
   signal.throwIfAborted();
+  onEnd?.(finished);
   const ending =
     succeeded(finished) && missing.size > 0 ? `did not print ${[...missing].join(', ')}` : whyItEnded(finished);
   // With paths relative to the worktree, the output means the same in the agent's worktree and in the user's checkout.

@@ -58,7 +58,7 @@ function changedHooks({ run, changes }: Diff): Weakening[] {
   );
 }
 
-function snapshot(repository: Repository, commit: string): Snapshot {
+export function snapshot(repository: Repository, commit: string): Snapshot {
   let paths: Promise<string[]> | undefined;
   let batch: { paths: string[]; files: Promise<Map<string, Buffer>> } | undefined;
   return {

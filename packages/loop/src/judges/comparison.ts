@@ -53,7 +53,7 @@ export function startComparison(change: JudgedChange): Comparison {
   };
 }
 
-function treeOf(snapshot: Snapshot): Tree {
+export function treeOf(snapshot: Snapshot): Tree {
   const texts = new Map<string, Promise<string | undefined>>();
   const paths = once(async () => new Set(await snapshot.paths()));
   return {

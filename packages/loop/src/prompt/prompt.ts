@@ -7,6 +7,7 @@ import { contextAt } from '../models/context.js';
 import { attemptsAllowed } from '../progress.js';
 import { resultPath } from '../result.js';
 import type { Job, Run } from '../run.js';
+import { tddFor } from '../tdd/scope.js';
 import { fenced, listed } from '../text.js';
 import type { Graph } from '../workspace.js';
 import { documents } from './documents.js';
@@ -41,6 +42,7 @@ export async function buildPrompt(
     models: modelsSection(job, await contextAt(inputs, project, commit)),
     verify: verifySection(context, job),
     red: redSection(context, progress.overflowed ? limits.shortOutput : limits.redOutput),
+    tdd: tddFor(project, job) === 'required' ? render('tdd') : '',
     retry: retrySection(progress, attemptsAllowed(context, progress)),
     agents: documents(
       'How this repository works',
@@ -90,7 +92,7 @@ export async function buildPrompt(
 /** A template from another loop has no placeholders, and gets every section after its own text. No template may lose what is checked or what failed. */
 function withNeededSections(template: string, sections: string[]): string {
   const used = placeholdersIn(template);
-  const missing = (used.includes('task') ? ['models', 'red', 'retry'] : sections).filter(
+  const missing = (used.includes('task') ? ['models', 'tdd', 'red', 'retry'] : sections).filter(
     (name) => !used.includes(name),
   );
   return `${[template.trimEnd(), ...missing.map((name) => `{{${name}}}`)].join('\n\n')}\n`;

@@ -7,14 +7,14 @@ export interface Versions {
   after: string;
 }
 
-const tests =
+export const tests =
   /\bdef test|\bfunc (Test|test|Fuzz|Example)|#\[(\w+::)?(test|rstest)\b|@(Test|ParameterizedTest|test)\b|\[(Fact|Theory|Test|TestMethod)\b|\bfunction test|^\s*(it|test|specify|scenario|testWidgets)[ (]+['"]|^\s*TEST(_[FP]|_CASE)?\(|^\s*Scenario\b/gm;
-const assertions =
+export const assertions =
   /\b(assert\w*|refute\w*|expect|XCTAssert\w*|(EXPECT|ASSERT)_\w+|pytest\.raises|t\.(Error|Fatal|Fail)\w*|sys\.exit\([1-9]|raise)\b|\b(Assert|require)\.\w+|\.[Ss]hould\b|^\s*(Then |\[\[? |test |grep |diff )/gm;
-const skips =
+export const skips =
   /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|exit)\b|@(unittest\.)?(skip\w*|expectedFailure)\b|\.skipTest\(|\bt\.Skip\w*\(|#\[ignore\b|@(Disabled|Ignore)\b|\[Ignore\b|\bSkip\s*=|markTest(Skipped|Incomplete)|^\s*(xit|xdescribe|xcontext|skip|pending)\b(?!\s*[:=.,])|\bDISABLED_|go:build ignore|\b(sys\.|os\.)[eE]xit\(0?\)|^\s*exit 0/gm;
-const trivial = /\bassert\w*!?[ (]+([Tt]rue|1)\)?;?\s*$|\bassert\b.*\bor True\b/gm;
-const tables =
+export const trivial = /\bassert\w*!?[ (]+([Tt]rue|1)\)?;?\s*$|\bassert\b.*\bor True\b/gm;
+export const tables =
   /parametrize|subTest|\[\]struct|\]struct\s*\{|ParameterizedTest|\[Theory|\[TestCase|rstest|dataProvider|\.each\b|^\s*for\b|Scenario Outline/gm;
 const helpers = /\b(def|func|fn|void|fun)\s+(?!test)\w/gim;
 
@@ -51,7 +51,10 @@ export function compareCounts(files: Versions[]): Finding[] {
   return [...skipped, ...lostAssertions];
 }
 
-function count(text: string, pattern: RegExp): number {
-  const code = text.replace(/^\s*\/\*[^]*?\*\/|"""[^]*?"""|^\s*(#(?!\[)|\/\/(?!go:)).*/gm, '');
-  return code.match(pattern)?.length ?? 0;
+export function count(text: string, pattern: RegExp): number {
+  return withoutComments(text).match(pattern)?.length ?? 0;
+}
+
+export function withoutComments(text: string): string {
+  return text.replace(/^\s*\/\*[^]*?\*\/|"""[^]*?"""|^\s*(#(?!\[)|\/\/(?!go:)).*/gm, '');
 }

@@ -86,7 +86,7 @@ async function compareParsed(comparison: Comparison, files: TestFile[]): Promise
   return compareSuites(pairs);
 }
 
-async function suiteOf(comparison: Comparison, tree: Tree, { path, text = '' }: Version): Promise<Suite> {
+export async function suiteOf(comparison: Comparison, tree: Tree, { path, text = '' }: Version): Promise<Suite> {
   const isNew = (file: string) => comparison.changes.some(({ before, after }) => !before && after === file);
   const helpers = new Map<string, string>();
   for (const imported of importsOf(path, text, await tree.paths())) {

@@ -1,0 +1,45 @@
+import type { Finished } from '#process';
+import type { GateResult } from '../events.js';
+import { checkDiskSpace } from '../files.js';
+import type { Candidate } from '../gates/candidate.js';
+import { runOnce } from '../gates/layer.js';
+import type { Check } from '../gates/plan.js';
+import { withServices } from '../gates/services.js';
+import type { Run } from '../run.js';
+
+export type Trial =
+  | { kind: 'passed' }
+  | { kind: 'failed'; result: GateResult; isPrepared: boolean }
+  /** It never came to a verdict. */
+  | { kind: 'broken'; output: string };
+
+/**
+ * Runs one project's check on a tree, after the layers whose files it may need. Unlike a round of gates it tells no one
+ * and repeats nothing, and Nx's cache is neither read nor written, even by an Nx that a command starts.
+ */
+export async function runTrial(
+  run: Run,
+  { commit, tip }: Candidate,
+  { tree, earlier, check, label }: { tree: string; earlier: Check[]; check: Check; label: string },
+): Promise<Trial> {
+  const { gateSite: site, repository } = run;
+  const prepared = await site.prepare({ head: commit, tree, tip });
+  const place = { ...site.place, env: { ...site.place.env, NX_SKIP_NX_CACHE: 'true' } };
+  const options = { place, label, useCache: false };
+  const outcome =
+    'failure' in prepared
+      ? { failure: prepared.failure.output }
+      : await withServices(run, site.place, async (): Promise<Trial> => {
+          const preparation: GateResult[] = [];
+          for (const step of earlier) preparation.push(...(await runOnce(run, step, options)));
+          let end: Finished | undefined;
+          const [result] = await runOnce(run, check, { ...options, onEnd: (finished) => (end = finished) });
+          if (result?.status !== 'failed') return { kind: 'passed' };
+          // Nx exits 0 when there is no such target, and a shell 126 or 127 when there is no such program.
+          if (end?.ending !== 'exited' || [0, 126, 127].includes(end.exitCode ?? 0))
+            return { kind: 'broken', output: result.output ?? '' };
+          return { kind: 'failed', result, isPrepared: preparation.every(({ status }) => status === 'passed') };
+        });
+  checkDiskSpace([site.worktree.root, repository.commonDirectory]);
+  return 'failure' in outcome ? { kind: 'broken', output: outcome.failure } : outcome;
+}
