@@ -15,6 +15,7 @@ import { reviewAttempt } from './review/task.js';
 import type { Job, Run } from './run.js';
 import { timed } from './steps.js';
 import { owedCheck } from './stories/state.js';
+import { proveTdd } from './tdd/prove.js';
 
 export type Outcome =
   /** `superseded`: the user changed, finished or removed the task meanwhile. */
@@ -71,10 +72,14 @@ async function prove(run: Run, job: Job, work: Work, tip: string): Promise<Gated
   const { gates, contest } = gated;
   await noteByproducts(run, gates);
 
+  const tested = await step('tdd', () => proveTdd(run, job, gated.candidate, gates));
+  if ('rejection' in tested) return { ...tested, gates };
+  const tddProof = tested.proof.status === 'proven';
+
   const reviewed = await step('review', () => reviewAttempt(diff, { commit, gates, contest }));
   if ('rejection' in reviewed) return { ...reviewed, gates };
   return {
     ...gated,
-    evidence: evidenceOf(run, job, gated, { tddProof: false, liveQa: false, review: reviewed.isApproved }),
+    evidence: evidenceOf(run, job, gated, { tddProof, liveQa: false, review: reviewed.isApproved }),
   };
 }

@@ -82,10 +82,9 @@ async function forgetWhatIsStale({ journal, project, repository }: Run, { states
 }
 
 async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
-  const { review, tdd, parallel, attempts, escalate } = project.settings;
+  const { review, parallel, attempts, escalate } = project.settings;
   const { uncommitted, branch } = plan;
   return [
-    tdd && 'tdd is set, but this version does not check it.',
     parallel > 1 && 'parallel is set, but this version runs one task at a time.',
     ...limitCaveats(project.settings, buildRoster(project.settings)),
     escalate !== undefined &&
