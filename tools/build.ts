@@ -13,7 +13,7 @@ const tsc = require.resolve('typescript/bin/tsc');
 await execaNode(tsc, ['-p', 'tsconfig.build.json', '--noCheck'], { cwd: root, stdout: 'inherit', stderr: 'inherit' });
 
 for (const file of readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })) {
-  const isAsset = /\.(json|md)$/.test(file) && !/project\.json$|recorded|node_modules/.test(file);
+  const isAsset = /\.(json|md|mjs)$/.test(file) && !/project\.json$|recorded|node_modules/.test(file);
   if (isAsset) cpSync(join(root, 'packages', file), join(dist, file));
 }
 

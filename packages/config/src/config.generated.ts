@@ -33,6 +33,10 @@ export type ReviewSetting = (true | false | 'contested') | ReviewConfig;
  */
 export type Tdd = boolean;
 /**
+ * Live QA and visual checks, after the gates. With false, a project has none.
+ */
+export type QaSetting = false | QaConfig;
+/**
  * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
  */
 export type Parallel = number;
@@ -78,9 +82,9 @@ export interface RalphConfig {
    */
   tdd?: Tdd;
   /**
-   * Live QA and visual checks, after the gates.
+   * Live QA and visual checks, after the gates. With false, a project has none.
    */
-  qa?: QaConfig;
+  qa?: QaSetting;
   /**
    * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
    */
@@ -197,10 +201,85 @@ export interface ReviewConfig {
    */
   stories?: boolean;
 }
-/**
- * Live QA and visual checks, after the gates.
- */
-export interface QaConfig {}
+export interface QaConfig {
+  /**
+   * What starts the app: an Nx target such as 'serve' or 'web:serve:production', or a shell command. It gets the port as PORT, and wherever <port> stands.
+   */
+  serve?: string | QaServeConfig;
+  /**
+   * The address on this machine that answers once the app is ready. <port> stands for a free port. Default: 'http://localhost:<port>/'.
+   */
+  url?: string;
+  /**
+   * How long the app may take to answer, and a page to load. Default: 180.
+   */
+  readySeconds?: number;
+  /**
+   * More environment variables for the app. One whose value is undefined is left out.
+   */
+  env?: Record<string, string | undefined>;
+  /**
+   * Pages to capture with the project's Playwright, such as '/cart', and globs of PNG files that the gates' tests write.
+   */
+  screenshots?: (string | QaPageConfig)[];
+  /**
+   * A browser error that holds one of these texts does not count.
+   */
+  ignoreConsole?: string[];
+  /**
+   * The Chromium or Chrome to use: a path, or a program on PATH. Default: Playwright's own, else one that is installed.
+   */
+  browser?: string;
+}
+export interface QaServeConfig {
+  /**
+   * An Nx target of this project, or 'project:target', with an optional ':configuration'.
+   */
+  target?: string;
+  /**
+   * The target's arguments. Default: --port=<port> for the dev servers that take it, else none.
+   */
+  args?: string[];
+  /**
+   * A shell command, run in the workspace root.
+   */
+  command?: string;
+}
+export interface QaPageConfig {
+  /**
+   * The page, such as '/cart'.
+   */
+  path: string;
+  /**
+   * What reports call it. Default: its path, with its viewport if it has one.
+   */
+  name?: string;
+  /**
+   * The window's size in pixels. Default: 1280 by 720.
+   */
+  viewport?: {
+    /**
+     * In pixels.
+     */
+    width: number;
+    /**
+     * In pixels.
+     */
+    height: number;
+  };
+  /**
+   * Captures the page's whole height. Default: false.
+   */
+  fullPage?: boolean;
+  /**
+   * A Playwright selector that must become visible first.
+   */
+  waitFor?: string;
+  /**
+   * How long that may take. Default: 15.
+   */
+  waitSeconds?: number;
+}
 /**
  * What bounds a run.
  */
@@ -341,9 +420,9 @@ export interface ProjectConfig {
    */
   tdd?: Tdd;
   /**
-   * Live QA and visual checks, after the gates.
+   * Live QA and visual checks, after the gates. With false, a project has none.
    */
-  qa?: QaConfig;
+  qa?: QaSetting;
   /**
    * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
    */

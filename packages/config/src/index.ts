@@ -15,6 +15,7 @@ export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode, 
 export { configFileNames, findConfigFile, loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';
+export { fixedPort, type Qa, type QaPage, type Serve, withPort } from './qa.js';
 export { schemaPathFrom, standaloneSchema } from './schema.js';
 export {
   type Agent,

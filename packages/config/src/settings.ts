@@ -9,6 +9,7 @@ import type {
 } from './config.generated.js';
 import { RalphError } from './error.js';
 import { findProblems } from './problems.js';
+import { type Qa, toQa } from './qa.js';
 
 export interface Agent {
   name: AgentName;
@@ -48,6 +49,7 @@ export interface Settings {
   attempts: number;
   review: Review;
   tdd: boolean;
+  qa?: Qa;
   parallel: number;
   followUps: 'plan' | 'append';
   limits: {
@@ -93,6 +95,7 @@ export function settingsFor(config: RalphConfig, project: string): Settings {
     attempts: merged.attempts ?? 3,
     review: toReview(config.review ?? true, own.review, agent),
     tdd: merged.tdd ?? false,
+    qa: toQa(merged.qa),
     parallel: merged.parallel ?? 1,
     followUps: merged.followUps ?? 'plan',
     limits,

@@ -2,6 +2,7 @@ import { posix, win32 } from 'node:path';
 import type { AgentSetting, ProjectConfig, RalphConfig } from './config.generated.js';
 import { didYouMean } from './nearest.js';
 import { findProblems, type Problem } from './problems.js';
+import { qaProblems } from './qa.js';
 
 const placeholders = ['project', 'id', 'title'];
 
@@ -23,6 +24,7 @@ function* sectionProblems(section: ProjectConfig): Generator<Problem> {
   yield* agentProblems(['plan', 'agent'], plan?.agent);
   yield* agentProblems(['review', 'agent'], typeof review === 'object' ? review.agent : undefined);
   for (const [index, other] of fallback.entries()) yield* agentProblems(['fallback', index], other);
+  yield* qaProblems(section.qa);
   for (const [index, layer] of verify.entries()) {
     if (typeof layer === 'object' && !layer.target === !layer.command) {
       yield { path: ['verify', index], message: 'needs either "target" or "command", and not both.' };

@@ -22,6 +22,7 @@ export { tasksToRestore } from './models/tasks.js';
 export { backlogInCheckout } from './inputs.js';
 export { fenced, oneLine, printable, slug, titleKey } from './text.js';
 export { locateProject, type Project } from './project.js';
+export type { QaEvidence } from './qa/evidence.js';
 export type { BuildOptions, Session } from './run.js';
 export { readStatus, type Status } from './status.js';
 export { describeStop } from './summary.js';

@@ -141,7 +141,7 @@ export interface Progress {
   };
 }
 export interface Rejection {
-  kind: 'no-change' | 'guard' | 'gate' | 'tdd' | 'cut-off' | 'conflict' | 'question' | 'review' | 'no-verdict';
+  kind: 'no-change' | 'guard' | 'gate' | 'tdd' | 'qa' | 'cut-off' | 'conflict' | 'question' | 'review' | 'no-verdict';
   /**
    * One line.
    */

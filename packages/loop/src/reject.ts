@@ -15,7 +15,7 @@ export async function reject(
   { said, ...saved }: Pick<Progress, 'work' | 'savedAs' | 'handover'> & { said?: string } = {},
 ): Promise<void> {
   // Nx ends a gate's processes a moment before it signals the executor, and that is no failure of the gate.
-  if (isCheck(cause.kind)) await sleep(250);
+  if (isFailedCheck(cause)) await sleep(250);
   run.signal.throwIfAborted();
   const before = { ...progressOf(run, job), ...saved };
   const lastWords = said ?? (run.lastAgent?.job.id === job.id ? run.lastAgent.said : '');
@@ -45,17 +45,18 @@ export async function reject(
 /** After an attempt that added nothing, the gate's failure is still the one to fix. Findings stand until the next review. */
 function stillStands(earlier: Rejection['kind'], now: Rejection['kind']): boolean {
   if (earlier === 'review') return now !== 'review';
-  return isCheck(earlier) && ['no-change', 'cut-off', 'question'].includes(now);
+  return isFailedCheck({ kind: earlier }) && ['no-change', 'cut-off', 'question'].includes(now);
 }
 
-function isCheck(kind: Rejection['kind']): boolean {
-  return kind === 'gate' || kind === 'tdd';
+/** The work was run and found wanting, which stays true until it is changed. */
+export function isFailedCheck({ kind }: Pick<Rejection, 'kind'>): boolean {
+  return kind === 'gate' || kind === 'tdd' || kind === 'qa';
 }
 
 /** What the agent relied on that no commit holds. Both worktrees lose whatever a rejected attempt did to their dependencies. */
 async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejection): Promise<string[]> {
   const ignored =
-    isCheck(kind) || kind === 'no-change'
+    isFailedCheck({ kind }) || kind === 'no-change'
       ? await agentSite.worktree.ignoredFiles([
           ...agentSite.kept,
           ...agentSite.copies,
@@ -65,7 +66,7 @@ async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejec
         ])
       : [];
   const touched = agentSite.distrustIfTouched();
-  if (isCheck(kind) || kind === 'guard') gateSite.distrustIfTouched();
+  if (isFailedCheck({ kind }) || kind === 'guard') gateSite.distrustIfTouched();
   const suspects = ignored.filter(
     (path) => !/(^|\/)(node_modules|dist|out-tsc|coverage|tmp)$|\.tsbuildinfo$/.test(path),
   );

@@ -10,6 +10,7 @@ import { landJob, tipOf } from './land.js';
 import { limitReached } from './limits.js';
 import { advance, isCurrent, isExhausted, progressOf } from './progress.js';
 import { putAside } from './put-aside.js';
+import { withLiveQa } from './qa/live.js';
 import { reject } from './reject.js';
 import { reviewAttempt } from './review/task.js';
 import type { Job, Run } from './run.js';

@@ -1,4 +1,4 @@
-import type { Finished, RunOptions, Supervisor } from '#process';
+import type { Command, Finished, RunOptions, Supervisor } from '#process';
 
 export interface Target {
   executor?: string;
@@ -54,6 +54,8 @@ export interface Workspace {
     request: { target: string; projects: string[]; useCache: boolean },
     limits: Limits,
   ): Promise<TargetRun>;
+  /** The command that runs a task such as `web:serve` until it is ended. */
+  serveCommand(place: Place, task: string, args: string[]): Command;
   dependencies: Dependencies;
 }
 

@@ -145,7 +145,17 @@ export interface QaTask {
   attempts: {
     attempt: number;
     outcome:
-      'passed' | 'no-change' | 'guard' | 'gate' | 'tdd' | 'cut-off' | 'conflict' | 'question' | 'review' | 'no-verdict';
+      | 'passed'
+      | 'no-change'
+      | 'guard'
+      | 'gate'
+      | 'tdd'
+      | 'qa'
+      | 'cut-off'
+      | 'conflict'
+      | 'question'
+      | 'review'
+      | 'no-verdict';
     summary?: string;
     detail?: string;
     /**

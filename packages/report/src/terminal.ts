@@ -98,6 +98,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
         guard: 'Refused',
         gate: 'Rejected',
         tdd: 'Not proven by a test',
+        qa: 'Rejected by live QA',
         'cut-off': 'Cut off',
         conflict: 'Conflict',
         question: 'The agent asks',

@@ -69,6 +69,13 @@ export async function runTarget(
   };
 }
 
+/** Without the cache, since a stale build that the task depends on would be served as if it were the commit. */
+export function serveCommand(place: Place, task: string, args: string[]): Command {
+  forgetFileHashes(place);
+  const { file, args: first } = nxCommand(place);
+  return { file, args: [...first, 'run', task, '--skip-nx-cache', '--output-style=stream', ...args] };
+}
+
 function runNx(
   place: Place,
   args: string[],

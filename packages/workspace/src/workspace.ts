@@ -2,7 +2,7 @@ import type { Workspace } from '#loop';
 import { Environments } from './environment.js';
 import { type NxGraph, toGraph } from './graph.js';
 import { dependenciesOf } from './install.js';
-import { runTarget, survey } from './nx.js';
+import { runTarget, serveCommand, survey } from './nx.js';
 
 export interface WorkspaceOptions {
   root: string;
@@ -23,6 +23,7 @@ export function openWorkspace({ root, projectGraph, projectRoot, defaultBase }: 
     place: (role, cwd, options) => environments.place(role, cwd, options),
     survey,
     runTarget,
+    serveCommand,
     dependencies: dependenciesOf(root),
   };
 }

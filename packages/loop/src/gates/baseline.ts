@@ -3,6 +3,8 @@ import type { Verdict } from '#delta';
 import { hiddenFiles } from '#git';
 import { whyItEnded } from '#process';
 import type { GateResult } from '../events.js';
+import { QaMemory } from '../qa/memory.js';
+import { checkQaOnTip } from '../qa/tip.js';
 import { limitsFor, type Run } from '../run.js';
 import { listed } from '../text.js';
 import type { Graph } from '../workspace.js';
@@ -27,6 +29,7 @@ export class Baseline {
   readonly byproducts = new Set<string>();
   /** How each project's models stood on the last tip that was asked about. */
   readonly models = new Map<string, { tip: string; verdicts: Verdict[] }>();
+  readonly qa = new QaMemory();
 
   #expected: { commit: string; results: GateResult[]; survey: Survey } | undefined;
 
@@ -39,6 +42,7 @@ export class Baseline {
   advance(from: string, to: string): void {
     if (this.tip !== from) return;
     this.tip = to;
+    this.qa.advance(from, to);
     if (this.#expected?.commit !== to) return;
     this.survey = this.#expected.survey;
     for (const result of this.#expected.results) this.results.set(gateName(result), result);
@@ -72,6 +76,7 @@ export async function checkTip(run: Run, tip: string): Promise<void> {
   baseline.tip = tip;
   emit({ type: 'checked', purpose: 'regression', results });
   await noteByproducts(run, results);
+  await checkQaOnTip(run, tip);
 }
 
 /** What a failing gate writes may be the very file that it lacks, such as a snapshot, so only a green round counts. */

@@ -1,14 +1,22 @@
 import type { GateDefinition } from '../judges/index.js';
+import { serveDefinition } from '../qa/target.js';
 import type { Job, Run } from '../run.js';
 import type { Graph } from '../workspace.js';
 import { allLayers } from './plan.js';
 
 /** How the gates run in a graph. All projects count, since a later task may affect any of them. */
 export function defineGates(run: Run, job: Job, graph: Graph): GateDefinition {
-  const layers = allLayers(run);
-  const commands = [...layers.map(({ command }) => command), job.verification?.command].filter(
-    (command) => command !== undefined,
-  );
+  const gates = define([...allLayers(run), { command: job.verification?.command }], graph);
+  const serve = define(serveDefinition(run, graph), graph);
+  return {
+    targets: [...new Set([...gates.targets, ...serve.targets])],
+    commands: [...gates.commands, ...serve.commands.map((entry) => ({ ...entry, serves: true }))],
+    configFiles: gates.configFiles,
+  };
+}
+
+function define(layers: { target?: string; command?: string }[], graph: Graph): GateDefinition {
+  const commands = layers.flatMap(({ command }) => command ?? []);
   const nodes = [...graph.values()];
   const namedInCommands = commands
     .filter((command) => /\bnx\b/.test(command))

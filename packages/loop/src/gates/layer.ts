@@ -20,6 +20,11 @@ export function gateName({ project, layer }: Pick<GateResult, 'project' | 'layer
   return `${project}:${layer}`;
 }
 
+/** With paths relative to the worktree, the output means the same in the agent's worktree and in the user's checkout. */
+export function withRelativePaths(output: string, { cwd }: Place): string {
+  return output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(cwd + sep, '');
+}
+
 /** Runs a layer, and once more for the projects that failed. */
 export async function runLayer(session: Session, check: Check, options: LayerOptions): Promise<GateResult[]> {
   const first = await runOnce(session, check, options);
@@ -73,9 +78,8 @@ export async function runOnce(
   onEnd?.(finished);
   const ending =
     succeeded(finished) && missing.size > 0 ? `did not print ${[...missing].join(', ')}` : whyItEnded(finished);
-  // With paths relative to the worktree, the output means the same in the agent's worktree and in the user's checkout.
   const output =
-    `\`${supervisor.mask(commandOf(check))}\` ${ending}.\n${finished.output.replaceAll(`${pathToFileURL(place.cwd).href}/`, '').replaceAll(place.cwd + sep, '')}`.trim();
+    `\`${supervisor.mask(commandOf(check))}\` ${ending}.\n${withRelativePaths(finished.output, place)}`.trim();
   return projects.map((project) => ({
     project,
     layer: layer.name,

@@ -66,7 +66,10 @@ export function allLayers({ project, config }: Scope): Layer[] {
 
 /** Shell commands alone need no project graph, which saves a start of Nx for each attempt. */
 export function needsGraph(scope: Scope): boolean {
-  return allLayers(scope).some(({ target, command }) => target !== undefined || /\bnx\b/.test(command));
+  const { serve } = scope.project.settings.qa ?? {};
+  return [...allLayers(scope), ...(serve ? [serve] : [])].some(
+    ({ target, command }) => target !== undefined || /\bnx\b/.test(command),
+  );
 }
 
 /** The projects that own these files, and all that depend on them in any of the graphs. */

@@ -1,5 +1,6 @@
 import type { GateResult } from '../events.js';
 import { checkDiskSpace } from '../files.js';
+import { keepingScreenshots } from '../qa/written.js';
 import type { Run } from '../run.js';
 import type { Contents } from '../worktrees/site.js';
 import { gateName, runLayer } from './layer.js';
@@ -34,7 +35,9 @@ export async function runRound(
             const before =
               results.length > 0 || run.project.settings.services.up ? await site.worktree.untracked() : site.kept;
             const beforeRerun = (): Promise<void> => site.show(contents.head, prepared.tree, before);
-            results.push(...(await runLayer(run, check, { place: site.place, label, useCache, beforeRerun })));
+            const layer = (mayUseCache: boolean): Promise<GateResult[]> =>
+              runLayer(run, check, { place: site.place, label, useCache: useCache && mayUseCache, beforeRerun });
+            results.push(...(await keepingScreenshots(run, contents, check, layer)));
             if (results.some((result) => result.status === 'failed' && endsRound(result))) break;
           }
           return results;

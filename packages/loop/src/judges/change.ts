@@ -19,7 +19,12 @@ export interface GateDefinition {
   /** The Nx targets that gates run, with those that they depend on. */
   targets: string[];
   /** Every shell command that a gate runs, with the folder it runs in (`.` for the workspace root). */
-  commands: { command: string; cwd: string }[];
+  commands: {
+    command: string;
+    cwd: string;
+    /** It starts the app for live QA, so a program that it runs is the product, whatever its name. */
+    serves?: boolean;
+  }[];
   /** Other files that the targets' options name as their configuration. */
   configFiles: string[];
 }

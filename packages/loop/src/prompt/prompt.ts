@@ -5,6 +5,7 @@ import { commandOf, ownCheck, planChecks } from '../gates/plan.js';
 import type { Progress } from '../journal.generated.js';
 import { contextAt } from '../models/context.js';
 import { attemptsAllowed } from '../progress.js';
+import { qaSection } from '../qa/prompt.js';
 import { resultPath } from '../result.js';
 import type { Job, Run } from '../run.js';
 import { tddFor } from '../tdd/scope.js';
@@ -40,7 +41,7 @@ export async function buildPrompt(
   const sections = {
     task: taskSection(job, (await inputs.backlog(commit)).description),
     models: modelsSection(job, await contextAt(inputs, project, commit)),
-    verify: verifySection(context, job),
+    verify: [verifySection(context, job), ...qaSection(project, context.graph)].join('\n\n'),
     red: redSection(context, progress.overflowed ? limits.shortOutput : limits.redOutput),
     tdd: tddFor(project, job) === 'required' ? render('tdd') : '',
     retry: retrySection(progress, attemptsAllowed(context, progress)),

@@ -6,6 +6,7 @@ import { checkCanCommit, commitMessageRefusal, hooksDirectory } from '#git';
 import { buildRoster, checkAgents } from '../calls/roster.js';
 import { inputsMessage, jobMessage, knownIssueMessage, setupMessage } from '../commit-message.js';
 import { defaultTargets, planChecks } from '../gates/plan.js';
+import { checkQa } from '../qa/check.js';
 import type { Session } from '../run.js';
 import { listed } from '../text.js';
 import { worktreesFolder } from '../worktrees/layout.js';
@@ -33,6 +34,7 @@ export async function preflight(session: Session, plan: Plan): Promise<void> {
       `Agents and gates see only what is committed, and the run needs these files:\n${listed(uncommitted.setup)}\nCommit them, or run again with --commitSetup to have that done.`,
     );
   }
+  await checkQa(session, plan.backlog.tasks);
   const hookOptions = {
     supervisor,
     signal,

@@ -7,6 +7,7 @@ import { stopServices } from '../gates/services.js';
 import type { Progress } from '../journal.generated.js';
 import type { Journal } from '../journal.js';
 import { explainObstacle } from '../land.js';
+import { isFailedCheck } from '../reject.js';
 import type { Session } from '../run.js';
 
 /** Clears up after a run that was killed, whichever project it was for. The caller holds the lock. */
@@ -57,7 +58,7 @@ async function forgetPrunedWork({ git }: Repository, journal: Journal): Promise<
 async function saveLeftoverWork(repository: Repository, { worktree, ...progress }: Progress): Promise<Progress> {
   const summary = 'The run was interrupted during the attempt.';
   const rejections = [
-    ...progress.rejections.filter(({ kind }) => kind === 'gate' || kind === 'review'),
+    ...progress.rejections.filter(({ kind }) => isFailedCheck({ kind }) || kind === 'review'),
     { kind: 'cut-off' as const, summary, detail: summary },
   ];
   if (!worktree || !existsSync(`${worktree.root}.index`) || !existsSync(worktree.root))

@@ -50,11 +50,12 @@ async function neededFiles(
     for (const dependency of workspace.graph.get(name)?.dependencies ?? []) needed.add(dependency.project);
   const manifestsOf = (name: string): string[] =>
     ['project.json', 'package.json'].map((file) => posix.join(workspace.graph.get(name)?.root ?? '.', file));
-  const { worktree, services } = project.settings;
+  const { worktree, services, qa } = project.settings;
   const named = [
     ...[...allLayers(session).map(({ command }) => command), worktree.setup, services.up, services.down].flatMap(
       (command) => pathsNamedIn(command),
     ),
+    ...pathsNamedIn(qa?.serve?.command),
     ...workspace.dependencies.localPaths(),
   ].filter((path) => files.includes(path));
   const committed = await readFiles(repository, commit, [

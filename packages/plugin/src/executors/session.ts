@@ -98,5 +98,6 @@ function maskFor(config: RalphConfig, project: string, variables: Record<string,
   return createMask(
     ...variables,
     ...all.flatMap((settings) => [...agentsOf(settings), ...(settings.verify ?? [])].map(({ env }) => env)),
+    ...all.map(({ qa }) => qa?.env ?? {}),
   );
 }

@@ -34,6 +34,7 @@ export function couldBeScript(path: string): boolean {
 /** Follows commands through package scripts, Makefiles and script files. */
 export async function findReach(tree: Tree, commands: GateDefinition['commands']): Promise<Reach> {
   const reach: Reach = { packageScripts: new Map(), files: new Set(), makeGoals: new Map(), invocations: [] };
+  let isServing = false;
 
   async function followCommand(command: string, start: string, home = start): Promise<void> {
     let cwd = start;
@@ -85,7 +86,7 @@ export async function findReach(tree: Tree, commands: GateDefinition['commands']
   async function followFile(path: string, cwd: string): Promise<void> {
     if (reach.files.has(path) || !couldBeScript(path)) return;
     const text = await tree.read(path);
-    if (text === undefined) return;
+    if (text === undefined || (isServing && !isShellScript(path, text))) return;
     reach.files.add(path);
     if (isShellScript(path, text)) return followCommand(text, cwd, posix.dirname(path));
     for (const [, , command = ''] of text.matchAll(/(?:\bexec\w*\(\s*|\$(?=`))(['"`])(.+?)\1/g)) {
@@ -97,8 +98,12 @@ export async function findReach(tree: Tree, commands: GateDefinition['commands']
     }
   }
 
-  const distinct = new Map(commands.map((entry) => [`${entry.cwd}\0${entry.command}`, entry]));
-  for (const { command, cwd } of distinct.values()) await followCommand(command, posix.normalize(cwd));
+  // The gates go first, since a script is followed only once.
+  for (isServing of [false, true]) {
+    const chosen = commands.filter(({ serves = false }) => serves === isServing);
+    const distinct = new Map(chosen.map((entry) => [`${entry.cwd}\0${entry.command}`, entry]));
+    for (const { command, cwd } of distinct.values()) await followCommand(command, posix.normalize(cwd));
+  }
   return reach;
 }
 

@@ -1,0 +1,71 @@
+/** What live QA saw on one commit: `liveQa` in the QA report's schema. Paths are relative to the workspace root. */
+export interface QaEvidence {
+  status: 'passed' | 'failed' | 'red-before' | 'skipped';
+  url?: string;
+  serverLog?: string;
+  rules: RuleResult[];
+  screenshots: { name: string; file: string; width?: number; height?: number }[];
+  consoleErrors: { page: string; text: string; ignored: boolean }[];
+}
+
+export interface RuleResult {
+  rule:
+    | 'serve'
+    | 'browser'
+    | 'load'
+    | 'status'
+    | 'wait-for'
+    | 'console'
+    | 'written'
+    | 'size'
+    | 'png'
+    | 'dimensions'
+    | 'blank';
+  /** The app, a page's name, a glob or a file. */
+  subject: string;
+  status: 'passed' | 'flaky' | 'failed' | 'red-before' | 'skipped';
+  /** A phrase that follows the subject. */
+  detail?: string;
+}
+
+/** A rule's result, before anyone is blamed for it. */
+export interface Finding extends RuleResult {
+  /** The same for the same failure on another commit. Default: the rule and the subject. */
+  key?: string;
+  /** The subject is not there at all, as opposed to broken. */
+  isMissing?: boolean;
+}
+
+export interface Observation extends Pick<QaEvidence, 'screenshots' | 'consoleErrors'> {
+  findings: Finding[];
+}
+
+/** With a `problem`, the rule has failed. */
+export function finding(
+  rule: Finding['rule'],
+  subject: string,
+  problem?: string,
+  more: Pick<Finding, 'key' | 'isMissing'> = {},
+): Finding {
+  return problem ? { rule, subject, status: 'failed', detail: problem, ...more } : { rule, subject, status: 'passed' };
+}
+
+export function hasFailed({ status }: RuleResult): boolean {
+  return status === 'failed';
+}
+
+export function together(...observations: Partial<Observation>[]): Observation {
+  return {
+    findings: observations.flatMap(({ findings = [] }) => findings),
+    screenshots: observations.flatMap(({ screenshots = [] }) => screenshots),
+    consoleErrors: observations.flatMap(({ consoleErrors = [] }) => consoleErrors),
+  };
+}
+
+export function describe({ subject, detail, rule }: RuleResult): string {
+  return `[${rule}] ${subject} ${detail}`;
+}
+
+export function headline(result: RuleResult): string {
+  return describe(result).split('\n', 1)[0]?.slice(0, 240) ?? '';
+}

@@ -1,0 +1,28 @@
+import { type Qa, RalphError } from '#config';
+import { excerpt } from '#process';
+import type { Run } from '../run.js';
+import { describe, type Finding, hasFailed } from './evidence.js';
+import { inspect } from './inspect.js';
+
+/** Looks at the app before the first task, so that a wrong setting shows while the user is still there. */
+export async function checkQaOnTip(run: Run, tip: string): Promise<void> {
+  const { qa } = run.project.settings;
+  if (!qa) return;
+  const findings = run.baseline.qa.findings.get(tip) ?? (await findingsOnTip(run, qa, tip));
+  const noBrowser = findings.find((found) => found.rule === 'browser' && hasFailed(found));
+  if (noBrowser) throw new RalphError(`${noBrowser.subject} ${noBrowser.detail}`);
+  const open = findings.filter(({ status }) => status === 'failed' || status === 'skipped');
+  if (open.length === 0) return;
+  const details = excerpt(open.map(describe).join('\n'), 3000).replace(/^/gm, '    ');
+  run.emit({
+    type: 'warning',
+    text: `Live QA finds this before any task. It holds no task up until it has once been right:\n${details}`,
+  });
+}
+
+export async function findingsOnTip(run: Run, qa: Qa, tip: string): Promise<Finding[]> {
+  const { baseline } = run;
+  const graph = baseline.tip === tip ? baseline.survey.graph : undefined;
+  const { sight } = await inspect(run, qa, { commit: tip, tip, label: 'before', graph }, () => Promise.resolve());
+  return sight.findings;
+}
