@@ -1,86 +1,12 @@
-import { appendFileSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
-import { execa } from 'execa';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { runAgent } from '#agents';
-import { agentRequest, put } from './clis/agent-request.js';
-import { cliEnvironment } from './support/agent-clis.js';
-import { startScriptedModel } from './support/scripted-model.js';
-
-const root = join(import.meta.dirname, '..');
-const server = (label, env = {}) => ({ command: 'node', args: [join(root, 'test/clis/mcp-server.mjs'), label], env });
-const pings = (...servers) => servers.map((server) => ({ mcp: { server, tool: 'ping' } }));
-const read = (folder, file) => readFileSync(join(folder, file), 'utf8');
-
-function putSkill(folder, name, more = '') {
-  put(folder, `skills/${name}/SKILL.md`, `---\nname: ${name}\ndescription: Helps.\n${more}---\nText of ${name}.\n`);
-}
-
-async function setUp(name, script, { subfolder = '', retries = 0 } = {}) {
-  const model = await startScriptedModel(script);
-  onTestFinished(model.close);
-  const request = agentRequest({ name }, { subfolder });
-  const { env, binDirectory } = cliEnvironment(name, { url: model.url, home: request.home, retries });
-  request.env = { ...env, PATH: binDirectory + delimiter + process.env.PATH };
-  await execa('git', ['init', '--quiet'], { cwd: request.worktreeRoot, env: request.env, extendEnv: false });
-  // The folders of a test are in the temp folder, which codex's sandbox would leave open as a whole.
-  if (name === 'codex') {
-    request.env.TMPDIR = join(request.folder, 'temp');
-    put(request.env.TMPDIR, '.keep', '');
-    configureCodex(request, { sandbox_workspace_write: { exclude_slash_tmp: true } });
-  }
-  return { request, model, results: () => model.requests.at(-1).results };
-}
-
-function configureCodex({ home }, config) {
-  appendFileSync(join(home, '.codex/config.toml'), `\n${stringify(config)}\n`);
-}
+import { put } from './clis/agent-request.js';
+import { configureCodex, pings, putSkill, read, root, server, setUp } from './clis/set-up.js';
 
 describe.each(['claude', 'codex'])('%s', (name) => {
-  test('edits the whole worktree, listens on loopback and writes its result, without a prompt', async () => {
-    const listen = `node -e "const s = require('net').createServer().listen(0, '127.0.0.1', () => { console.log('up', 40 + 2); s.close() })"`;
-    const { request, model, results } = await setUp(
-      name,
-      [
-        { write: { path: 'src/cart.ts', content: 'export {};\n' } },
-        { write: { path: '../README.md', content: 'Shop\n' } },
-        { write: { path: '.nx-ralph/result.json', content: '{}\n' } },
-        { shell: listen },
-        { shell: 'printenv RALPH_TASK_ID > task.txt' },
-        { text: 'Added the cart, which handles 429 rate limits.' },
-      ],
-      { subfolder: 'web' },
-    );
-    request.agent.model = name === 'claude' ? 'claude-sonnet-4-5' : 'gpt-6.3-astra';
-
-    const outcome = await runAgent(request);
-
-    expect(outcome).toMatchObject({
-      ending: { kind: 'finished' },
-      toolCalls: 5,
-      costUsd: name === 'claude' ? expect.any(Number) : undefined,
-      finalText: 'Added the cart, which handles 429 rate limits.',
-    });
-    expect(model.requests[0]).toMatchObject({ prompt: request.prompt, body: { model: request.agent.model } });
-    expect(read(request.cwd, 'src/cart.ts')).toBe('export {};\n');
-    expect(read(request.worktreeRoot, 'README.md')).toBe('Shop\n');
-    expect(readFileSync(request.resultFile, 'utf8')).toBe('{}\n');
-    expect(read(request.cwd, 'task.txt')).toBe('US-001\n');
-    expect(results()[3]).toContain('up 42');
-    expect(request.activity[0]).toMatch(/^(Write|Edit) src\/cart\.ts$/);
-    expect(request.activity).toContain('Run printenv RALPH_TASK_ID > task.txt');
-  });
-
-  test("cannot use its edit tool on the user's checkout", async () => {
-    const { request, results } = await setUp(name, ({ turn }) =>
-      turn === 0 ? { write: { path: join(request.checkout, 'stray.txt'), content: 'x' } } : undefined,
-    );
-    await runAgent(request);
-    expect(results()[0]).toMatch(/permission|rejected/);
-    expect(existsSync(join(request.checkout, 'stray.txt'))).toBe(false);
-  });
-
   test('as a planner reads the worktree, can write by no tool, subagent or MCP server, and answers in full', async () => {
     const answer = JSON.stringify({ summary: 'long '.repeat(1000), tasks: [] });
     const writes = [{ write: { path: 'edited.txt', content: 'x' } }, { shell: 'touch touched.txt' }];
@@ -111,7 +37,7 @@ describe.each(['claude', 'codex'])('%s', (name) => {
     expect(results().slice(0, 2)).toEqual([expect.stringContaining('A walrus.'), expect.stringContaining('spec.md')]);
     expect(results()[4]).toMatch(/No such tool|is not a function/);
     expect(model.requests.some(({ prompt }) => prompt.includes('Write.'))).toBe(name === 'claude');
-    expect(readdirSync(request.cwd).sort()).toEqual(['.nx-ralph', 'spec.md']);
+    expect(readdirSync(request.cwd).sort()).toEqual(['.gitignore', '.nx-ralph', 'spec.md']);
     expect(request.activity.join('\n')).not.toContain('"summary"');
   });
 
@@ -137,7 +63,7 @@ describe.each(['claude', 'codex'])('%s', (name) => {
     const { request } = await setUp(name, []);
     request.agent.args = ['--rate-limit'];
     const { ending } = await runAgent(request);
-    expect(ending).toEqual({ kind: 'unusable', message: expect.stringMatching(/--rate-limit.*agent\.args/s) });
+    expect(ending).toEqual({ kind: 'unusable', message: expect.stringMatching(/--rate-limit.*Check the args/s) });
   });
 
   test('stops on the signal, and reports the cost so far if it knows it', async () => {

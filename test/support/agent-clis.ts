@@ -1,14 +1,22 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execaNode } from 'execa';
 import { stringify } from 'smol-toml';
 
 const root = join(import.meta.dirname, '../..');
 
-/** Holds `claude` and `codex` once `installClis` has run. */
+/** Holds the CLIs once `installClis` has run. */
 export const binDirectory = join(root, 'test/clis/node_modules/.bin');
 
 const key = 'dummy-key-not-real';
+
+const setUps = {
+  claude: setUpClaude,
+  codex: setUpCodex,
+  gemini: setUpGemini,
+  opencode: setUpOpencode,
+  copilot: setUpCopilot,
+};
 
 export async function installClis() {
   await execaNode(join(root, 'tools/install.mjs'), [join(root, 'test/clis')], { stdout: 'inherit', stderr: 'inherit' });
@@ -18,9 +26,9 @@ export async function installClis() {
  * Sets a CLI up in a fresh `home`, so that it talks to the scripted model at `url` and to nothing else.
  * `env` has no PATH: put `binDirectory` on your own.
  */
-export function cliEnvironment(name: 'claude' | 'codex', { url, home, retries = 0 }) {
+export function cliEnvironment(name: string, { url, home, retries = 0 }) {
   mkdirSync(home, { recursive: true });
-  const env = { claude: setUpClaude, codex: setUpCodex }[name](url, home, retries);
+  const env = setUps[name](url, home, retries);
   return { env: { HOME: home, USERPROFILE: home, ...env }, binDirectory };
 }
 
@@ -56,7 +64,63 @@ function setUpCodex(url, home, retries) {
       },
     },
   };
-  mkdirSync(join(home, '.codex'), { recursive: true });
-  writeFileSync(join(home, '.codex/config.toml'), `${stringify(config)}\n`);
+  write(join(home, '.codex/config.toml'), stringify(config));
   return { SCRIPTED_API_KEY: key };
+}
+
+function setUpGemini(url, home, retries) {
+  const settings = {
+    security: { auth: { selectedType: 'gemini-api-key' } },
+    // Without a model it asks another one to choose.
+    model: { name: 'gemini-2.5-pro' },
+    privacy: { usageStatisticsEnabled: false },
+    telemetry: { enabled: false },
+    general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: retries + 1 },
+  };
+  write(join(home, '.gemini/settings.json'), JSON.stringify(settings));
+  return { GEMINI_API_KEY: key, GOOGLE_GEMINI_BASE_URL: url };
+}
+
+function setUpOpencode(url, home) {
+  const model = {
+    limit: { context: 1_000_000, output: 8000 },
+    modalities: { input: ['text', 'image'], output: ['text'] },
+  };
+  const config = {
+    $schema: 'https://opencode.ai/config.json',
+    model: 'scripted/priced',
+    enabled_providers: ['scripted'],
+    provider: {
+      scripted: {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: `${url}/v1`, apiKey: key },
+        models: { priced: { ...model, cost: { input: 4, output: 20 } }, unpriced: model },
+      },
+    },
+  };
+  write(join(home, '.config/opencode/opencode.json'), JSON.stringify(config));
+  return {
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    npm_config_offline: 'true',
+  };
+}
+
+function setUpCopilot(url) {
+  return {
+    // It would unpack 235 MB into each new home folder.
+    XDG_CACHE_HOME: join(root, 'test/clis/node_modules/.cache'),
+    COPILOT_OFFLINE: 'true',
+    COPILOT_AUTO_UPDATE: 'false',
+    COPILOT_MODEL: 'gpt-4.1',
+    COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+    COPILOT_PROVIDER_API_KEY: key,
+  };
+}
+
+function write(file, text) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, `${text}\n`);
 }

@@ -18,20 +18,28 @@ export interface Cli {
   /** The variables that it gives its own children, which would make a new agent a part of that session. */
   sessionVariables?: RegExp;
   firstSignal?: NodeJS.Signals;
-  /** Throws a RalphError when something else that it needs is missing. */
-  check?: (agent: Agent, cwd: string) => void;
+  /** Throws a RalphError when something else that it needs is missing, such as the sandbox that the agent asks for. */
+  check: (agent: Agent, cwd: string, env: Environment) => void;
   /** `request.env` is already the agent's own. `scratch` is a private folder that lasts as long as the process. */
   launch: (request: AgentRequest, scratch: string) => Launch;
   /** Makes the reader for one process's stdout. */
   createParser: () => (line: string) => AgentEvent[];
+  /** Reads a line of stderr, for a CLI that tells of its retries only there. */
+  readLog?: (line: string) => AgentEvent[];
 }
 
 export interface Launch extends Command {
   env?: Environment;
+  /** Variables that already hold the user's own value, so that `agent.env` must not overrule them. */
+  merged?: Environment;
   /** Lines for the user, about settings of theirs that do not apply. */
   notes?: string[];
-  /** Reads the usage that the process left in a file, once it has ended. */
+  /** What goes to stdin in the prompt's place. */
+  input?: string;
+  /** Reads the usage so far from the process's files. What its stream tells counts for more. */
   readUsage?: () => Usage;
+  /** Undoes what the CLI by itself did to the worktree. */
+  tidy?: () => void;
 }
 
 export interface Usage {
@@ -45,7 +53,7 @@ export type AgentEvent =
   | { kind: 'tool'; line: string }
   | { kind: 'text'; text: string }
   /** The total so far. */
-  | { kind: 'cost'; usd: number }
+  | { kind: 'usage'; usage: Usage }
   /** A request failed, and the CLI will try it again. */
   | { kind: 'retry'; trouble: Trouble }
   | { kind: 'end'; ending: AgentEnding };

@@ -26,14 +26,16 @@ export function decideEnding(program: string, cli: Cli, transcript: Transcript, 
 
 function startFailure(program: string, stderr: string, finished: Finished): AgentEnding {
   // A usage error repeats the argument, which could be named like provider trouble.
-  const isUsageError = /unknown option|unexpected argument|invalid value|is invalid\b/i.test(stderr);
+  const isUsageError = /unknown (option|argument)|unexpected argument|invalid value|is invalid\b|show help/i.test(
+    stderr,
+  );
   const trouble = isUsageError ? undefined : troubleFromWords(program, stderr);
   if (trouble && trouble.kind !== 'cut-off') return trouble;
   return {
     kind: 'unusable',
     message: [
       `${program} ${whyItEnded(finished)} before it began: ${stderr || finished.output || 'it printed nothing.'}`,
-      `Check agent.args in ralph.config.ts, and that ${program} is up to date and runs by itself.`,
+      `Check the args of the ${program} agent in ralph.config.ts, and that ${program} is up to date and runs by itself.`,
     ].join('\n'),
   };
 }

@@ -3,9 +3,12 @@ import type { Cli } from './cli.js';
 import { claude } from './clis/claude.js';
 import { codex } from './clis/codex.js';
 import { command } from './clis/command.js';
+import { copilot } from './clis/copilot.js';
+import { gemini } from './clis/gemini.js';
+import { opencode } from './clis/opencode.js';
 
 /** In the order in which `init` prefers them. A CLI's name is also the name of its program. */
-export const clis: Record<AgentName, Cli> = { claude, codex, command };
+export const clis: Record<AgentName, Cli> = { claude, codex, gemini, opencode, copilot, command };
 
 export function reportsCost(agent: Agent): boolean {
   return clis[agent.name].reportsCost;

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { parse as parseJsonc } from 'jsonc-parser';
 
 // Streams and settings belong to other programs and change with their versions, so no shape is taken for granted.
 
@@ -37,4 +38,8 @@ export function readSettings(file: string, parse: (text: string) => unknown = JS
   } catch {
     return {};
   }
+}
+
+export function readCommentedSettings(file: string): Fields {
+  return readSettings(file, (text) => parseJsonc(text) as unknown);
 }

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { AgentRequest } from './agent.js';
@@ -41,4 +41,10 @@ export function realPath(path: string): string {
   } catch {
     return path;
   }
+}
+
+/** Writes a file that only the user can read, since it may hold secrets, and returns its path. */
+export function writePrivately(folder: string, name: string, content: string | Fields): string {
+  writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content), { mode: 0o600 });
+  return join(folder, name);
 }

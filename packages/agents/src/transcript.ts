@@ -1,5 +1,6 @@
 import type { AgentEnding } from './agent.js';
-import type { AgentEvent, Trouble } from './cli.js';
+import type { AgentEvent, Trouble, Usage } from './cli.js';
+import { longestWaitMs } from './trouble.js';
 
 const stderrLinesKept = 20;
 const longestText = 1024 * 1024;
@@ -8,7 +9,7 @@ const longestText = 1024 * 1024;
 export class Transcript {
   started = false;
   toolCalls = 0;
-  costUsd?: number;
+  usage: Usage = {};
   lastText = '';
   /** Every text, up to a limit. */
   allText = '';
@@ -23,12 +24,13 @@ export class Transcript {
 
   constructor(
     private readonly parse: (line: string) => AgentEvent[],
+    private readonly readLog: ((line: string) => AgentEvent[]) | undefined,
     private readonly show: (text: string) => void,
   ) {}
 
   read(line: string, stream: 'stdout' | 'stderr'): void {
     if (stream === 'stderr') this.stderr = [...this.stderr, line].slice(-stderrLinesKept);
-    else for (const event of this.parse(line)) this.#take(event);
+    for (const event of (stream === 'stderr' ? this.readLog : this.parse)?.(line) ?? []) this.#take(event);
   }
 
   #take(event: AgentEvent): void {
@@ -43,18 +45,26 @@ export class Transcript {
         this.lastText = event.text;
         if (this.allText.length < longestText) this.allText += `${event.text}\n`;
         return this.#goOn(event.text);
-      case 'cost':
-        this.costUsd = event.usd;
+      case 'usage':
+        this.usage = {
+          costUsd: event.usage.costUsd ?? this.usage.costUsd,
+          tokens: event.usage.tokens ?? this.usage.tokens,
+        };
         return;
       case 'retry':
-        // One refusal may be an expired token, which the CLI renews before it tries again.
-        if (event.trouble.kind === 'unusable' && this.trouble?.kind === 'unusable') this.hopeless ??= event.trouble;
+        if (this.#isHopeless(event.trouble)) this.hopeless ??= event.trouble;
         this.trouble = event.trouble;
         return this.show(`Retrying: ${event.trouble.kind === 'cut-off' ? event.trouble.why : event.trouble.message}`);
       case 'end':
         this.ending = event.ending;
         return;
     }
+  }
+
+  #isHopeless(trouble: Trouble): boolean {
+    if (trouble.kind === 'unavailable') return (trouble.resetsAt ?? 0) > Date.now() + longestWaitMs;
+    // One refusal may be an expired token, which the CLI renews before it tries again.
+    return trouble.kind === 'unusable' && this.trouble?.kind === 'unusable';
   }
 
   /** A finished background job can wake an agent after its final event. */

@@ -7,7 +7,7 @@ export type AgentSetting = AgentName | AgentConfig;
 /**
  * The agent CLI to run.
  */
-export type AgentName = 'claude' | 'codex' | 'command';
+export type AgentName = 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot' | 'command';
 /**
  * The agents that take over, in this order, while the provider of the one before is at its limit.
  */

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 
 /** The Messages API, as claude uses it. */
 export const anthropic = {
-  path: '/v1/messages',
+  path: /^\/v1\/messages$/,
 
   offersTools: (body) => body.tools?.length > 0,
 
@@ -24,7 +24,7 @@ export const anthropic = {
     const call = toolCall(step, cwd);
     const block = call ? { type: 'tool_use', id: `toolu_${randomUUID()}`, ...call } : { type: 'text', text: step.text };
     const stop_reason = call ? 'tool_use' : 'end_turn';
-    const usage = { input_tokens: 1000, output_tokens: 50 };
+    const usage = { input_tokens: 1000, cache_read_input_tokens: 200, output_tokens: 50 };
     const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model: body.model, usage };
     if (!body.stream) return { body: { ...message, content: [block], stop_reason } };
     const [empty, delta] = call
@@ -51,6 +51,12 @@ export const anthropic = {
     };
     const [status, type, message, headers] = {
       'rate-limit': [429, 'rate_limit_error', 'This request would exceed your rate limit.', { 'retry-after': '1' }],
+      'long-rate-limit': [
+        429,
+        'rate_limit_error',
+        'This request would exceed your rate limit.',
+        { 'retry-after': '3600' },
+      ],
       'usage-limit': [429, 'rate_limit_error', "This request would exceed your account's rate limit.", usageLimit],
       overloaded: [529, 'overloaded_error', 'Overloaded'],
       server: [500, 'api_error', 'Internal server error'],
@@ -63,8 +69,9 @@ export const anthropic = {
   },
 };
 
-function toolCall({ write, shell, mcp, tool }, cwd) {
+function toolCall({ write, read, shell, mcp, tool }, cwd) {
   if (write) return { name: 'Write', input: { file_path: resolve(cwd, write.path), content: write.content } };
+  if (read) return { name: 'Read', input: { file_path: resolve(cwd, read) } };
   if (shell) return { name: 'Bash', input: { command: shell } };
   if (mcp) return { name: `mcp__${mcp.server}__${mcp.tool}`, input: {} };
   return tool;

@@ -1,10 +1,13 @@
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import type { AgentEnding, AgentRequest } from '../agent.js';
-import type { AgentEvent, Cli, Launch, Trouble } from '../cli.js';
-import { asFields, asList, asText, type Fields, objectsOn } from '../loose.js';
-import { type Cause, causeOfStatus, toTrouble, troubleFromWords } from '../trouble.js';
+import type { AgentRequest } from '../agent.js';
+import type { Cli, Launch } from '../cli.js';
+import { asFields, asList, type Fields } from '../loose.js';
+import { writePrivately } from '../places.js';
+import { asPlainText } from '../prompt.js';
+import { mayAct } from '../role.js';
+import { requireSandbox, systemProblem } from '../sandbox.js';
+import { findToolCaches } from '../tool-caches.js';
 import { carryOver } from './claude-settings.js';
+import { createParser } from './claude-stream.js';
 
 export const claude: Cli = {
   howToInstall: 'Install it with "npm install -g @anthropic-ai/claude-code", or set another agent in ralph.config.ts.',
@@ -27,6 +30,7 @@ export const claude: Cli = {
     /^(CLAUDECODE|AI_AGENT|CLAUDE_(EFFORT|PID)|CLAUDE_CODE_(ENTRYPOINT|EXECPATH|SESSION_(ID|ATTENDED)|(CHILD|MESSAGING|STARTER)_\w+))$/,
   // After any other signal it exits without its final event, which holds the cost.
   firstSignal: 'SIGINT',
+  check: (agent, _cwd, env) => requireSandbox(agent, () => systemProblem(env, ['socat'])),
   launch,
   createParser,
 };
@@ -38,112 +42,50 @@ function launch(request: AgentRequest, scratch: string): Launch {
   const { agent, budgetUsd, cwd, worktreeRoot } = request;
   const { settings, localServers, allowedServers, unapprovedServers, otherArgs } = carryOver(request);
   // These may hold secrets, and any user of the machine can read a command line.
-  const asFile = (name: string, content: Fields): string => {
-    writeFileSync(join(scratch, name), JSON.stringify(content), { mode: 0o600 });
-    return join(scratch, name);
-  };
+  const asFile = (name: string, content: Fields): string => writePrivately(scratch, name, content);
   const isCoder = request.role === 'coder';
-  const coding = (): string[] => [
-    ...['--permission-mode', 'acceptEdits'],
+  const caches = agent.sandbox && mayAct(request) ? findToolCaches(request) : undefined;
+  const acting = (): string[] => [
+    ...['--permission-mode', isCoder ? 'acceptEdits' : 'dontAsk'],
     // Read reaches the files of a skill in the user's home folder.
     ...['--allowedTools', 'Bash', 'Read', 'Skill', ...allowedServers],
     // Work in a worktree of the agent's own making would never be seen.
-    ...['--disallowedTools', 'EnterWorktree'],
+    ...['--disallowedTools', 'EnterWorktree', ...(isCoder ? [] : ['Edit', 'Write', 'NotebookEdit'])],
     ...(Object.keys(localServers).length > 0 ? ['--mcp-config', asFile('mcp.json', { mcpServers: localServers })] : []),
   ];
   return {
     file: 'claude',
     args: [
       ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'],
-      ...(isCoder ? coding() : reading),
+      ...(mayAct(request) ? acting() : reading),
       ...(worktreeRoot === cwd ? [] : ['--add-dir', worktreeRoot]),
-      ...['--settings', asFile('settings.json', settings)],
+      ...['--settings', asFile('settings.json', agent.sandbox ? sandboxed(settings, caches?.folders ?? []) : settings)],
       ...(agent.model ? ['--model', agent.model] : []),
       ...(budgetUsd === undefined ? [] : ['--max-budget-usd', Math.max(budgetUsd, 0.0001).toFixed(4)]),
       ...otherArgs,
     ],
+    input: asPlainText(request.prompt),
     // Its memory is filed under the worktree's path, which every attempt shares.
-    env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' },
-    notes: (isCoder ? unapprovedServers : []).map(
+    env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1', ...caches?.env },
+    notes: (mayAct(request) ? unapprovedServers : []).map(
       (name) => `MCP server "${name}" stays off until you approve it in claude`,
     ),
   };
 }
 
-function createParser(): (line: string) => AgentEvent[] {
-  // The final event lacks both, and earlier ones have them.
-  let error = '';
-  let resetsAt: number | undefined;
-  const translate = (event: Fields): AgentEvent[] => {
-    switch (event.type) {
-      case 'system':
-        return [event.subtype === 'api_retry' ? { kind: 'retry', trouble: retryTrouble(event) } : { kind: 'started' }];
-      case 'rate_limit_event': {
-        const limit = asFields(event.rate_limit_info);
-        resetsAt =
-          limit.status === 'rejected' && typeof limit.resetsAt === 'number' ? limit.resetsAt * 1000 : undefined;
-        return [];
-      }
-      case 'assistant':
-        if (!event.parent_tool_use_id) error = asText(event.error);
-        return event.error ? [] : fromMessage(event);
-      case 'result':
-        return fromResult(event, error, resetsAt);
-      default:
-        return [];
-    }
+function sandboxed(settings: Fields, writable: string[]): Fields {
+  const given = asFields(settings.sandbox);
+  const filesystem = asFields(given.filesystem);
+  return {
+    ...settings,
+    sandbox: {
+      ...given,
+      enabled: true,
+      // By default it runs a command outside the sandbox when that is missing, or when the model asks to.
+      failIfUnavailable: true,
+      allowUnsandboxedCommands: false,
+      filesystem: { ...filesystem, allowWrite: [...asList(filesystem.allowWrite), ...writable] },
+      network: { allowLocalBinding: true, ...asFields(given.network) },
+    },
   };
-  return (line) => objectsOn(line).flatMap(translate);
-}
-
-function fromMessage({ message, parent_tool_use_id: inSubagent }: Fields): AgentEvent[] {
-  return asList(asFields(message).content)
-    .map(asFields)
-    .flatMap(({ type, name, input, text }): AgentEvent[] => {
-      if (type === 'tool_use') return [{ kind: 'tool', line: describeTool(asText(name), asFields(input)) }];
-      return type === 'text' && !inSubagent ? [{ kind: 'text', text: asText(text) }] : [];
-    });
-}
-
-function describeTool(name: string, input: Fields): string {
-  const subjects = ['file_path', 'notebook_path', 'command', 'pattern', 'skill', 'url', 'query', 'description'];
-  const subject = subjects.map((key) => asText(input[key])).find(Boolean) ?? '';
-  const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(name) ?? [];
-  return server ? `MCP ${server} ${tool}` : `${name === 'Bash' ? 'Run' : name} ${subject}`;
-}
-
-function fromResult(result: Fields, error: string, resetsAt?: number): AgentEvent[] {
-  const end: AgentEvent = { kind: 'end', ending: toEnding(result, error, resetsAt) };
-  return typeof result.total_cost_usd === 'number' ? [{ kind: 'cost', usd: result.total_cost_usd }, end] : [end];
-}
-
-function toEnding(result: Fields, error: string, resetsAt?: number): AgentEnding {
-  const reason = asText(result.terminal_reason);
-  if (result.subtype === 'error_max_budget_usd') return { kind: 'out-of-budget' };
-  if (reason.startsWith('aborted')) return { kind: 'cut-off', why: 'The agent was interrupted.' };
-  // A failed request has the subtype "success" too.
-  if (result.is_error !== true) return { kind: 'finished' };
-  const message = asText(result.result) || asList(result.errors).map(asText).join(' ') || asText(result.subtype);
-  const cause = reason === 'prompt_too_long' ? 'context' : causeOf(error, result.api_error_status);
-  if (cause) return toTrouble('claude', cause, message, resetsAt);
-  const worded = reason === 'api_error' || reason === '' ? troubleFromWords('claude', message) : undefined;
-  return worded ?? { kind: 'cut-off', why: `claude failed: ${message}` };
-}
-
-function retryTrouble({ error, error_status: status }: Fields): Trouble {
-  const message = [asText(error).replaceAll('_', ' '), typeof status === 'number' ? `(${status})` : '(no answer)'];
-  return toTrouble('claude', causeOf(asText(error), status) ?? 'busy', message.join(' '));
-}
-
-const causes = new Map<string, Cause>([
-  ['authentication_failed', 'login'],
-  ['billing_error', 'credit'],
-  ['model_not_found', 'model'],
-  ['overloaded', 'busy'],
-  ['rate_limit', 'limit'],
-  ['server_error', 'busy'],
-]);
-
-function causeOf(error: string, status: unknown): Cause | undefined {
-  return causes.get(error) ?? (typeof status === 'number' ? causeOfStatus(status) : undefined);
 }

@@ -1,9 +1,12 @@
 import type { AgentRequest } from '../agent.js';
-import type { AgentEvent, Cli, Launch, Trouble } from '../cli.js';
+import type { AgentEvent, Cli, Launch } from '../cli.js';
 import { asFields, asList, asText, type Fields, objectsOn } from '../loose.js';
+import { mayAct } from '../role.js';
+import { overrulingArgument, requireSandbox, trialProblem } from '../sandbox.js';
 import { findToolCaches } from '../tool-caches.js';
-import { toTrouble, troubleFromWords } from '../trouble.js';
-import { carryOver } from './codex-settings.js';
+import { failure, longestWaitMs, retrying } from '../trouble.js';
+import { withCacheApart } from '../usage.js';
+import { carryOver, windowsProblem } from './codex-settings.js';
 
 export const codex: Cli = {
   howToInstall: 'Install it with "npm install -g @openai/codex", or set another agent in ralph.config.ts.',
@@ -20,19 +23,27 @@ export const codex: Cli = {
     ...['agents', 'hooks', 'rules', 'skills'].map((folder) => `.codex/${folder}/**`),
   ],
   sessionVariables: /^CODEX_(CI|(THREAD|SESSION|TOOL_CALL)_ID|SANDBOX(_NETWORK_DISABLED)?)$/,
+  check: (agent, _cwd, env) =>
+    requireSandbox(
+      agent,
+      () =>
+        overrulingArgument(agent, /danger|^--yolo$/) ??
+        windowsProblem(agent, env) ??
+        trialProblem('codex', ['sandbox', '--', process.execPath, '--version'], env),
+    ),
   launch,
   createParser,
+  readLog,
 };
 
 function launch(request: AgentRequest): Launch {
-  const { agent, cwd, worktreeRoot } = request;
+  const { agent, cwd, worktreeRoot, images = [] } = request;
   const { overrides, notes } = carryOver(request);
-  const isCoder = request.role === 'coder';
-  const caches = isCoder ? findToolCaches(request) : undefined;
+  const caches = mayAct(request) ? findToolCaches(request) : undefined;
   const settings = [
     'approval_policy="never"',
     // Not --sandbox, which codex refuses twice: this way the user's own flag wins.
-    `sandbox_mode="${isCoder ? 'workspace-write' : 'read-only'}"`,
+    `sandbox_mode="${mayAct(request) ? 'workspace-write' : 'read-only'}"`,
     // Without it a test cannot even listen on loopback.
     'sandbox_workspace_write.network_access=true',
     'features.memories=false',
@@ -44,13 +55,19 @@ function launch(request: AgentRequest): Launch {
   return {
     file: 'codex',
     args: [
-      ...['exec', '--json', '--ephemeral'],
+      'exec',
+      // The flag takes every word up to the next flag.
+      ...images.flatMap((image) => ['--image', image]),
+      ...['--json', '--ephemeral'],
+      // A command that a rule of the user's allows runs outside the sandbox.
+      ...((agent.sandbox || !mayAct(request)) && !agent.args.includes('--ignore-rules') ? ['--ignore-rules'] : []),
       ...settings.flatMap((setting) => ['--config', setting]),
       ...writable.flatMap((folder) => ['--add-dir', folder]),
       ...(agent.model ? ['--model', agent.model] : []),
       ...agent.args,
     ],
     env: caches?.env,
+    merged: { RUST_LOG: `${request.env.RUST_LOG ?? 'error'},codex_core::responses_retry=warn` },
     notes,
   };
 }
@@ -81,13 +98,18 @@ function fromTurn(event: Fields): AgentEvent[] {
       // The same type of event also carries warnings, and repeats what turn.failed says.
       const message = asText(event.message);
       const reason = /^Reconnecting[^(]*\((.*)\)$/s.exec(message)?.[1];
-      if (reason === undefined) return [];
-      return [{ kind: 'retry', trouble: troubleFromWords('codex', reason) ?? toTrouble('codex', 'busy', reason) }];
+      return reason === undefined ? [] : [retrying('codex', reason)];
     }
-    case 'turn.completed':
-      return [{ kind: 'end', ending: { kind: 'finished' } }];
+    case 'turn.completed': {
+      const { input_tokens: input, cached_input_tokens: cached, output_tokens: output } = asFields(event.usage);
+      const tokens = event.usage ? withCacheApart(input, cached, output) : undefined;
+      return [
+        { kind: 'usage', usage: { tokens } },
+        { kind: 'end', ending: { kind: 'finished' } },
+      ];
+    }
     case 'turn.failed':
-      return [{ kind: 'end', ending: failure(asText(asFields(event.error).message)) }];
+      return [{ kind: 'end', ending: failure('codex', asText(asFields(event.error).message)) }];
     default:
       return [];
   }
@@ -113,6 +135,12 @@ function describeTool(item: Fields): string | undefined {
   }
 }
 
-function failure(message: string): Trouble {
-  return troubleFromWords('codex', message) ?? { kind: 'cut-off', why: `codex failed: ${message}` };
+/** Only its log tells how long it is going to wait, which may be hours. */
+function readLog(line: string): AgentEvent[] {
+  const seconds = Number(/ codex_core::responses_retry: .* delay=([\d.]+)s/.exec(line)?.[1]);
+  // The stream tells the reason for a short wait better.
+  if (!(seconds * 1000 > longestWaitMs)) return [];
+  const status = /http_status_code=(\d+)/.exec(line)?.[1];
+  const message = `The provider asks for a wait of ${Math.round(seconds)} s${status ? ` (status ${status})` : ''}.`;
+  return [retrying('codex', message, { resetsAt: Date.now() + seconds * 1000 })];
 }

@@ -4,6 +4,7 @@ import { type Agent, RalphError } from '#config';
 import type { AgentRequest } from '../agent.js';
 import type { Cli, Launch, Usage } from '../cli.js';
 import { asAmount, asFields, readSettings } from '../loose.js';
+import { noSandbox, requireSandbox } from '../sandbox.js';
 
 export const command: Cli = {
   howToInstall: 'Install it, or correct agent.command in ralph.config.ts.',
@@ -49,6 +50,7 @@ function readUsage(file: string): Usage {
 }
 
 function check(agent: Agent, cwd: string): void {
+  requireSandbox(agent, noSandbox);
   const [program = '', ...args] = [...agent.command, ...agent.args];
   const index = args.findIndex((arg) => scriptExtension.test(arg) && !/^[-@]|[\s*=$]|:\/\//.test(arg));
   const script = args[index];

@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+import type { Agent } from '#config';
+import type { AgentRequest } from '../agent.js';
+import type { Cli, Environment, Launch } from '../cli.js';
+import { asFields, readCommentedSettings } from '../loose.js';
+import { writePrivately } from '../places.js';
+import { asPlainText } from '../prompt.js';
+import { mayAct } from '../role.js';
+import { overrulingArgument, requireSandbox, systemProblem } from '../sandbox.js';
+import { findToolCaches } from '../tool-caches.js';
+import { makeHome, readUsage } from './gemini-home.js';
+import { createParser, readLog } from './gemini-stream.js';
+
+export const gemini: Cli = {
+  howToInstall: 'Install it with "npm install -g @google/gemini-cli", or set another agent in ralph.config.ts.',
+  structured: true,
+  reportsCost: false,
+  noToolCalls: 0,
+  localFiles: [
+    ...[
+      'GEMINI.md',
+      '.geminiignore',
+      '.agents/skills/**',
+      '.gemini/settings.json',
+      '.gemini/system.md',
+      '.gemini/.env',
+    ],
+    ...['agents', 'commands', 'hooks', 'skills'].map((folder) => `.gemini/${folder}/**`),
+  ],
+  sessionVariables: /^GEMINI_CLI(_(IN_SHELL|NO_RELAUNCH|WORKTREE_HANDLED|IDE_\w+))?$/,
+  check: (agent, cwd, env) => requireSandbox(agent, () => sandboxProblem(agent, cwd, env)),
+  launch,
+  createParser,
+  readLog,
+};
+
+const editing = ['write_file', 'replace'];
+const acting = ['run_shell_command', 'mcp_*', 'activate_skill'];
+
+function launch(request: AgentRequest, scratch: string): Launch {
+  const { agent, role, cwd, worktreeRoot } = request;
+  const caches = agent.sandbox && mayAct(request) ? findToolCaches(request) : undefined;
+  const { home, policies } = makeHome(request, scratch, caches?.folders ?? []);
+  const policy = (name: string, toolName: string[], rule: object): string =>
+    writePrivately(scratch, name, stringify({ rule: [{ toolName, ...rule }] }));
+  const denied = [
+    // Leaving plan mode turns every permission on.
+    'enter_plan_mode',
+    ...(role === 'coder' ? [] : editing),
+    ...(mayAct(request) ? [] : [...acting, 'discovered_tool_*', 'web_fetch']),
+  ];
+  const deny = policy('deny.toml', denied, { decision: 'deny', priority: 999 });
+  // The lowest priority, so that the user's own denials hold.
+  const allow = policy('allow.toml', acting, { decision: 'allow', priority: 0, allowRedirection: true });
+  const { input, args } = deliver(request.prompt, scratch);
+  return {
+    file: 'gemini',
+    args: [
+      ...['--output-format', 'stream-json', '--approval-mode', role === 'coder' ? 'auto_edit' : 'default'],
+      // The flag takes the place of the user's policies, so they are named again.
+      ...[...policies, deny, ...(mayAct(request) ? [allow] : [])].flatMap((path) => ['--policy', path]),
+      // This one outweighs them all, but is ignored on a machine that has an administrator's.
+      ...['--admin-policy', deny],
+      ...(mayAct(request) ? [] : ['--allowed-mcp-server-names', 'nx-ralph-none']),
+      ...(worktreeRoot === cwd ? [] : ['--include-directories', worktreeRoot]),
+      ...(agent.model ? ['--model', agent.model] : []),
+      ...args,
+      ...agent.args,
+    ],
+    input,
+    // Not --skip-trust, which comes too late for the project's settings.
+    env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', ...caches?.env },
+    merged: { GEMINI_CLI_HOME: home },
+    readUsage: () => readUsage(home),
+  };
+}
+
+/**
+ * On stdin gemini takes any `@word` for a file to look for, and rewrites the text around it. No escape survives that.
+ * It leaves the messages of an imported session alone.
+ */
+function deliver(prompt: string, scratch: string): { input: string; args: string[] } {
+  const text = asPlainText(prompt);
+  if (!text.includes('@')) return { input: text, args: [] };
+  const timestamp = new Date().toISOString();
+  const messages = [{ id: 'prompt', type: 'user', timestamp, content: [{ text }] }];
+  const session = {
+    sessionId: 'nx-ralph',
+    projectHash: 'nx-ralph',
+    startTime: timestamp,
+    lastUpdated: timestamp,
+    messages,
+  };
+  return {
+    input: 'Do what the message above asks.',
+    args: ['--session-file', writePrivately(scratch, 'session.json', session)],
+  };
+}
+
+function sandboxProblem(agent: Agent, cwd: string, env: Environment): string | undefined {
+  const file = join(cwd, '.gemini/settings.json');
+  if (asFields(readCommentedSettings(file).security).toolSandboxing === false) {
+    return `${file} turns security.toolSandboxing off. Remove that setting.`;
+  }
+  // In that mode it grants a command whatever it asks for beyond the sandbox.
+  return overrulingArgument(agent, /^(-y|--yolo|(--approval-mode=)?yolo)$/) ?? systemProblem(env);
+}
