@@ -225,3 +225,38 @@ describe('codex', () => {
     expect(request.activity[0]).toContain('until you trust the project');
   });
 });
+
+describe('gemini', () => {
+  test('is ended at the token limit, and is not shown what an earlier session left in its memory', async () => {
+    const { request, model } = await setUp('gemini', () => ({ shell: `echo ${Math.random()}` }));
+    put(request.home, '.gemini/projects.json', { projects: { [request.cwd]: 'agent' } });
+    put(request.home, '.gemini/tmp/agent/memory/MEMORY.md', 'Remember the walrus.');
+    put(request.home, '.gemini/GEMINI.md', 'Mind the otter.');
+    expect((await runAgent({ ...request, budgetTokens: 1500 })).ending).toEqual({ kind: 'out-of-budget' });
+    expect(JSON.stringify(model.requests[0].body).match(/walrus|otter/g)).toEqual(['otter']);
+  });
+
+  test('gives up on a lack of credit, which it would retry for minutes', async () => {
+    const { request, model } = await setUp('gemini', [{ error: 'no-credit' }], { retries: 9 });
+    expect((await runAgent(request)).ending).toEqual({
+      kind: 'unusable',
+      message: expect.stringContaining('Add credit'),
+    });
+    expect(model.requests.length).toBeLessThan(4);
+  });
+});
+
+test("opencode's tokens and tool calls include a subagent's, and a model without a price has no cost", async () => {
+  const task = { name: 'task', input: { description: 'Look', prompt: 'Look around.', subagent_type: 'general' } };
+  const { request } = await setUp('opencode', ({ prompt, turn }) =>
+    prompt.includes('Look around.') ? [{ shell: 'ls' }, { text: 'Empty.' }][turn] : [{ tool: task }][turn],
+  );
+  request.agent.model = 'scripted/unpriced';
+  expect(await runAgent(request)).toMatchObject({
+    ending: { kind: 'finished' },
+    toolCalls: 2,
+    costUsd: undefined,
+    tokens: { input: 4000, cached: 800, output: 200 },
+    finalText: 'Done.',
+  });
+});

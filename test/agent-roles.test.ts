@@ -16,7 +16,7 @@ const models = {
 };
 const png = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
 const writes = [{ write: { path: 'edited.txt', content: 'x' } }, { shell: 'touch touched.txt' }];
-const verdict = JSON.stringify({ approved: true, summary: 'long '.repeat(1000) });
+const verdict = JSON.stringify({ approved: true, lines: Array.from({ length: 1000 }, (_, line) => line) });
 const tokensOf = (answers) => ({ input: 1000 * answers, cached: 200 * answers, output: 50 * answers });
 
 describe.each(Object.keys(models))('%s', (name) => {
@@ -66,9 +66,19 @@ describe.each(Object.keys(models))('%s', (name) => {
       '{}\n',
       'US-001\n',
     ]);
-    expect([results()[3], results()[5]]).toEqual([expect.stringContaining('up 42'), expect.stringContaining('pong user')]);
+    expect([results()[3], results()[5]]).toEqual([
+      expect.stringContaining('up 42'),
+      expect.stringContaining('pong user'),
+    ]);
     expect(readdirSync(request.checkout)).toEqual([]);
-    expect(readdirSync(cwd).sort()).toEqual(['.gitignore', '.nx-ralph', 'cart.ts', 'opencode.json', 'spec.md', 'task.txt']);
+    expect(readdirSync(cwd).sort()).toEqual([
+      '.gitignore',
+      '.nx-ralph',
+      'cart.ts',
+      'opencode.json',
+      'spec.md',
+      'task.txt',
+    ]);
     expect(read(cwd, 'opencode.json')).not.toContain('$schema');
     expect(read(home, settingsFile[name])).toBe(settings);
     expect(request.activity[0]).toMatch(/^(Write|Edit) cart\.ts$/);
@@ -107,7 +117,10 @@ describe.each(Object.keys(models))('%s', (name) => {
     const outcome = await runAgent({ ...request, role: 'reviewer', live: true, signal: stop.signal });
 
     expect(outcome).toMatchObject({ ending: { kind: 'stopped' }, tokens: name === 'codex' ? undefined : tokensOf(4) });
-    expect(results().slice(0, 2)).toEqual([expect.stringContaining('status 404'), expect.stringContaining('pong user')]);
+    expect(results().slice(0, 2)).toEqual([
+      expect.stringContaining('status 404'),
+      expect.stringContaining('pong user'),
+    ]);
     // Codex has one sandbox for its commands and its edits, which also has process ids of its own.
     expect(existsSync(join(request.cwd, 'edited.txt'))).toBe(name === 'codex');
     if (name !== 'codex') expect(isRunning(read(request.cwd, 'pid'))).toBe(false);
@@ -115,7 +128,8 @@ describe.each(Object.keys(models))('%s', (name) => {
 
   test('as a planner takes a prompt of 1 MB, cannot write, and does not sit out a rate limit of an hour', async () => {
     const { request, model } = await setUp(name, [...writes, { error: 'long-rate-limit' }], { retries: 3 });
-    request.agent.model = models[name];
+    // Copilot lets only a model that it does not know have a larger context.
+    request.agent.model = name === 'copilot' ? 'large' : models[name];
     request.prompt = `Plan this: ${'shopping\n'.repeat(111_111)}end.`;
     request.env.COPILOT_PROVIDER_MAX_PROMPT_TOKENS = '900000';
 

@@ -61,6 +61,16 @@ describe.each(['claude', 'codex'])('the real %s CLI', (name) => {
   });
 });
 
+test('opencode lands a task, and stops at a usage limit that it would wait out in silence', async () => {
+  const ws = leanShop({
+    tasks: [story('A'), story('B')],
+    config: { ...commandGate, agent: 'opencode', limits: { waitSeconds: 60 } },
+  });
+  await scriptModel(ws, 'opencode', [[write('A.js', '')], [{ error: 'usage-limit' }]]);
+  expect(await exits(1, ws.build())).toContain('The usage limit has been reached');
+  expect(ws.states()).toEqual({ A: 'done', B: 'open' });
+});
+
 test("claude uses the user's MCP server in the worktree, and the run stops at the cost limit with the work kept", async () => {
   const ws = leanShop({
     tasks: [story('A'), story('B')],

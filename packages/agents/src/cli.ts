@@ -18,6 +18,10 @@ export interface Cli {
   /** The variables that it gives its own children, which would make a new agent a part of that session. */
   sessionVariables?: RegExp;
   firstSignal?: NodeJS.Signals;
+  /** Its sandbox has a network of its own, from which a command cannot reach an app on this machine. */
+  sandboxHidesLoopback?: boolean;
+  /** The HTTP status of the request that failed, where only its exit code tells that. */
+  statusOfExit?: (exitCode: number) => number | undefined;
   /** Throws a RalphError when something else that it needs is missing, such as the sandbox that the agent asks for. */
   check: (agent: Agent, cwd: string, env: Environment) => void;
   /** `request.env` is already the agent's own. `scratch` is a private folder that lasts as long as the process. */

@@ -2,7 +2,7 @@ import { type Finished, whyItEnded } from '#process';
 import type { AgentEnding } from './agent.js';
 import type { Cli } from './cli.js';
 import type { Transcript } from './transcript.js';
-import { troubleFromWords } from './trouble.js';
+import { causeOfStatus, toTrouble, troubleFromWords } from './trouble.js';
 
 // How a shell, or a program that handles the signal, reports SIGHUP, SIGINT, SIGKILL and SIGTERM.
 const signalCodes = [129, 130, 137, 143];
@@ -15,6 +15,10 @@ export function decideEnding(program: string, cli: Cli, transcript: Transcript, 
     return { kind: 'unusable', message: `"${program}" could not be started: ${finished.output}. ${cli.howToInstall}` };
   }
   if (hopeless) return hopeless;
+  const cause = causeOfStatus(cli.statusOfExit?.(finished.exitCode ?? 0) ?? 0);
+  if (cause && ending?.kind === 'cut-off' && !ending.contextFull) {
+    return toTrouble(program, cause, ending.why.replace(`${program} failed: `, ''));
+  }
   // A CLI that is interrupted at a time limit reports only the interruption.
   const hitLimit = finished.ending === 'timeout' || finished.ending === 'idle';
   if (ending && !(hitLimit && ending.kind === 'cut-off')) return ending;

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import picomatch from 'picomatch';
 import { expect, test } from 'vitest';
 import { RalphError } from '#config';
 import { agentRequest, put } from '../../../test/clis/agent-request.js';
-import { checkAgent, findInstalledAgent, localFiles, reportsCost } from './index.js';
+import { checkAgent, findInstalledAgent, localFiles, reportsCost, runAgent } from './index.js';
+import { clis } from './list.js';
 
 function checking(setting, files = {}) {
   const { agent, checkout } = agentRequest(setting);
@@ -17,6 +19,15 @@ test.each([
   [{ command: ['./agent.sh'] }, {}, /"\.\/agent\.sh" does not exist.*agent\.command/],
   [{ command: ['./agent.sh'] }, { 'agent.sh': 0o644 }, /not an executable file/],
   [{ command: ['node', '--no-warnings', 'agent.mjs'] }, {}, /script "agent\.mjs" does not exist/],
+  [{ command: ['node'], sandbox: true }, {}, /command agent cannot have "sandbox: true": it has no sandbox/],
+  [{ name: 'opencode', sandbox: true }, { 'bin/opencode': 0o755 }, /no sandbox of its own/],
+  [{ name: 'claude', sandbox: true }, { 'bin/claude': 0o755 }, /its sandbox needs .* on PATH/],
+  [
+    { name: 'codex', sandbox: true, args: ['-s', 'danger-full-access'] },
+    { 'bin/codex': 0o755 },
+    /turn the sandbox off/,
+  ],
+  [{ name: 'gemini', sandbox: true, args: ['--yolo'] }, { 'bin/gemini': 0o755 }, /turn the sandbox off/],
 ])('%j with the files %j is refused', (setting, files, message) => {
   expect(checking(setting, files)).toThrow(RalphError);
   expect(checking(setting, files)).toThrow(message);
@@ -32,6 +43,18 @@ test.each([
   expect(checking(setting, files)).not.toThrow();
 });
 
+test.runIf(process.platform === 'linux').each([
+  [{}, /does not work on this machine. bwrap says: No permissions/],
+  [{ role: 'reviewer', live: true }, /cannot reach the running app/],
+])('an agent %j whose sandbox cannot work is never started', async (role, message) => {
+  const request = agentRequest({ name: 'gemini', sandbox: true });
+  put(request.folder, 'bin/gemini', '#!/bin/sh\necho > started', 0o755);
+  put(request.folder, 'bin/bwrap', '#!/bin/sh\necho No permissions >&2; exit 1', 0o755);
+  const { ending } = await runAgent({ ...request, ...role, env: { PATH: join(request.folder, 'bin') } });
+  expect(ending).toEqual({ kind: 'unusable', message: expect.stringMatching(message) });
+  expect(existsSync(join(request.cwd, 'started'))).toBe(false);
+});
+
 test('the agent found on PATH is claude before codex, or none', () => {
   const { folder } = agentRequest({});
   put(folder, 'command', '', 0o755);
@@ -42,8 +65,8 @@ test('the agent found on PATH is claude before codex, or none', () => {
   expect(findInstalledAgent({ PATH: folder })).toBe('claude');
 });
 
-test('only claude reports its cost', () => {
-  expect(['claude', 'codex', 'command'].filter((name) => reportsCost({ name }))).toEqual(['claude']);
+test('only claude and opencode report their cost', () => {
+  expect(Object.keys(clis).filter((name) => reportsCost({ name }))).toEqual(['claude', 'opencode']);
 });
 
 test("claude's local files are its skills and settings, and not its worktrees", () => {

@@ -4,9 +4,10 @@ import type { Environment } from './cli.js';
 import { withoutSession } from './environment.js';
 import { clis } from './list.js';
 import { findProgram, isPath, placesOf } from './programs.js';
+import { requireSandbox } from './sandbox.js';
 
 /** Throws when the agent could not be started from `cwd`, or not in the sandbox that it asks for. It calls no model. */
-export function checkAgent(agent: Agent, cwd: string, env: Environment): void {
+export function checkAgent(agent: Agent, cwd: string, env: Environment, { live = false } = {}): void {
   const cli = clis[agent.name];
   const program = agent.command[0] ?? agent.name;
   const own = { ...withoutSession(env), ...agent.env };
@@ -18,6 +19,9 @@ export function checkAgent(agent: Agent, cwd: string, env: Environment): void {
         ? `The agent's program ${file} is not an executable file. Run "chmod +x" on it, or name its interpreter first.`
         : `The agent's program "${program}" ${where}. ${cli.howToInstall}`,
     );
+  }
+  if (live && cli.sandboxHidesLoopback) {
+    requireSandbox(agent, () => 'a reviewer in its sandbox cannot reach the running app. Make codex the review.agent.');
   }
   cli.check(agent, cwd, own);
 }

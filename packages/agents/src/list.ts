@@ -10,7 +10,7 @@ import { opencode } from './clis/opencode.js';
 /** In the order in which `init` prefers them. A CLI's name is also the name of its program. */
 export const clis: Record<AgentName, Cli> = { claude, codex, gemini, opencode, copilot, command };
 
-export function reportsCost(agent: Agent): boolean {
+export function reportsCost(agent: Pick<Agent, 'name'>): boolean {
   return clis[agent.name].reportsCost;
 }
 

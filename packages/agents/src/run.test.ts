@@ -9,7 +9,9 @@ import { clis } from './list.js';
 
 const recorded = (name, scene) =>
   readFileSync(join(import.meta.dirname, `clis/recorded/${name}-${scene}.jsonl`), 'utf8');
-const firstLines = (stream, count) => `${stream.split('\n').slice(0, count).join('\n')}\n`;
+/** The stream as far as the first line that matches. */
+const upTo = (stream, words) => stream.slice(0, stream.indexOf('\n', stream.match(words).index) + 1);
+const retry = /api_retry|Reconnecting|"type":"retry"|turn_retry/;
 const stayAlive = 'exec sleep 300';
 
 /** Puts a program in the CLI's place that prints `stdout` and then runs the shell command `then`. */
@@ -21,12 +23,14 @@ function replaying(name, stdout, then = '') {
   return request;
 }
 
-describe.each(['claude', 'codex'])('the stream of %s', (name) => {
+describe.each(['claude', 'codex', 'gemini', 'opencode', 'copilot'])('the stream of %s', (name) => {
   const work = recorded(name, 'work');
   const done = {
     ending: { kind: 'finished' },
     toolCalls: 2,
-    costUsd: name === 'claude' ? 0.015 : undefined,
+    costUsd: ['claude', 'opencode'].includes(name) ? expect.closeTo(0.015, 3) : undefined,
+    // Copilot has them in a file.
+    tokens: name === 'copilot' ? undefined : { input: 3000, cached: 600, output: 150 },
     finalText: 'The cart now survives a 401 and a usage limit.',
   };
 
@@ -41,29 +45,33 @@ describe.each(['claude', 'codex'])('the stream of %s', (name) => {
   });
 
   test.each([
-    ['rate-limit', 'unavailable', /429/],
-    ['usage-limit', 'unavailable', /hit your/],
-    ['overloaded', 'unavailable', /Overloaded|capacity/],
-    ['server', 'unavailable', /500|high demand/],
-    ['no-connection', 'unavailable', /Connection/],
-    ['bad-key', 'unusable', /Log in/],
-    ['no-credit', 'unusable', /Add credit/],
-    ['unknown-model', 'unusable', /agent\.model/],
-    ['context', 'cut-off', /context was full/],
-  ])('after %s is %s, even on exit code 0', async (scene, kind, words) => {
-    const { ending, finalText } = await runAgent(replaying(name, recorded(name, scene)));
-    expect(ending.kind).toBe(kind);
+    ['rate-limit', { kind: 'unavailable', cause: 'limit' }, /429|Rate limit|quota/],
+    ['usage-limit', { kind: 'unavailable', cause: 'limit' }, /hit your|usage limit|daily quota/],
+    ['overloaded', { kind: 'unavailable', cause: 'outage' }, /overloaded|capacity/i],
+    ['server', { kind: 'unavailable', cause: 'outage' }, /500|high demand|an (internal )?error/i],
+    ['no-connection', { kind: 'unavailable', cause: 'outage' }, /connect|fetch failed/i],
+    ['bad-key', { kind: 'unusable' }, /Log in/],
+    ['no-credit', { kind: 'unusable' }, /Add credit/],
+    ['unknown-model', { kind: 'unusable' }, /a model that the account can use/],
+    ['context', { kind: 'cut-off', contextFull: true }, /context was full/],
+  ])('after %s is %j, even on exit code 0', async (scene, expected, words) => {
+    const stream = recorded(name, scene);
+    const isRecovered = name === 'opencode' && scene === 'context';
+    const { ending, finalText } = await runAgent(replaying(name, isRecovered ? upTo(stream, /Overflow/) : stream));
+    expect(ending).toMatchObject(expected);
     expect(ending.message ?? ending.why).toMatch(words);
     expect(finalText).toBe('');
   });
 
-  test('tells when a usage limit resets', async () => {
+  // Google does not say when a daily quota resets.
+  test.skipIf(name === 'gemini')('tells when a usage limit resets', async () => {
     const { ending } = await runAgent(replaying(name, recorded(name, 'usage-limit')));
     expect(ending.resetsAt).toBeGreaterThan(Date.parse('2020-01-01'));
   });
 
   test('is read through CRLF, warnings, null, unknown events and a last line that is cut off', async () => {
-    const noise = 'Warning: old\nnull\n7\n[null]\n{"type":"new"}\n{"type":"assistant"}\n{"type":"item.started"}\n';
+    const noise =
+      'Warning: old\nnull\n7\n[null]\n{"type":"new"}\n{"type":"assistant"}\n{"type":"item.started"}\n{"type":"text"}\n';
     const stream = `${noise}${work}{"type":"res`.replaceAll('\n', '\r\n');
     expect(await runAgent(replaying(name, stream))).toMatchObject(done);
   });
@@ -85,25 +93,29 @@ describe.each(['claude', 'codex'])('the stream of %s', (name) => {
   });
 
   test('is cut off when the CLI dies midway, whatever stderr says', async () => {
-    const { ending } = await runAgent(replaying(name, firstLines(work, 4), 'echo rate limit >&2; exit 1'));
+    const { ending } = await runAgent(replaying(name, upTo(work, /echo API/), 'echo rate limit >&2; exit 1'));
     expect(ending).toEqual({ kind: 'cut-off', why: 'The agent exited with code 1.' });
   });
 
   test('is cut off when it goes silent after a tool has printed a limit', async () => {
-    const request = replaying(name, firstLines(work, name === 'claude' ? 5 : 6), stayAlive);
+    const request = replaying(name, upTo(work, /("|\\n)API Error: 429|"step_finish"/), stayAlive);
     request.limits.idleSeconds = 0.5;
     expect((await runAgent(request)).ending.kind).toBe('cut-off');
   });
 
-  test('is unavailable when it dies while it waits to try again', async () => {
-    const request = replaying(name, firstLines(recorded(name, 'server'), name === 'claude' ? 2 : 3), 'exit 143');
+  // Gemini tells of its retries on stderr.
+  test.skipIf(name === 'gemini')('is unavailable when it dies while it waits to try again', async () => {
+    const request = replaying(name, upTo(recorded(name, 'server'), retry), 'exit 143');
     expect((await runAgent(request)).ending.kind).toBe('unavailable');
   });
 
-  test('goes on after one refused login, which a renewed token mends', async () => {
-    const refusal = firstLines(recorded(name, 'bad-key'), name === 'claude' ? 2 : 3);
-    expect(await runAgent(replaying(name, refusal + work))).toMatchObject(done);
-  });
+  test.skipIf(['gemini', 'opencode'].includes(name))(
+    'goes on after one refused login, which a renewed token mends',
+    async () => {
+      const refusal = upTo(recorded(name, 'bad-key'), retry);
+      expect(await runAgent(replaying(name, refusal + work))).toMatchObject(done);
+    },
+  );
 });
 
 test('an agent that stays alive after its final event is ended, and has finished', async () => {
@@ -129,7 +141,7 @@ test('an error that names no trouble with the provider spends the attempt', asyn
   expect(ending).toEqual({ kind: 'cut-off', why: 'claude failed: Turn limit reached' });
 });
 
-test('only claude can vouch that it called no tool', async () => {
+test('codex cannot vouch that it called no tool', async () => {
   const claude = await runAgent(replaying('claude', '{"type":"result","is_error":false}'));
   const codex = await runAgent(replaying('codex', '{"type":"turn.completed"}'));
   expect([claude.toolCalls, codex.toolCalls]).toEqual([0, undefined]);
@@ -139,4 +151,49 @@ test("a secret in a provider's error is masked", async () => {
   const request = replaying('codex', '{"type":"turn.failed","error":{"message":"Incorrect API key: sk-123456"}}');
   const { ending } = await runAgent({ ...request, supervisor: new Supervisor(createMask({ KEY: 'sk-123456' })) });
   expect(ending.message).toContain('Incorrect API key: ***');
+});
+
+test.each([
+  ['claude', { budgetTokens: 1500 }],
+  ['opencode', { budgetTokens: 1000 }],
+  ['opencode', { budgetUsd: 0.004 }],
+])('%s is ended at its next tool call once it has passed %j', async (name, budget) => {
+  const request = replaying(name, upTo(recorded(name, 'work'), /echo API/), stayAlive);
+  const { ending, tokens } = await runAgent({ ...request, ...budget });
+  expect(ending).toEqual({ kind: 'out-of-budget' });
+  expect(tokens.input).toBeGreaterThanOrEqual(1000);
+});
+
+test('opencode has finished when it gets past a full context, although it exits with 1', async () => {
+  const request = replaying('opencode', recorded('opencode', 'context'), 'exit 1');
+  expect(await runAgent(request)).toMatchObject({ ending: { kind: 'finished' }, finalText: 'Done.' });
+});
+
+test("opencode's own events are read where its plugins are off, and a cost of 0 is unknown", async () => {
+  const own = recorded('opencode', 'work').replace(/.*"ralph":true.*\n/g, '');
+  expect(await runAgent(replaying('opencode', own.replace(/"cost":[\d.]+/g, '"cost":0')))).toMatchObject({
+    ending: { kind: 'finished' },
+    toolCalls: 2,
+    costUsd: undefined,
+    tokens: { input: 3000, cached: 600, output: 150 },
+  });
+});
+
+test('copilot is cut off by an abort, although it reports exit code 0', async () => {
+  const { ending } = await runAgent(replaying('copilot', '{"type":"abort"}\n{"type":"result","exitCode":0}'));
+  expect(ending).toEqual({ kind: 'cut-off', why: 'The agent was interrupted.' });
+});
+
+test.each([
+  [147, 'unusable'],
+  [246, 'unavailable'],
+  [144, 'cut-off'],
+])("gemini's exit code %i after an error in unknown words means %s", async (code, kind) => {
+  const result = { type: 'result', status: 'error', error: { message: '[API Error: No.]' } };
+  expect((await runAgent(replaying('gemini', JSON.stringify(result), `exit ${code}`))).ending.kind).toBe(kind);
+});
+
+test('gemini is cut off when it stops a loop, which it calls a success', async () => {
+  const stream = '{"type":"error","message":"Loop detected, stopping execution"}\n{"type":"result","status":"success"}';
+  expect((await runAgent(replaying('gemini', stream))).ending.kind).toBe('cut-off');
 });

@@ -32,7 +32,7 @@ function refuse(request: AgentRequest): AgentEnding | undefined {
   if (isOverBudget({}, request)) return { kind: 'out-of-budget' };
   try {
     // Checked anew each time, since an attempt can change the CLI's settings in the worktree.
-    if (request.agent.sandbox) checkAgent(request.agent, request.cwd, request.env);
+    if (request.agent.sandbox) checkAgent(request.agent, request.cwd, request.env, { live: request.live });
     return undefined;
   } catch (error) {
     if (error instanceof RalphError) return { kind: 'unusable', message: request.supervisor.mask(error.message) };

@@ -19,7 +19,10 @@ const plainlyNoCredit =
 
 // The first match counts. A usage limit offers to sell credit, and a full context is a limit too, hence the order.
 const wordings: [Cause, RegExp][] = [
-  ['context', /context.(window|length|limit)|prompt (is|as) too long|(input|prompt) token count .*exceeds/i],
+  [
+    'context',
+    /context.(window|length|limit)|prompt (is|as) too long|prompt budget|(input|prompt) token count .*exceeds/i,
+  ],
   ['credit', plainlyNoCredit],
   ['limit', /hit your .*limit|usage limit/i],
   ['credit', /quota exceeded|out of credits|billing|upgrade to/i],
@@ -29,10 +32,10 @@ const wordings: [Cause, RegExp][] = [
   ],
   ['model', /\bmodels?\b.*(not available|not exist|not found|not supported)|model_not_found/i],
   ['limit', /\blimit|rate.?limit|quota|too many requests/i],
-  ['busy', /capacity|overloaded|high demand|unavailable|try again/i],
+  ['busy', /capacity|overloaded|high demand|internal error|unavailable|try again/i],
   [
     'busy',
-    /connection|(cannot|unable to) connect|fetch failed|disconnected|network|timed out|error sending request|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN/i,
+    /connection|(cannot|could not|unable to) connect|fetch failed|disconnected|network|timed out|error sending request|ECONN|ETIMEDOUT|ENOTFOUND|EAI_AGAIN/i,
   ],
 ];
 

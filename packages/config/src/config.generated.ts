@@ -132,7 +132,7 @@ export interface AgentConfig {
    */
   model?: string;
   /**
-   * Turns on the CLI's own sandbox. Default: false.
+   * Runs the agent's commands in its CLI's own sandbox. It is refused for opencode and command, which have none, and where the sandbox cannot work. Default: false.
    */
   sandbox?: boolean;
   /**

@@ -117,7 +117,7 @@ describe('a wrong key is named with its own line', () => {
   test('and so is every other one', async () => {
     expect((await refusal(usual.replace('attempts: 2,', `atempts: 2,\n  agent: 'claud',`))).split('\n')).toEqual([
       'ralph.config.ts:4 atempts is not a known key. Did you mean "attempts"?',
-      'ralph.config.ts:5 agent must be one of "claude", "codex", "command", but is "claud". Did you mean "claude"?',
+      'ralph.config.ts:5 agent must be one of "claude", "codex", "gemini", "opencode", "copilot", "command", but is "claud". Did you mean "claude"?',
     ]);
   });
 });

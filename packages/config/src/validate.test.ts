@@ -30,7 +30,10 @@ test.each([
   [{ limits: null }, 'limits must be an object, but is null.'],
   [{ review: 'contest' }, 'but is "contest". Did you mean "contested"?'],
   [{ agent: 5 }, 'agent must be text or an object, but is 5.'],
-  [{ agent: { name: 'Codex' } }, 'agent.name must be one of "claude", "codex", "command", but is "Codex". Did you'],
+  [
+    { agent: { name: 'Codex' } },
+    'agent.name must be one of "claude", "codex", "gemini", "opencode", "copilot", "command", but is "Codex". Did you',
+  ],
   [{ agent: { command: 'node agent.mjs' } }, 'agent.command must be a list, but is "node agent.mjs".'],
   [{ agent: { command: [] } }, 'agent.command must not be empty.'],
   [{ agent: { model: 'm' } }, 'agent needs a name or a command'],

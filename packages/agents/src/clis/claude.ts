@@ -31,6 +31,7 @@ export const claude: Cli = {
   // After any other signal it exits without its final event, which holds the cost.
   firstSignal: 'SIGINT',
   check: (agent, _cwd, env) => requireSandbox(agent, () => systemProblem(env, ['socat'])),
+  sandboxHidesLoopback: process.platform === 'linux',
   launch,
   createParser,
 };

@@ -22,6 +22,7 @@ export const copilot: Cli = {
   sessionVariables: /^COPILOT_(CLI|CLI_(RESOLVED_DIST_DIR|BINARY_VERSION)|AGENT_SESSION_ID|LOADER_PID)$/,
   check: (agent, _cwd, env) =>
     requireSandbox(agent, () => overrulingArgument(agent, /^--no-sandbox$/) ?? sandboxProblem(env)),
+  sandboxHidesLoopback: process.platform === 'linux',
   launch,
   createParser,
 };
@@ -46,6 +47,7 @@ function launch(request: AgentRequest, scratch: string): Launch {
       ...['--output-format', 'json', '--no-ask-user', '--usage-output-file', usageFile],
       ...(mayAct(request) ? acting : [...reading, '--disable-builtin-mcps']),
       ...(worktreeRoot === cwd ? [] : ['--add-dir', worktreeRoot]),
+      ...(request.images ?? []).flatMap((image) => ['--attachment', image]),
       ...(agent.sandbox ? ['--sandbox'] : []),
       ...(agent.model ? ['--model', agent.model] : []),
       ...agent.args,

@@ -13,11 +13,7 @@ const state = ['tmp', 'history', 'projects.json'];
  * Makes a home folder for one process: links to the user's own, with other settings and no memory.
  * No flag or variable sets gemini's settings, and it takes a system-wide file only from root.
  */
-export function makeHome(
-  request: AgentRequest,
-  scratch: string,
-  writable: string[],
-): { home: string; policies: string[] } {
+export function makeHome(request: AgentRequest, scratch: string): { home: string; policies: string[] } {
   const usersHome = request.env.GEMINI_CLI_HOME || homeOf(request.env);
   const home = join(scratch, 'home');
   const [from, to] = [join(usersHome, '.gemini'), join(home, '.gemini')];
@@ -29,29 +25,21 @@ export function makeHome(
   if (existsSync(join(from, 'GEMINI.md'))) copyFileSync(join(from, 'GEMINI.md'), join(to, 'GEMINI.md'));
 
   const user = readCommentedSettings(join(from, 'settings.json'));
-  writePrivately(to, 'settings.json', adapt(user, request, scratch, writable));
+  writePrivately(to, 'settings.json', adapt(user, request, scratch));
   const project = readCommentedSettings(join(request.cwd, '.gemini/settings.json'));
   const chosen = [user, project].flatMap(({ policyPaths }) => asList(policyPaths).map(asText));
   return { home, policies: chosen.length > 0 ? chosen : [join(to, 'policies')] };
 }
 
-function adapt(user: Fields, { agent, cwd }: AgentRequest, scratch: string, writable: string[]): Fields {
+function adapt(user: Fields, { agent, cwd }: AgentRequest, scratch: string): Fields {
   const context = asFields(user.context);
   const filtering = asFields(context.fileFiltering);
-  const tools = asFields(user.tools);
   // It refuses to read what git ignores, and takes this path as relative to the workspace.
   const unignore = relative(realPath(cwd), realPath(writePrivately(scratch, 'ignore', '!.nx-ralph\n!.nx-ralph/**\n')));
-  const sandbox = {
-    security: { ...asFields(user.security), toolSandboxing: true },
-    tools: {
-      ...tools,
-      sandboxNetworkAccess: true,
-      sandboxAllowedPaths: [...asList(tools.sandboxAllowedPaths), ...writable],
-    },
-  };
   return {
     ...user,
-    ...(agent.sandbox ? sandbox : {}),
+    // Not --sandbox, whose container lacks the project's tools and gets the prompt as an argument.
+    ...(agent.sandbox ? { security: { ...asFields(user.security), toolSandboxing: true } } : {}),
     context: {
       ...context,
       fileFiltering: { ...filtering, customIgnoreFilePaths: [...asList(filtering.customIgnoreFilePaths), unignore] },

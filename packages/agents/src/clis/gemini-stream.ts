@@ -29,8 +29,9 @@ export function createParser(): (line: string) => AgentEvent[] {
         lastError = asText(event.message);
         return [];
       case 'result': {
-        const ending =
-          event.status === 'success' ? { kind: 'finished' as const } : fromError(asFields(event.error), lastError);
+        // It calls these two a success.
+        const isDone = event.status === 'success' && !/^(Loop detected|Maximum session turns)/.test(lastError);
+        const ending = isDone ? { kind: 'finished' as const } : fromError(asFields(event.error), lastError);
         return [...complete(), ...fromStats(asFields(event.stats)), { kind: 'end', ending }];
       }
       default:
@@ -65,8 +66,10 @@ function fromError({ type, message }: Fields, lastError: string): Trouble {
   if (type === 'FatalAuthenticationError') return toTrouble('gemini', 'login', text);
   if (type === 'ModelNotFoundError') return toTrouble('gemini', 'model', text);
   if (isQuota(text)) return toTrouble('gemini', 'limit', text, resetTime(raw));
+  // Only a 429 gets this advice.
+  const isLimit = /Please wait and try again later/.test(raw.slice(raw.lastIndexOf(']')));
   return failure('gemini', text, {
-    status: Number(/"code\\*": ?(\d{3})/.exec(raw)?.[1]) || (/QuotaError$/.test(asText(type)) ? 429 : undefined),
+    status: Number(/"code\\*": ?(\d{3})/.exec(raw)?.[1]) || (isLimit ? 429 : undefined),
   });
 }
 

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import type { Agent } from '#config';
@@ -30,6 +31,9 @@ export const gemini: Cli = {
   ],
   sessionVariables: /^GEMINI_CLI(_(IN_SHELL|NO_RELAUNCH|WORKTREE_HANDLED|IDE_\w+))?$/,
   check: (agent, cwd, env) => requireSandbox(agent, () => sandboxProblem(agent, cwd, env)),
+  sandboxHidesLoopback: true,
+  // An exit code has only the lowest eight bits.
+  statusOfExit: (code) => (code >= 144 ? code + 256 : undefined),
   launch,
   createParser,
   readLog,
@@ -40,8 +44,7 @@ const acting = ['run_shell_command', 'mcp_*', 'activate_skill'];
 
 function launch(request: AgentRequest, scratch: string): Launch {
   const { agent, role, cwd, worktreeRoot } = request;
-  const caches = agent.sandbox && mayAct(request) ? findToolCaches(request) : undefined;
-  const { home, policies } = makeHome(request, scratch, caches?.folders ?? []);
+  const { home, policies } = makeHome(request, scratch);
   const policy = (name: string, toolName: string[], rule: object): string =>
     writePrivately(scratch, name, stringify({ rule: [{ toolName, ...rule }] }));
   const denied = [
@@ -70,9 +73,13 @@ function launch(request: AgentRequest, scratch: string): Launch {
     ],
     input,
     // Not --skip-trust, which comes too late for the project's settings.
-    env: { GEMINI_CLI_TRUST_WORKSPACE: 'true', ...caches?.env },
+    env: {
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+      ...(agent.sandbox && mayAct(request) ? findToolCaches(request).env : {}),
+    },
     merged: { GEMINI_CLI_HOME: home },
     readUsage: () => readUsage(home),
+    tidy: agent.sandbox ? removePlaceholders(cwd) : undefined,
   };
 }
 
@@ -95,6 +102,18 @@ function deliver(prompt: string, scratch: string): { input: string; args: string
   return {
     input: 'Do what the message above asks.',
     args: ['--session-file', writePrivately(scratch, 'session.json', session)],
+  };
+}
+
+/** Its sandbox makes these, to mount them read-only, and leaves them behind. */
+function removePlaceholders(cwd: string): () => void {
+  const absent = ['.git', '.gitignore', '.geminiignore']
+    .map((name) => join(cwd, name))
+    .filter((path) => !existsSync(path));
+  const isEmpty = (path: string): boolean =>
+    (statSync(path).isDirectory() ? readdirSync(path).length : statSync(path).size) === 0;
+  return () => {
+    for (const path of absent) if (existsSync(path) && isEmpty(path)) rmSync(path, { recursive: true });
   };
 }
 

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
+import { isInstructionFile } from '#agents';
 import { changesBetween, editTree, listPaths, type Repository, type Worktree } from '#git';
 import { type Finished, shell, succeeded, whyItEnded } from '#process';
 import { writeWhole } from '../files.js';
@@ -169,7 +170,7 @@ export class Site<W extends Worktree> {
       setup,
       setupInputs,
       process.versions.modules,
-      this.copies.filter((path) => !/^\.(claude|codex|agents|mcp)/.test(path)),
+      this.copies.filter((path) => !isInstructionFile(path)),
     ]);
   }
 

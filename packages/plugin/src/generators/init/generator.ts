@@ -1,13 +1,13 @@
 import { formatFiles, getProjects, logger, type Tree } from '@nx/devkit';
-import { findInstalledAgent } from '#agents';
-import { configFileNames } from '#config';
+import { findInstalledAgent, reportsCost } from '#agents';
+import { type AgentName, configFileNames } from '#config';
 import { skills } from '#loop';
 import { writeNew } from '../write-new.js';
 import { register } from './register.js';
 import { backlogsIn, findRootBacklog, likeliestProject, type RootBacklog } from './root-backlog.js';
 
 export interface InitOptions {
-  agent?: 'claude' | 'codex';
+  agent?: Exclude<AgentName, 'command'>;
   project?: string;
   skills?: boolean;
 }
@@ -30,7 +30,7 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
   const lines = [
     !existingConfig &&
       !agent &&
-      'No agent was found on PATH. Install claude or codex, or set agent in ralph.config.ts.',
+      'No agent was found on PATH. Install claude, codex, gemini, opencode or copilot, or set agent in ralph.config.ts.',
     !existingConfig &&
       rootBacklog &&
       `${rootBacklog.file} is attached to ${rootBacklog.project}. Change that under projects in ralph.config.ts.`,
@@ -58,11 +58,10 @@ function ignoreReports(tree: Tree): void {
   );
 }
 
-function configText(agent: string, rootBacklog: RootBacklog | undefined): string {
-  const effect =
-    agent === 'codex'
-      ? 'Dollars per run, for an agent that reports them. codex reports no cost, so set iterations to bound its runs.'
-      : 'A run stops when it has spent this many dollars.';
+function configText(agent: AgentName, rootBacklog: RootBacklog | undefined): string {
+  const effect = reportsCost({ name: agent })
+    ? 'A run stops when it has spent this many dollars.'
+    : `Dollars per run, for an agent that reports them. ${agent} reports no cost, so set tokens to bound its runs.`;
   return `import { defineConfig } from 'nx-ralph';
 
 export default defineConfig({

@@ -1,0 +1,31 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { checkAgent, runAgent } from '#agents';
+import { setUp } from './clis/set-up.js';
+
+test.for(['claude', 'codex', 'gemini', 'copilot'])(
+  "a command in the sandbox of %s writes in the worktree and not in the user's checkout",
+  async (name, { skip }) => {
+    // The path is in a variable, since copilot refuses a command that names it even without a sandbox.
+    const shell = `node -e "fs.writeFileSync('inside.txt', ''); fs.writeFileSync(process.env.STRAY, '')"`;
+    const { request, results } = await setUp(name, [{ shell }], { subfolder: 'web' });
+    const { agent, cwd, checkout, worktreeRoot, env } = request;
+    Object.assign(agent, { sandbox: true, env: { STRAY: join(checkout, 'stray.txt') } });
+    try {
+      checkAgent(agent, cwd, env);
+    } catch (error) {
+      if (/its sandbox needs|does not work on this machine/.test(error.message)) skip(error.message);
+      throw error;
+    }
+
+    const { ending } = await runAgent(request);
+
+    expect(ending).toEqual({ kind: 'finished' });
+    expect(results()[0]).toMatch(/EROFS|ENOENT|EPERM/);
+    expect(readdirSync(checkout)).toEqual([]);
+    const { stdout } = await execa('git', ['ls-files', '--others'], { cwd: worktreeRoot, env, extendEnv: false });
+    expect(stdout.split('\n')).toEqual(['web/.gitignore', 'web/inside.txt']);
+  },
+);
