@@ -40,5 +40,9 @@ export function agentRequest(agent, { subfolder = '' } = {}) {
 /** Writes text and bytes as they are, and anything else as JSON. */
 export function put(folder, file, content, mode = 0o644) {
   mkdirSync(dirname(join(folder, file)), { recursive: true });
-  writeFileSync(join(folder, file), typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content), { mode });
+  writeFileSync(
+    join(folder, file),
+    typeof content === 'string' || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+    { mode },
+  );
 }

@@ -8,7 +8,11 @@ import { startScriptedModel } from '../support/scripted-model.js';
 import { agentRequest, put } from './agent-request.js';
 
 export const root = join(import.meta.dirname, '../..');
-export const server = (label, env = {}) => ({ command: 'node', args: [join(root, 'test/clis/mcp-server.mjs'), label], env });
+export const server = (label, env = {}) => ({
+  command: 'node',
+  args: [join(root, 'test/clis/mcp-server.mjs'), label],
+  env,
+});
 export const pings = (...servers) => servers.map((server) => ({ mcp: { server, tool: 'ping' } }));
 export const read = (folder, file) => readFileSync(join(folder, file), 'utf8');
 
@@ -64,7 +68,12 @@ export function allowEverything({ home, agent, env }) {
   const allow = {
     claude: () => amend(home, settingsFile.claude, { permissions: { allow: ['Bash', 'Write', 'mcp__user'] } }),
     codex: () => put(home, '.codex/rules/default.rules', 'prefix_rule(pattern=["touch"], decision="allow")\n'),
-    gemini: () => put(home, '.gemini/policies/all.toml', stringify({ rule: [{ toolName: '*', decision: 'allow', priority: 999 }] })),
+    gemini: () =>
+      put(
+        home,
+        '.gemini/policies/all.toml',
+        stringify({ rule: [{ toolName: '*', decision: 'allow', priority: 999 }] }),
+      ),
     opencode: () => amend(home, settingsFile.opencode, { permission: all, agent: { build: { permission: all } } }),
     copilot: () => (env.COPILOT_ALLOW_ALL = 'true'),
   };

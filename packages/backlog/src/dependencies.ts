@@ -7,11 +7,17 @@ export function checkRunnable(backlog: Backlog): void {
   checkDependencies(backlog);
 }
 
-/** Refuses an unknown dependency or a cycle. */
+/** Splits a dependency such as `lib:US-003`. It means another project's task unless the backlog has that id itself. */
+export function foreignId(dependency: string): { project: string; id: string } | undefined {
+  const [, project, id] = /^([^\s:]+):(\S.*)$/.exec(dependency) ?? [];
+  return project && id ? { project, id } : undefined;
+}
+
+/** Refuses an unknown dependency or a cycle. Another project's tasks are for the caller to check. */
 export function checkDependencies(backlog: Backlog): void {
   const byId = new Map(backlog.tasks.map((task) => [task.id, task]));
   for (const task of backlog.tasks) {
-    const index = task.dependsOn.findIndex((id) => !byId.has(id));
+    const index = task.dependsOn.findIndex((id) => !byId.has(id) && !foreignId(id));
     const id = task.dependsOn[index];
     if (id === undefined) continue;
     const hint =
@@ -34,12 +40,14 @@ export function checkDependencies(backlog: Backlog): void {
 }
 
 /** Walks with its own stack, since a chain may be as long as the backlog. */
-function findCycle(byId: Map<string, Task>): Task[] {
+export function findCycle(byId: Map<string, Task>): Task[] {
   const seen = new Map<Task, 'on the way' | 'clear'>();
   for (const start of byId.values()) {
     const way = seen.has(start) ? [] : [{ task: start, next: 0 }];
     for (let step = way.at(-1); step; step = way.at(-1)) {
-      const dependency = byId.get(step.task.dependsOn[step.next++] ?? '');
+      const id = step.task.dependsOn[step.next++];
+      if (id !== undefined && !byId.has(id)) continue;
+      const dependency = byId.get(id ?? '');
       seen.set(step.task, dependency ? 'on the way' : 'clear');
       if (!dependency) way.pop();
       else if (!seen.has(dependency)) way.push({ task: dependency, next: 0 });

@@ -1,6 +1,6 @@
 export type { Backlog, FileEdit, NewTask, Setback, Story, Task } from './backlog.js';
 export { isBacklog, isNamesake } from './candidate.js';
-export { checkDependencies, checkRunnable } from './dependencies.js';
+export { checkDependencies, checkRunnable, findCycle, foreignId } from './dependencies.js';
 export {
   backlogFileNames,
   backlogFiles,

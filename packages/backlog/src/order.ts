@@ -4,16 +4,27 @@ export interface TaskState {
   task: Task;
   state: Task['status'] | Setback['state'];
   reason?: string;
+  /** The task of another project that it is blocked by. */
+  needs?: string;
 }
 
-/** Every task's state, in file order. A task that needs a failed or blocked one is blocked. */
-export function taskStates(tasks: Task[], setbackOf: (task: Task) => Setback | undefined): TaskState[] {
+/** Every task's state, in file order. A task that needs a failed or blocked one, or one that is `elsewhere` and not done, is blocked. */
+export function taskStates(
+  tasks: Task[],
+  setbackOf: (task: Task) => Setback | undefined,
+  elsewhere: Iterable<string> = [],
+): TaskState[] {
   const states = tasks.map((task): TaskState => ({
     task,
     state: task.status,
     ...(task.status === 'open' && setbackOf(task)),
   }));
   const dependents = dependentsById(states);
+  for (const needs of elsewhere) {
+    for (const dependent of dependents.get(needs) ?? [])
+      if (dependent.state === 'open')
+        Object.assign(dependent, { state: 'blocked', reason: `It needs ${needs}, which is not done.`, needs });
+  }
   const stuck = states.filter(({ state }) => state === 'failed' || state === 'blocked');
   for (const { task, state } of stuck) {
     for (const dependent of dependents.get(task.id) ?? []) {
@@ -25,14 +36,14 @@ export function taskStates(tasks: Task[], setbackOf: (task: Task) => Setback | u
 }
 
 /** The open task to do now: one whose dependencies are finished, then by priority, then in file order. */
-export function nextTask(states: TaskState[]): Task | undefined {
-  const finished = new Set(
-    states.filter(({ state }) => state === 'done' || state === 'skipped').map(({ task }) => task.id),
+export function nextTask(states: TaskState[], isWanted: (task: Task) => boolean = () => true): Task | undefined {
+  const unfinished = new Set(
+    states.filter(({ state }) => state !== 'done' && state !== 'skipped').map(({ task }) => task.id),
   );
   let best: Task | undefined;
   for (const { task, state } of states) {
     const goesFirst = state === 'open' && (!best || task.priority < best.priority);
-    if (goesFirst && task.dependsOn.every((id) => finished.has(id))) best = task;
+    if (goesFirst && isWanted(task) && !task.dependsOn.some((id) => unfinished.has(id))) best = task;
   }
   return best;
 }

@@ -37,7 +37,7 @@ export type Tdd = boolean;
  */
 export type QaSetting = false | QaConfig;
 /**
- * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
+ * Tasks in flight per project, each in a worktree of its own. Default: 1.
  */
 export type Parallel = number;
 /**
@@ -86,7 +86,7 @@ export interface RalphConfig {
    */
   qa?: QaSetting;
   /**
-   * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
+   * Tasks in flight per project, each in a worktree of its own. Default: 1.
    */
   parallel?: Parallel;
   /**
@@ -424,7 +424,7 @@ export interface ProjectConfig {
    */
   qa?: QaSetting;
   /**
-   * Tasks in flight per project. Reserved: tasks run one at a time, and a run says so when this is above 1.
+   * Tasks in flight per project, each in a worktree of its own. Default: 1.
    */
   parallel?: Parallel;
   /**

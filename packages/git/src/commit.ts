@@ -1,10 +1,10 @@
 import { accessSync, constants, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { randomUUID } from 'node:crypto';
 import { dirname, join, resolve } from 'node:path';
 import { RalphError } from '#config';
 import { type RunOptions, succeeded, type Supervisor, whyItEnded } from '#process';
 import { withoutGitLocation } from './git.js';
 import type { Repository } from './repository.js';
+import { scratchFile } from './scratch.js';
 import { ignoredAmong } from './working-files.js';
 
 /** Hooks and signers are the user's programs: they may hang or start others, so they run under the supervisor. */
@@ -76,7 +76,7 @@ export async function commitMessageRefusal(
   // Husky installs a stub for every hook, which does nothing unless the folder above has a script of that name.
   const isIdleStub = /[\\/]\.husky[\\/]_$/.test(hooks) && !existsSync(join(dirname(hooks), 'commit-msg'));
   if (isIdleStub || !isExecutable(hook)) return undefined;
-  const file = join(repository.stateDirectory, `scratch-${randomUUID()}`);
+  const file = scratchFile(repository);
   mkdirSync(repository.stateDirectory, { recursive: true });
   writeFileSync(file, message);
   // Windows needs git's own shell to start a hook. Elsewhere `git hook` may be missing, since it came with git 2.36.

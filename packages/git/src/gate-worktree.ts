@@ -67,14 +67,18 @@ export class GateWorktree extends Worktree {
     return { commit, parent };
   }
 
-  /** The tree that results from applying one commit's change to another commit, or the files that conflict. */
-  async transplant(commit: string, onto: string, keep: string[]): Promise<{ tree: string } | { conflicts: string[] }> {
+  /** The tree that results from applying one commit's change to another commit. Files that conflict hold git's markers. */
+  async transplant(commit: string, onto: string, keep: string[]): Promise<{ tree: string; conflicts?: string[] }> {
     await this.show(onto, onto, keep);
     const { ok } = await this.git.try(['-c', 'rerere.enabled=false', 'cherry-pick', '--no-commit', commit]);
-    const unmerged = ok ? [] : await this.git.list(['diff-files', '-z', '--name-only', '--diff-filter=U']);
-    const tree = ok ? await this.git.text(['write-tree']) : undefined;
+    const unmerged = ok
+      ? []
+      : [...new Set(await this.git.list(['diff-files', '-z', '--name-only', '--diff-filter=U']))];
+    if (!ok)
+      await this.git.text(['update-index', '--add', '--remove', '-z', '--stdin'], { input: nulSeparated(unmerged) });
+    const tree = await this.git.text(['write-tree']);
     await this.git.text(['reset', '--quiet', '--hard']);
-    return tree ? { tree } : { conflicts: [...new Set(unmerged)].map((path) => this.repository.toWorkspacePath(path)) };
+    return { tree, conflicts: ok ? undefined : unmerged.map((path) => this.repository.toWorkspacePath(path)) };
   }
 }
 

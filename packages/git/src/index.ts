@@ -16,6 +16,7 @@ export { acquireLock, type Lock, lockedProject } from './lock.js';
 export { commitsWithTrailer, type FilePatch, patchesBetween, type TaggedCommit } from './patch.js';
 export { deleteRefs, refName, saveRef } from './refs.js';
 export { openRepository, Repository } from './repository.js';
+export { removeOldScratch, scratchFile } from './scratch.js';
 export {
   type Change,
   changesBetween,

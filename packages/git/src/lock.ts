@@ -11,7 +11,7 @@ import {
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { errorCode, RalphError } from '#config';
-import { identify, type Identity, isAlive } from '#process';
+import { identify, type Identity, isAlive, ownIdentity } from '#process';
 
 export interface Lock {
   release: () => void;
@@ -25,9 +25,13 @@ interface Holder {
 
 // Nx exits at Ctrl-C before its executor has cleared up, and the user may start again at once.
 const orphanPatienceMs = 20_000;
+// Each look starts a program where there is no /proc.
+const lookEveryMs = process.platform === 'linux' ? 50 : 250;
+
+let parent: Identity | undefined;
 
 /**
- * One run at a time owns the worktrees and the journal. A run for another project waits, one for the same is refused.
+ * Locks a folder of state. A run for another project waits, one for the same is refused.
  * A lock holds for as long as its process lives, however long that is. Each new holder takes the next number, so of
  * two runs that both find the last holder dead, only one wins.
  */
@@ -40,7 +44,7 @@ export async function acquireLock(
 ): Promise<Lock> {
   const directory = join(stateDirectory, 'locks');
   mkdirSync(directory, { recursive: true });
-  const self = JSON.stringify({ project, process: identify(process.pid), parent: identify(process.ppid) });
+  const self = JSON.stringify({ project, process: ownIdentity(), parent: (parent ??= identify(process.ppid)) });
   const since = Date.now();
   for (let hasSaidSo = false; ;) {
     signal.throwIfAborted();
@@ -59,7 +63,7 @@ export async function acquireLock(
     }
     if (!hasSaidSo) onWait(holder.project);
     hasSaidSo = true;
-    await sleep(250);
+    await sleep(lookEveryMs);
   }
 }
 

@@ -1,7 +1,8 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { mkdirSync, realpathSync, rmSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { realpathSync, rmSync } from 'node:fs';
 import { join, posix, resolve } from 'node:path';
 import { RalphError } from '#config';
+import { scratchFile } from './scratch.js';
 import { Git } from './git.js';
 
 /** The user's checkout. Every path that crosses this package's border is relative to the workspace root. */
@@ -37,8 +38,7 @@ export class Repository {
 
   /** Runs git against an index that nothing else knows of. */
   async withScratchIndex<T>(work: (git: Git) => Promise<T>): Promise<T> {
-    mkdirSync(this.stateDirectory, { recursive: true });
-    const file = join(this.stateDirectory, `scratch-${randomUUID()}`);
+    const file = scratchFile(this);
     try {
       return await work(new Git(this.root, ['core.sparseCheckout=false']).withIndex(file));
     } finally {

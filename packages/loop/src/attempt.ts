@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Agent } from '#config';
-import { refName, type SavedWork } from '#git';
-import { callAgent } from './calls/call.js';
+import { refName, type SavedWork, scratchFile } from '#git';
+import { callAgent, type CallOutcome } from './calls/call.js';
 import { chooseAgent, noteEnding } from './calls/provider.js';
 import { label, type Listed } from './calls/roster.js';
 import { checkDiskSpace, reserveRoom } from './files.js';
@@ -15,7 +15,7 @@ import type { Progress } from './journal.generated.js';
 import { budgetSpent } from './limits.js';
 import { advance, attemptsAllowed, progressOf } from './progress.js';
 import { buildPrompt } from './prompt/prompt.js';
-import { carryOver } from './rebase.js';
+import { carryOver, showWork } from './rebase.js';
 import { reject } from './reject.js';
 import { readResult, resultPath } from './result.js';
 import { type Job, logPath, type Run } from './run.js';
@@ -26,24 +26,32 @@ import { checkTip } from './gates/baseline.js';
 
 /** Runs one fresh agent and saves what it leaves, or waits for one. Returns an outcome only when the task can go no further. */
 export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome | undefined> {
-  const { agentSite: site, project, repository, tally, emit } = run;
-  const number = progressOf(run, job).spent + 1;
-  const call = { role: 'coder', taskId: job.id, attempt: number } as const;
+  const { tally, baseline } = run;
+  const call = { role: 'coder', taskId: job.id, attempt: progressOf(run, job).spent + 1 } as const;
   const choice = await chooseAgent(run, { ...call, agent: coderFor(run, progressOf(run, job)) });
   if (choice.kind !== 'ready') return choice.kind === 'stopped' ? choice : undefined;
-  const { chosen } = choice;
-  await timed(run, job, 'setup', async () => {
-    await checkTip(run, tip);
-    checkDiskSpace([site.worktree.root, repository.commonDirectory]);
-    await carryOver(run, job, tip);
+  await timed(run, job, 'setup', () => checkTip(run, tip));
+  checkDiskSpace([run.agentSite.worktree.root, run.repository.commonDirectory]);
+  const tree = await carryOver(run, job, tip);
+  const context = { ...run, graph: baseline.survey.graph, red: baseline.red() };
+  const prompt = await buildPrompt(context, job, progressOf(run, job), tip);
+  tally.coders++;
+  return run.turn.away(async () => {
+    await timed(run, job, 'setup', () => showWork(run, tip, tree));
+    return sortOut(run, job, await code(run, job, { chosen: choice.chosen, prompt, tip }));
   });
+}
+
+/** Touches nothing but the agent's worktree and the journal, so it needs no turn. */
+async function code(
+  run: Run,
+  job: Job,
+  { chosen, prompt, tip }: { chosen: Listed; prompt: string; tip: string },
+): Promise<Attempted> {
+  const { agentSite: site, project, repository, tally, emit } = run;
   const before = progressOf(run, job);
-  const prompt = await buildPrompt(
-    { ...run, graph: run.baseline.survey.graph, red: run.baseline.red() },
-    job,
-    before,
-    tip,
-  );
+  const number = before.spent + 1;
+  const call = { role: 'coder', taskId: job.id, attempt: number } as const;
   const takeBackLearnings = lendIgnoredLearnings(run);
   await site.worktree.handOver([
     ...site.copies,
@@ -56,7 +64,7 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   mkdirSync(join(site.place.cwd, dirname(resultPath)), { recursive: true });
   const logs = logPath(run, `${job.id}-${number}`);
 
-  const releaseRoom = reserveRoom(join(repository.stateDirectory, 'scratch-reserve'));
+  const releaseRoom = reserveRoom(scratchFile(repository));
   const ref = refName(project.name, job.id, `${run.stamp}-${tally.iterations + 1}`);
   const worktree = { root: site.worktree.root, branch: run.branch, base: tip, ref };
   const escalated = before.escalated ?? (chosen.setting === 'escalate' || undefined);
@@ -64,6 +72,7 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   const standIn = chosen.isSpare ? label(chosen) : undefined;
   emit({ type: 'attempt-started', task: job, attempt: number, of: attemptsAllowed(run, before), standIn });
   const outcome = await callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs });
+  tally.coders--;
 
   releaseRoom();
   let saved: SavedWork;
@@ -77,7 +86,7 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
     throw error;
   }
   takeBackLearnings();
-  return sortOut(run, job, { chosen, outcome, before, files: saved, work: { commit: saved.commit, base: tip, ref } });
+  return { chosen, outcome, before, files: saved, work: { commit: saved.commit, base: tip, ref } };
 }
 
 /** The stronger agent takes a task's last chance: its last attempt, or the one that the last review judges. Never its first. */
@@ -90,6 +99,7 @@ function coderFor(run: Run, progress: Progress): Agent {
 
 interface Attempted extends Unfinished {
   chosen: Listed;
+  outcome: CallOutcome;
   files: SavedWork;
 }
 
@@ -101,7 +111,9 @@ async function sortOut(run: Run, job: Job, attempted: Attempted): Promise<Outcom
     await giveBack(run, job, attempted);
     run.signal.throwIfAborted();
     noteEnding(run, chosen, ending);
-    return ending.kind === 'out-of-budget' ? { kind: 'stopped', why: budgetSpent(run) } : undefined;
+    return ending.kind === 'out-of-budget' && !outcome.hadShare
+      ? { kind: 'stopped', why: budgetSpent(run) }
+      : undefined;
   }
   noteEnding(run, chosen, ending);
 
@@ -130,7 +142,7 @@ async function sortOut(run: Run, job: Job, attempted: Attempted): Promise<Outcom
       said: finalText,
     }));
   }
-  run.lastAgent = { job, endedAt: Date.now(), said: finalText };
+  run.tally.lastCoders.set(run.agentSite, { job, endedAt: Date.now(), said: finalText });
   advance(run, job, 'judge', {
     ...saved,
     stage: 'judging',

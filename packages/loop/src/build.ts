@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { openRepository, type Repository } from '#git';
+import { openRepository } from '#git';
+import { crewSize } from './crew.js';
 import { dryRun } from './dry-run.js';
 import { withGatesOf } from './gates/plan.js';
 import { backlogInCheckout } from './inputs.js';
 import { Journal } from './journal.js';
 import { runLoop } from './loop.js';
+import { stateOf } from './queue/claims.js';
+import { type Seat, seated, watched } from './queue/seat.js';
 import { type BuildOptions, commandFor, type Session } from './run.js';
-import { alone, watched } from './start/alone.js';
 import { openRun } from './start/open.js';
 import { planRun } from './start/plan.js';
 import { preflight } from './start/preflight.js';
@@ -23,19 +25,16 @@ export async function build(session: Session, options: BuildOptions): Promise<bo
   if (!repository || options.dryRun) {
     const backlog = backlogInCheckout(workspace.root, project);
     if (!repository || !backlog) return explainBacklog(session);
-    const plan = await planRun(session, options, repository, new Journal(repository.stateDirectory), backlog);
+    const plan = await planRun(session, options, repository, new Journal(stateOf(repository, project.name)), backlog);
     await dryRun(withGatesOf(plan.backlog, session), plan);
     return true;
   }
-  return alone(session, repository, (journal) => buildAlone(session, options, repository, journal));
+  await session.company?.afterLibraries();
+  return seated(session, repository, crewSize(session, options), (seat) => buildFrom(seat, session, options));
 }
 
-async function buildAlone(
-  session: Session,
-  options: BuildOptions,
-  repository: Repository,
-  journal: Journal,
-): Promise<boolean> {
+async function buildFrom(seat: Seat, session: Session, options: BuildOptions): Promise<boolean> {
+  const { repository, journal } = seat;
   const { workspace, project, emit } = session;
   const backlog = backlogInCheckout(workspace.root, project);
   if (!backlog) return explainBacklog(session);
@@ -46,10 +45,10 @@ async function buildAlone(
     emit({ type: 'run-ended', summary });
     return summary.ok;
   }
-  return watched(session, repository, journal, async () => {
+  return watched(session, seat, async () => {
     const gated = withGatesOf(plan.backlog, session);
     await preflight(gated, plan);
-    const run = await openRun(gated, plan);
+    const run = await openRun(gated, plan, seat);
     const summary = await summarize(run, () => runLoop(run));
     emit({ type: 'run-ended', summary });
     return summary.ok;

@@ -4,8 +4,10 @@ import type { Role, Settings } from '#config';
 import type { Verdict } from '#delta';
 import type { Rejection } from './journal.generated.js';
 import type { Placement } from './planner/place.js';
+import type { QaEvidence } from './qa/evidence.js';
 import type { Review } from './review/subject.js';
 import type { StoryState } from './stories/state.js';
+import type { TddProof } from './tdd/prove.js';
 import type { Reported, Usage } from './usage.js';
 
 export interface GateResult {
@@ -84,11 +86,15 @@ export interface CallReport extends Reported {
 
 export type Step = 'setup' | 'guards' | 'commit' | 'gates' | 'tdd' | 'qa' | 'review' | 'land';
 
-export type LoopEvent =
+/** `lane` names the task that an event belongs to, where several are in flight. */
+export type LoopEvent = Happening & { lane?: string };
+
+type Happening =
   | { type: 'notice' | 'warning'; text: string }
   | { type: 'dry-run'; order: Task[]; open: number; prompt?: string }
   | { type: 'run-started'; branch: string; settings: Settings; iterations: number; states: TaskState[] }
-  | { type: 'task-started'; task: Task; states: TaskState[] }
+  /** `beside` counts the other tasks in flight. */
+  | { type: 'task-started'; task: Task; states: TaskState[]; beside?: number }
   | { type: 'attempt-started'; task: Task; attempt: number; of: number; standIn?: string }
   | { type: 'agent-ended'; taskId: string; attempt: number; startedAt: number; durationMs: number; call: CallReport }
   | { type: 'waiting'; agent: string; until: number; leftMs: number }
@@ -106,6 +112,7 @@ export type LoopEvent =
       savedAs?: string;
       evidence?: Evidence;
     }
+  | { type: 'proofs-gathered'; task: Task; tdd: TddProof; liveQa?: QaEvidence }
   | { type: 'review-started'; kind: Review['kind']; task: Task; round: number }
   | { type: 'reviewed'; review: Review }
   | { type: 'story-started'; story: Story }

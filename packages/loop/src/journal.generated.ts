@@ -80,6 +80,10 @@ export interface Progress {
    */
   rounds?: number;
   /**
+   * The files that a coder was given with conflict markers.
+   */
+  conflicts?: string[];
+  /**
    * The last verdict, with a hash of the change that it was on and the contested files that it covered.
    */
   reviewed?: {

@@ -46,6 +46,7 @@ export async function landCommit(run: Run, move: Omit<Landing, 'branch'>): Promi
   run.journal.write(result.kind === 'landed' ? 'landed' : 'not landed', { landing: null });
   if (result.kind !== 'landed') return result;
   run.baseline.advance(move.from, move.to);
+  run.company?.roll.noteLanding();
   for (const ref of result.savedStaged)
     run.emit({ type: 'warning', text: `A staged version that differed from the file is kept: git show ${ref}` });
   return result;

@@ -1,14 +1,17 @@
-import { nextTask } from '#backlog';
+import { EventEmitter, once } from 'node:events';
+import type { Task, TaskState } from '#backlog';
+import { withCrew } from './crew.js';
+import { runEndLayers } from './end-layers.js';
 import { checkTip } from './gates/baseline.js';
 import { gateName } from './gates/layer.js';
-import { runEndLayers } from './end-layers.js';
 import { tipOf } from './land.js';
-import { limitReached } from './limits.js';
+import { type Board, pick } from './pick.js';
 import { currentStates, progressOf } from './progress.js';
+import { checkAppStarts } from './qa/tip.js';
 import type { Run } from './run.js';
 import { timed } from './steps.js';
 import { checkStory } from './stories/check.js';
-import { currentStories, isDue } from './stories/state.js';
+import { storyJob, type StoryState } from './stories/state.js';
 import { workOn } from './task.js';
 
 /** How a run ended, apart from the state of its tasks. */
@@ -18,65 +21,111 @@ export interface LoopEnd {
   fellShort: boolean;
 }
 
-const mostFailuresInARow = 3;
-
-/** Takes task after task until none is left or something stops the run. */
+/** Takes task after task, with each worker, until none is left or something stops the run. */
 export async function runLoop(run: Run): Promise<LoopEnd> {
-  const { options, baseline, project, emit } = run;
-  let fellShort = false;
-  let failuresInARow = 0;
-  const checked = new Set<string>();
-  for (let taken = 0; ;) {
-    run.signal.throwIfAborted();
-    const tip = await tipOf(run);
-    const story = (await currentStories(run, tip)).find(
-      (entry) => isDue(entry, options) && !checked.has(entry.story.id),
-    );
-    if (story) {
-      checked.add(story.story.id);
-      const end = await checkStory(run, story);
-      fellShort ||= end.fellShort;
-      if (end.stopped) return { ...end, fellShort };
-      continue;
+  const board: Board = {
+    inFlight: new Map(),
+    checkedStories: new Set(),
+    taken: 0,
+    failuresInARow: 0,
+    fellShort: false,
+    isClosed: false,
+  };
+  const changes = new EventEmitter().setMaxListeners(0);
+  await withCrew(run, async (worker, lane) => {
+    try {
+      while (!board.isClosed) await takeNext(worker, board, lane, changes);
+    } finally {
+      board.isClosed = true;
+      changes.emit('change');
     }
-    const states = await currentStates(run, tip);
-    const wanted = states.filter(({ task, state }) => state !== 'open' || task.id === (options.task ?? task.id));
-    const task = nextTask(wanted);
-    if (states.every(({ state }) => state === 'done' || state === 'skipped')) {
-      const stopped = await runEndLayers(run);
-      return { stopped, fellShort: fellShort || stopped !== undefined };
-    }
-    if (!task && options.task !== undefined && wanted.some(({ state }) => state === 'open'))
-      return { stopped: `${options.task} now depends on a task that is not done.`, fellShort: true };
-    if (!task || (options.once && taken > 0)) return { fellShort };
-    if (failuresInARow === mostFailuresInARow) {
-      return {
-        stopped: `${failuresInARow} tasks in a row failed, so something may be wrong with all of them.`,
-        fellShort,
-      };
-    }
-    const { stage } = progressOf(run, task);
-    const limit = stage === 'open' ? limitReached(run) : undefined;
-    if (limit) return { stopped: limit.why, fellShort: fellShort || !limit.wasAskedFor };
+  });
+  const { stopped, fellShort } = board;
+  if (stopped !== undefined) return { stopped, fellShort };
+  const states = await currentStates(run, await tipOf(run));
+  const failure = states.every(({ state }) => state === 'done' || state === 'skipped')
+    ? await runEndLayers(run)
+    : undefined;
+  return { stopped: failure, fellShort: fellShort || failure !== undefined };
+}
 
-    if (stage !== 'passed') await timed(run, task, 'setup', () => checkTip(run, tip));
-    const red = baseline.red().filter((result) => result.required && result.project === project.name);
-    emit({ type: 'task-started', task, states });
-    const outcome = await workOn(run, task);
-    if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };
-    if (outcome.kind === 'superseded')
-      emit({ type: 'notice', text: `  The backlog has changed meanwhile, so ${task.id} is left as it is for now` });
-    else taken++;
-    fellShort ||= outcome.kind === 'failed' || outcome.kind === 'blocked';
-    if (outcome.kind === 'landed') failuresInARow = 0;
-    if (outcome.kind === 'landed' && task.story) checked.delete(task.story.id);
-    if (outcome.kind === 'failed') failuresInARow++;
-    if (outcome.kind === 'failed' && red.length > 0) {
-      const layers = red.map(gateName).join(', ');
-      return {
-        stopped: `${layers} was red before ${task.id}, which did not turn it green, and no task can land until it is.\nFix it, or give that layer \`required: false\` in ralph.config.ts.`,
-        fellShort,
-      };
+async function takeNext(run: Run, board: Board, lane: { name?: string }, changes: EventEmitter): Promise<void> {
+  const { signal, turn, company } = run;
+  signal.throwIfAborted();
+  const tip = await tipOf(run);
+  const next = await pick(run, board, tip);
+  switch (next.kind) {
+    case 'end':
+      board.isClosed = true;
+      return note(board, next);
+    case 'wait': {
+      const { awaited } = next;
+      if (board.isClosed) return;
+      if (!awaited || !company) return void (await turn.away(() => once(changes, 'change')));
+      // This worker waits for the other projects, and the others wait for it.
+      const seen = company.roll.landings;
+      board.inFlight.set(awaited, { isAlone: true });
+      board.isClosed ||= !(await turn.away(() => company.nextLanding(seen, awaited)));
+      board.inFlight.delete(awaited);
+      break;
     }
+    case 'story':
+      lane.name = storyJob(next.story.story).id;
+      note(board, await takeStory(run, board, next.story));
+      break;
+    case 'task':
+      lane.name = next.task.id;
+      note(board, await takeTask(run, board, next, tip));
   }
+  changes.emit('change');
+}
+
+async function takeStory(run: Run, board: Board, entry: StoryState): Promise<LoopEnd> {
+  board.checkedStories.add(entry.story.id);
+  board.inFlight.set(storyJob(entry.story).id, { isAlone: false });
+  const end = await checkStory(run, entry);
+  board.inFlight.delete(storyJob(entry.story).id);
+  return end;
+}
+
+async function takeTask(
+  run: Run,
+  board: Board,
+  { task, states }: { task: Task; states: TaskState[] },
+  tip: string,
+): Promise<LoopEnd> {
+  const { baseline, project, emit } = run;
+  if (progressOf(run, task).stage !== 'passed') await timed(run, task, 'setup', () => checkTip(run, tip));
+  checkAppStarts(run, tip, states);
+  const red = baseline.red().filter((result) => result.required && result.project === project.name);
+  emit({
+    type: 'task-started',
+    task,
+    states,
+    beside: states.filter((entry) => board.inFlight.has(entry.task.id)).length,
+  });
+  // Every coder would be told to mend the same thing, or to set up the same tests.
+  board.inFlight.set(task.id, { isAlone: red.length > 0 || task.bootstrap });
+  const outcome = await workOn(run, task);
+  board.inFlight.delete(task.id);
+  if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };
+  if (outcome.kind === 'superseded')
+    emit({ type: 'notice', text: `  The backlog has changed meanwhile, so ${task.id} is left as it is for now` });
+  else board.taken++;
+  if (outcome.kind === 'landed') board.failuresInARow = 0;
+  if (outcome.kind === 'landed' && task.story) board.checkedStories.delete(task.story.id);
+  if (outcome.kind === 'failed') board.failuresInARow++;
+  if (outcome.kind === 'failed' && red.length > 0) {
+    return {
+      stopped: `${red.map(gateName).join(', ')} was red before ${task.id}, which did not turn it green, and no task can land until it is.\nFix it, or give that layer \`required: false\` in ralph.config.ts.`,
+      fellShort: true,
+    };
+  }
+  return { fellShort: outcome.kind === 'failed' || outcome.kind === 'blocked' };
+}
+
+function note(board: Board, { stopped, fellShort }: LoopEnd): void {
+  board.fellShort ||= fellShort;
+  board.stopped ??= stopped;
+  board.isClosed ||= stopped !== undefined;
 }

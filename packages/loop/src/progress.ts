@@ -74,9 +74,10 @@ export async function isCurrent({ inputs }: Run, job: Job, tip: string): Promise
   return !!task && fingerprint(task) === fingerprint(job) && !open.some(({ id }) => task.dependsOn.includes(id));
 }
 
-export async function currentStates({ inputs, project, journal }: Run, tip: string): Promise<TaskState[]> {
+export async function currentStates({ inputs, project, journal, elsewhere }: Run, tip: string): Promise<TaskState[]> {
   const knownIssues = (await inputs.texts(tip, [project.knownIssues])).get(project.knownIssues);
-  return statesOf(await inputs.backlog(tip), project.name, journal, knownIssues);
+  const backlog = await inputs.backlog(tip);
+  return statesOf(backlog, project.name, { journal, knownIssues, elsewhere: await elsewhere.unfinished(backlog, tip) });
 }
 
 /** Journals a step of a job. */
@@ -96,27 +97,37 @@ export function restart({ journal, project }: Run, { id }: Job, step: string, pr
   journal.write(step, { task: { project: project.name, id, progress } });
 }
 
+interface Knowledge {
+  journal?: Journal;
+  knownIssues?: string;
+  /** The tasks of other projects that are needed and not done. */
+  elsewhere?: Set<string>;
+  isReopened?: (task: Job) => boolean;
+}
+
 /** The journal knows this clone's setbacks. known-issues.md carries them to other clones. */
 export function statesOf(
   backlog: Backlog,
   project: string,
-  journal: Journal | undefined,
-  knownIssues = '',
-  isReopened?: (task: Job) => boolean,
+  { journal, knownIssues = '', elsewhere, isReopened }: Knowledge,
 ): TaskState[] {
   const listed = readKnownIssues(knownIssues);
-  return taskStates(backlog.tasks, (task): Setback | undefined => {
-    if (isReopened?.(task)) return undefined;
-    const progress = journal?.progress(project, task.id);
-    if (progress && progress.fingerprint === fingerprint(task)) {
-      const { stage, rejections } = progress;
-      return stage === 'failed' || stage === 'blocked'
-        ? { state: stage, reason: rejections.at(-1)?.summary ?? '' }
-        : undefined;
-    }
-    const issue = listed.get(task.id);
-    return issue && issue.fingerprint === fingerprint(task)
-      ? { state: issue.state, reason: 'See known-issues.md.' }
-      : task.setback;
-  });
+  return taskStates(
+    backlog.tasks,
+    (task): Setback | undefined => {
+      if (isReopened?.(task)) return undefined;
+      const progress = journal?.progress(project, task.id);
+      if (progress && progress.fingerprint === fingerprint(task)) {
+        const { stage, rejections } = progress;
+        return stage === 'failed' || stage === 'blocked'
+          ? { state: stage, reason: rejections.at(-1)?.summary ?? '' }
+          : undefined;
+      }
+      const issue = listed.get(task.id);
+      return issue && issue.fingerprint === fingerprint(task)
+        ? { state: issue.state, reason: 'See known-issues.md.' }
+        : task.setback;
+    },
+    elsewhere,
+  );
 }

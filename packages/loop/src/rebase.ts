@@ -1,49 +1,110 @@
-import { changesBetween, commitTree, editTree } from '#git';
+import { posix } from 'node:path';
+import { decodeText } from '#config';
+import { type Change, changesBetween, commitTree, editTree, readFiles, type TreeEdit } from '#git';
+import { type Diff, pathsOf } from './guards/diff.js';
+import { allProjects } from './guards/frozen.js';
+import { additionTo } from './guards/learnings.js';
 import type { Rejection, Work } from './journal.generated.js';
 import { advance, progressOf } from './progress.js';
 import type { Job, Run } from './run.js';
+import { listed } from './text.js';
 import { prepareTip } from './worktrees/open.js';
 
-/** Puts work on the branch's tip, which the user or an earlier task may have moved. */
-export async function rebase(run: Run, work: Work, tip: string): Promise<Work | { rejection: Rejection }> {
+/** `tree` has all of the work, with git's markers in the files that conflict. */
+interface Conflict {
+  rejection: Rejection;
+  tree: string;
+  paths: string[];
+}
+
+/** Puts work on the branch's tip, which the user or another task may have moved. */
+export async function rebase(run: Run, work: Work, tip: string): Promise<Work | Conflict> {
   if (work.base === tip) return work;
-  const { repository, gateSite } = run;
-  const commit = await commitTree(repository.git, await withoutBacklog(run, work), work.base, 'Work to put on the tip');
+  const { repository, gateSite, workspace } = run;
+  const changes = await changesBetween(repository, work.base, work.commit);
+  const learnings = pathsOf(changes).filter((path) => allProjects(run).some((project) => project.learnings === path));
+  const code = await without(run, work, changes, learnings);
+  const commit = await commitTree(repository.git, code, work.base, 'Work to put on the tip');
   const moved = await gateSite.worktree.transplant(commit, tip, gateSite.kept);
-  if ('tree' in moved)
-    return { ...work, base: tip, commit: await commitTree(repository.git, moved.tree, tip, 'Work on the tip') };
-  const summary = `The work conflicts with newer commits in ${moved.conflicts.slice(0, 10).join(', ') || 'its files'}.`;
-  return {
-    rejection: {
-      kind: 'conflict',
-      summary,
-      detail: `${summary} See it with \`git show ${work.commit}\`, and make the same change on today's code.`,
-    },
-  };
+  // The install brings the tip's lockfile up to date with the work's manifests.
+  const hasManifest = pathsOf(changes).some((path) => posix.basename(path) === 'package.json');
+  const lockfiles = (moved.conflicts ?? []).filter(
+    (path) => hasManifest && workspace.dependencies.lockfiles.includes(path),
+  );
+  const atTip = await readFiles(repository, tip, lockfiles);
+  const edits = [
+    ...lockfiles.map((path) => ({ path, content: atTip.get(path) })),
+    ...(await appendAnew(run, work, tip, learnings)),
+  ];
+  const tree = edits.length > 0 ? await editTree(repository, moved.tree, edits) : moved.tree;
+  const paths = (moved.conflicts ?? []).filter((path) => !lockfiles.includes(path));
+  if (!moved.conflicts || (paths.length === 0 && lockfiles.length > 0))
+    return { ...work, base: tip, commit: await commitTree(repository.git, tree, tip, 'Work on the tip') };
+  const summary = `The work conflicts with newer commits in ${paths.slice(0, 10).join(', ') || 'its files'}.`;
+  const detail = `${summary} \`git show ${work.commit}\` has the work as it was.`;
+  return { rejection: { kind: 'conflict', summary, detail }, tree, paths };
 }
 
-/** Shows the agent's worktree the tip, with the work that the last attempt left. */
-export async function carryOver(run: Run, job: Job, tip: string): Promise<void> {
-  const { work } = progressOf(run, job);
-  const moved = work && (await rebase(run, work, tip));
-  if (moved && 'rejection' in moved)
-    advance(run, job, 'work set aside', { work: undefined, rejections: [moved.rejection] });
-  if (moved && 'commit' in moved) {
-    const tree = await withoutBacklog(run, moved);
-    if ('tree' in (await run.agentSite.prepare({ head: tip, tree, tip }))) return;
-    // Work that breaks the install is the very thing that the next agent has to fix.
-    await prepareTip(run.agentSite, tip);
-    return run.agentSite.show(tip, tree, run.agentSite.kept);
-  }
-  await prepareTip(run.agentSite, tip);
+/** The tree that the next coder starts from: the tip, with the work that the last attempt left. */
+export async function carryOver(run: Run, job: Job, tip: string): Promise<string> {
+  const { work, rejections } = progressOf(run, job);
+  if (!work) return tip;
+  const moved = await rebase(run, work, tip);
+  if ('commit' in moved) return without(run, moved, await changesBetween(run.repository, tip, moved.commit));
+  const others = rejections.filter(({ kind }) => kind !== 'conflict');
+  advance(run, job, 'conflict', { conflicts: moved.paths, rejections: [...others, moved.rejection] });
+  return moved.tree;
 }
 
-/** The status is the controller's to write, and would conflict with every other task's. */
-async function withoutBacklog({ repository, inputs }: Run, { base, commit }: Work): Promise<string> {
-  const { files } = await inputs.backlog(base);
-  const edits = (await changesBetween(repository, base, commit)).flatMap(({ before, after }) => {
+export async function showWork({ agentSite }: Run, tip: string, tree: string): Promise<void> {
+  if (tree === tip) return prepareTip(agentSite, tip);
+  if ('tree' in (await agentSite.prepare({ head: tip, tree, tip }))) return;
+  // Work that breaks the install is the very thing that the next agent has to fix.
+  await prepareTip(agentSite, tip);
+  await agentSite.show(tip, tree, agentSite.kept);
+}
+
+/** No gate reads every file, so none need notice a marker. */
+export async function checkResolved({ run, job, work }: Diff): Promise<Rejection | undefined> {
+  const { conflicts = [] } = progressOf(run, job);
+  const [before, after] = await Promise.all(
+    [work.base, work.commit].map((commit) => readFiles(run.repository, commit, conflicts)),
+  );
+  const markers = (bytes?: Buffer): number => bytes?.toString('latin1').match(/^(<{7,}|>{7,}) /gm)?.length ?? 0;
+  const left = conflicts.filter((path) => markers(after?.get(path)) > markers(before?.get(path)));
+  const summary = `${left[0]} still holds conflict markers.`;
+  return left.length > 0
+    ? { kind: 'gate', summary, detail: `These still hold conflict markers:\n${listed(left)}` }
+    : undefined;
+}
+
+/** The work without these files or the backlog. The status is the controller's to write, and would conflict with every other task's. */
+async function without(
+  { repository, inputs }: Run,
+  { base, commit }: Work,
+  changes: Change[],
+  more: string[] = [],
+): Promise<string> {
+  const files = [...(await inputs.backlog(base)).files, ...more];
+  const edits = changes.flatMap(({ before, after }) => {
     const path = (before ?? after)?.path ?? '';
     return files.includes(path) ? { path, content: before } : [];
   });
   return edits.length > 0 ? editTree(repository, commit, edits) : commit;
+}
+
+/** Every task writes at the end of the learnings, where git would see a conflict. */
+async function appendAnew(
+  { repository }: Run,
+  { base, commit }: Work,
+  tip: string,
+  paths: string[],
+): Promise<TreeEdit[]> {
+  const versions = await Promise.all([base, commit, tip].map((tree) => readFiles(repository, tree, paths)));
+  return paths.map((path) => {
+    const [before, after, now] = versions.map((files) => decodeText(files.get(path) ?? Buffer.alloc(0)));
+    const { text = '', encode = Buffer.from } = now ?? {};
+    const addition = additionTo(before?.text ?? '', after?.text ?? '');
+    return { path, content: encode(text + (/(^|\n)$/.test(text) || /^\r?\n/.test(addition) ? '' : '\n') + addition) };
+  });
 }

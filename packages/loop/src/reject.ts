@@ -6,7 +6,7 @@ import { checkRepeat } from './repeats.js';
 import type { Job, Run } from './run.js';
 import { listed } from './text.js';
 
-/** Records why an attempt does not land. A broken guard or a conflict starts the next one afresh; all else keeps the work. */
+/** Records why an attempt does not land. A broken guard starts the next one afresh; all else keeps the work. */
 export async function reject(
   run: Run,
   job: Job,
@@ -18,7 +18,8 @@ export async function reject(
   if (isFailedCheck(cause)) await sleep(250);
   run.signal.throwIfAborted();
   const before = { ...progressOf(run, job), ...saved };
-  const lastWords = said ?? (run.lastAgent?.job.id === job.id ? run.lastAgent.said : '');
+  const lastCoder = run.tally.lastCoders.get(run.agentSite);
+  const lastWords = said ?? (lastCoder?.job.id === job.id ? lastCoder.said : '');
   const repeat = await checkRepeat(run, before, cause);
   const notes = [
     ...(await leftBehind(run, cause)),
@@ -27,7 +28,7 @@ export async function reject(
   ];
   const summary = repeat.note ? `${cause.summary} ${repeat.note}` : cause.summary;
   const rejection = { ...cause, summary, detail: [cause.detail, ...notes].join('\n\n') };
-  const keepsWork = cause.kind !== 'guard' && cause.kind !== 'conflict';
+  const keepsWork = cause.kind !== 'guard';
   const earlier = before.rejections.filter(({ kind }) => stillStands(kind, cause.kind));
   advance(run, job, 'rejected', {
     stage: cause.kind === 'question' ? 'asking' : 'open',
@@ -54,7 +55,7 @@ export function isFailedCheck({ kind }: Pick<Rejection, 'kind'>): boolean {
 }
 
 /** What the agent relied on that no commit holds. Both worktrees lose whatever a rejected attempt did to their dependencies. */
-async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejection): Promise<string[]> {
+async function leftBehind({ agentSite, gateSite, project, turn }: Run, { kind }: Rejection): Promise<string[]> {
   const ignored =
     isFailedCheck({ kind }) || kind === 'no-change'
       ? await agentSite.worktree.ignoredFiles([
@@ -66,7 +67,7 @@ async function leftBehind({ agentSite, gateSite, project }: Run, { kind }: Rejec
         ])
       : [];
   const touched = agentSite.distrustIfTouched();
-  if (isFailedCheck({ kind }) || kind === 'guard') gateSite.distrustIfTouched();
+  if (turn.isHeld && (isFailedCheck({ kind }) || kind === 'guard')) gateSite.distrustIfTouched();
   const suspects = ignored.filter(
     (path) => !/(^|\/)(node_modules|dist|out-tsc|coverage|tmp)$|\.tsbuildinfo$/.test(path),
   );

@@ -3,20 +3,23 @@ import type { Task } from '#backlog';
 import type { RalphConfig } from '#config';
 import type { AgentWorktree, GateWorktree, Repository } from '#git';
 import type { Supervisor } from '#process';
+import type { Company } from './company/company.js';
+import type { Elsewhere } from './company/elsewhere.js';
 import type { LoopEvent, Summary } from './events.js';
 import type { Baseline } from './gates/baseline.js';
 import type { Inputs } from './inputs.js';
 import type { Journal } from './journal.js';
 import type { Meter } from './limits.js';
 import type { Project } from './project.js';
+import type { Turn } from './queue/queue.js';
 import type { Limits, Workspace } from './workspace.js';
 import type { Site } from './worktrees/site.js';
 
 /** What every target is handed. */
 export interface Session {
   project: Project;
-  /** The other projects that the same command builds. */
-  fellows?: Project[];
+  /** Set when the same command builds other projects too. */
+  company?: Company;
   config: RalphConfig;
   workspace: Workspace;
   supervisor: Supervisor;
@@ -44,16 +47,20 @@ export interface Run extends Session {
   inputs: Inputs;
   branch: string;
   hooks: string;
+  /** One for each task that may be in flight, and this worker's. */
+  agentSites: Site<AgentWorktree>[];
   agentSite: Site<AgentWorktree>;
+  turn: Turn;
+  elsewhere: Elsewhere;
   gateSite: Site<GateWorktree>;
   baseline: Baseline;
   tally: Tally;
-  /** The last agent that came to its own end. */
-  lastAgent?: { job: Job; endedAt: number; said: string };
 }
 
 export interface Tally extends Meter, Pick<Summary, 'landed'> {
   flaky: Set<string>;
+  /** For each worktree, the last coder that came to its own end. */
+  lastCoders: Map<Site<AgentWorktree>, { job: Job; endedAt: number; said: string }>;
 }
 
 /** What an agent is asked to do: a task of the backlog, the repair of an end layer, or what a story's QA found. */

@@ -74,10 +74,11 @@ export async function describeStop(signal: AbortSignal, error: unknown): Promise
 
 /** An agent that exits politely on Nx's SIGTERM looks finished, but its work may be half done. */
 function distrustLastExit(run: Run, signalledAt: number): void {
-  const { job, endedAt = 0 } = run.lastAgent ?? {};
-  if (!job || signalledAt - endedAt > 200) return;
-  const { stage, spent } = progressOf(run, job);
-  if (stage === 'judging') advance(run, job, 'attempt given back', { stage: 'open', spent: spent - 1 });
+  for (const { job, endedAt } of run.tally.lastCoders.values()) {
+    const { stage, spent } = progressOf(run, job);
+    if (stage === 'judging' && signalledAt - endedAt <= 200)
+      advance(run, job, 'attempt given back', { stage: 'open', spent: spent - 1 });
+  }
 }
 
 function isPartial({ once, task, maxIterations }: BuildOptions): boolean {

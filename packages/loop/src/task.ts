@@ -70,17 +70,20 @@ async function prove(run: Run, job: Job, work: Work, tip: string): Promise<Gated
 
   const gated = await step('gates', () => gate(diff, judges, commit, `${job.id}-${progressOf(run, job).spent}`));
   if (gated.rejection) return gated;
-  const { gates, contest } = gated;
+  const { gates, contest, candidate } = gated;
   await noteByproducts(run, gates);
 
-  const tested = await step('tdd', () => proveTdd(run, job, gated.candidate, gates));
+  const tested = await step('tdd', () => proveTdd(run, job, candidate, gates));
   if ('rejection' in tested) return { ...tested, gates };
-  const tddProof = tested.proof.status === 'proven';
+  const tdd = tested.proof;
 
-  const reviewed = await step('review', () => reviewAttempt(diff, { commit, gates, contest }));
-  if ('rejection' in reviewed) return { ...reviewed, gates };
-  return {
-    ...gated,
-    evidence: evidenceOf(run, job, gated, { tddProof, liveQa: false, review: reviewed.isApproved }),
-  };
+  const live = await step('qa', () =>
+    withLiveQa(run, { ...candidate, graph: candidate.survey.graph }, (qa) =>
+      step('review', () => reviewAttempt(asWritten, { base: tip, commit, gates, contest, tdd, qa })),
+    ),
+  );
+  run.emit({ type: 'proofs-gathered', task: job, tdd, liveQa: live.evidence });
+  const reviewed = 'rejection' in live ? live : live.result;
+  if ('rejection' in reviewed) return { rejection: reviewed.rejection, gates };
+  return { ...gated, evidence: evidenceOf(run, job, gated, { tdd, liveQa: live.evidence, ...reviewed }) };
 }

@@ -1,5 +1,5 @@
 export { excerpt } from './excerpt.js';
-export { type Identity, identify, isAlive } from './process-table.js';
+export { ancestorWithout, type Identity, identify, isAlive, ownIdentity } from './process-table.js';
 export {
   type Command,
   type Finished,

@@ -26,8 +26,22 @@ export function identify(pid: number): Identity | undefined {
   return entry && { pid, started: entry.started };
 }
 
+let own: Identity | undefined;
+
+export function ownIdentity(): Identity {
+  return (own ??= identify(process.pid) ?? { pid: process.pid, started: '' });
+}
+
 export function isAlive({ pid, started }: Identity): boolean {
-  return identify(pid)?.started === started;
+  return (pid === process.pid ? ownIdentity() : identify(pid))?.started === started;
+}
+
+/** The nearest ancestor whose environment lacks this text. Where the system hides environments, that is the parent. */
+export function ancestorWithout(text: string): Identity | undefined {
+  const table = new Map(listProcesses().map((entry) => [entry.pid, entry]));
+  let entry = table.get(process.ppid);
+  while (entry?.environment().includes(text)) entry = table.get(entry.parent);
+  return entry && { pid: entry.pid, started: entry.started };
 }
 
 /** What a process's stdout and stderr are connected to, where these are pipes. Linux only. */

@@ -158,6 +158,22 @@ export interface QaTask {
       | 'no-verdict';
     summary?: string;
     detail?: string;
+    tdd?: {
+      status: 'proven' | 'opted-out' | 'off';
+      /**
+       * At least one of these fails on the old code.
+       */
+      tests?: string[];
+      layer?: string;
+      /**
+       * Holds that failure.
+       */
+      log?: string;
+    };
+    /**
+     * What live QA saw on one commit. Paths are relative to the workspace root.
+     */
+    liveQa?: QaLive;
     /**
      * The ref that keeps a rejected attempt's work.
      */
@@ -197,4 +213,58 @@ export interface QaEvidence {
    * The contested files whose change the reviewer approved.
    */
   contested: string[];
+}
+/**
+ * What live QA saw on one commit. Paths are relative to the workspace root.
+ */
+export interface QaLive {
+  /**
+   * 'red-before': a rule fails, and did so without the change. 'skipped': there was nothing to look at.
+   */
+  status: 'passed' | 'failed' | 'red-before' | 'skipped';
+  /**
+   * Where the app answered.
+   */
+  url?: string;
+  serverLog?: string;
+  rules: {
+    rule:
+      | 'serve'
+      | 'browser'
+      | 'load'
+      | 'status'
+      | 'wait-for'
+      | 'console'
+      | 'written'
+      | 'size'
+      | 'png'
+      | 'dimensions'
+      | 'blank';
+    /**
+     * The app, a page's name, a glob or a file.
+     */
+    subject: string;
+    /**
+     * 'flaky' passed when the page was loaded again.
+     */
+    status: 'passed' | 'flaky' | 'failed' | 'red-before' | 'skipped';
+    detail?: string;
+  }[];
+  screenshots: {
+    name: string;
+    file: string;
+    /**
+     * Absent when the file is no PNG.
+     */
+    width?: number;
+    height?: number;
+  }[];
+  consoleErrors: {
+    page: string;
+    text: string;
+    /**
+     * Whether qa.ignoreConsole covers it.
+     */
+    ignored: boolean;
+  }[];
 }

@@ -18,7 +18,8 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
     stories: previous?.stories,
     tasks: previous?.tasks ?? [],
   };
-  let story: QaStory | undefined;
+  const storyOf = (id: string): QaStory | undefined => report.stories?.find((story) => story.id === id);
+  const proofs = new Map<string, Pick<QaTask['attempts'][number], 'tdd' | 'liveQa'>>();
   let isBranchReview = false;
   const entryOf = ({ id, title }: Pick<Task, 'id' | 'title'>): QaTask => {
     const entry = report.tasks.find((task) => task.id === id) ?? { id, title, state: 'open', attempts: [] };
@@ -36,6 +37,11 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
       case 'checked':
         report[event.purpose] = event.purpose === 'regression' ? (report.regression ?? event.results) : event.results;
         break;
+      case 'proofs-gathered':
+        return void proofs.set(event.task.id, {
+          tdd: event.tdd.status === 'off' ? undefined : event.tdd,
+          liveQa: event.liveQa,
+        });
       case 'attempt-ended': {
         const { task, attempt, gates, rejection, savedAs, evidence } = event;
         const entry = Object.assign(entryOf(task), { state: 'open', commit: undefined, evidence });
@@ -46,24 +52,25 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
           detail: rejection?.detail,
           savedAs,
           gates,
+          ...proofs.get(task.id),
         });
+        proofs.delete(task.id);
         break;
       }
       case 'reviewed': {
         const { review } = event;
-        const entry = review.kind === 'story' ? story : entryOf(review);
+        const entry = review.kind === 'story' ? storyOf(review.id.replace(/^story:/, '')) : entryOf(review);
         if (entry) entry.reviews = [...(entry.reviews ?? []), review];
         break;
       }
       case 'story-started': {
         const { id, title } = event.story;
-        const reviews = report.stories?.find((other) => other.id === id)?.reviews ?? [];
-        story = { id, title, state: 'open', reviews };
+        const story = { id, title, state: 'open' as const, reviews: storyOf(id)?.reviews ?? [] };
         report.stories = [...(report.stories ?? []).filter((other) => other.id !== id), story];
         break;
       }
       case 'story-ended':
-        if (story) Object.assign(story, { state: event.state, reason: event.reason });
+        Object.assign(storyOf(event.story.id) ?? {}, { state: event.state, reason: event.reason });
         break;
       case 'task-ended':
         Object.assign(entryOf(event.task), { state: event.state, commit: event.commit });

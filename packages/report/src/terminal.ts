@@ -27,8 +27,13 @@ export interface TerminalOptions {
 /** Plain lines, which read the same in a terminal, in Nx's TUI and in a CI log. */
 export function terminalReporter(options: TerminalOptions): (event: LoopEvent) => void {
   return (event) => {
-    for (const text of linesOf(event, options)) options.print(printable(text));
+    for (const text of linesOf(event, options)) options.print(printable(inLane(text, event.lane)));
   };
+}
+
+/** Tasks that are in flight together take turns to print. */
+function inLane(text: string, lane: string | undefined): string {
+  return lane === undefined || text === '' ? text : text.replace(/^/gm, () => `${oneLine(lane).slice(0, 24)} │ `);
 }
 
 function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
@@ -62,7 +67,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       ];
     }
     case 'task-started': {
-      const finished = event.states.filter(({ state }) => state !== 'open').length;
+      const finished = event.states.filter(({ state }) => state !== 'open').length + (event.beside ?? 0);
       return [
         '',
         `${event.states.length > 0 ? `[${finished + 1}/${event.states.length}] ` : ''}${taskName(event.task)}`,
@@ -77,6 +82,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       return [];
     case 'activity':
       return [`    ${oneLine(event.line)}`];
+    case 'proofs-gathered':
     case 'step-ended':
       return [];
     case 'gate-ran':
@@ -157,6 +163,7 @@ function gateLines(results: GateResult[]): string[] {
 function summaryLines(summary: Summary, { project, command, reports }: TerminalOptions): string[] {
   const { states, stories, landed, iterations, usage, warnings, branch, stopped, flaky, redThroughout } = summary;
   const setbacks = states.filter(({ state }) => state === 'failed' || state === 'blocked');
+  const needs = states.find((entry) => entry.needs)?.needs;
   const isOpen = states.some(({ state }) => state === 'open') || stories.length > 0;
   return [
     `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}`,
@@ -169,13 +176,15 @@ function summaryLines(summary: Summary, { project, command, reports }: TerminalO
     ...(redThroughout.length > 0 ? [`Red throughout: ${redThroughout.join(', ')}`] : []),
     ...(stopped ? [`Stopped: ${stopped}`] : []),
     ...(usage.calls > 0 ? [`Report and logs: ${reports}/`] : []),
-    ...(setbacks.length > 0
-      ? [`Next: change the text of those tasks, or run ${command} --retryFailed`]
-      : stories.some(({ state }) => state === 'failed')
-        ? [`Next: mend those stories and run ${command} --retryFailed, or delete their entries in known-issues.md`]
-        : isOpen
-          ? [`Next: ${command}`]
-          : []),
+    ...(setbacks.length > 0 && setbacks.every(({ state }) => state === 'blocked') && needs
+      ? [`Next: build ${needs} first, or all projects with nx run-many -t ${command.split(':').at(-1)}`]
+      : setbacks.length > 0
+        ? [`Next: change the text of those tasks, or run ${command} --retryFailed`]
+        : stories.some(({ state }) => state === 'failed')
+          ? [`Next: mend those stories and run ${command} --retryFailed, or delete their entries in known-issues.md`]
+          : isOpen
+            ? [`Next: ${command}`]
+            : []),
   ];
 }
 

@@ -10,7 +10,10 @@ export const gemini = {
     const firstAnswer = contents.findIndex(({ role }) => role === 'model');
     const opening = (firstAnswer < 0 ? contents : contents.slice(0, firstAnswer)).flatMap(({ parts }) => parts);
     return {
-      prompt: opening.map(({ text }) => text).filter((text) => !text.startsWith('<session_context>')).join('\n'),
+      prompt: opening
+        .map(({ text }) => text)
+        .filter((text) => !text.startsWith('<session_context>'))
+        .join('\n'),
       turn: contents.filter(({ role }) => role === 'model').length,
       cwd: /Workspace Directories:\**\s*- (.+)/.exec(opening[0].text)?.[1],
       results: contents

@@ -10,7 +10,7 @@ import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
 import { fenced, listed } from '../text.js';
 import { type Form, readAnswer } from './answer.js';
-import { type Call, callAgent } from './call.js';
+import { type Call, callAgent, type CallOutcome } from './call.js';
 import { chooseAgent, noteEnding } from './provider.js';
 import { label } from './roster.js';
 
@@ -94,6 +94,7 @@ async function outcomeOf(
     switch (outcome.ending.kind) {
       case 'stopped':
       case 'out-of-budget':
+        if (outcome.hadShare) break;
         throw new RalphError(budgetSpent(run));
       case 'unusable':
       case 'unavailable':
@@ -105,7 +106,7 @@ async function outcomeOf(
   }
 }
 
-function start(run: Session & Metered, { lend, ...who }: Respondent, turn: Turn): Promise<AgentOutcome> {
+function start(run: Session & Metered, { lend, ...who }: Respondent, turn: Turn): Promise<CallOutcome> {
   return lend(async (loan) => {
     const outcome = await callAgent(run, { ...who, ...turn, ...loan });
     // A command that crashed has said why on stderr alone.

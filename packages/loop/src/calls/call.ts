@@ -4,11 +4,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentOutcome, type AgentRequest, reportsCost, reportsTokens, runAgent } from '#agents';
 import type { AgentWorktree } from '#git';
 import { writeWhole } from '../files.js';
-import { budgetsLeft, deadline, type Metered, spendingLimitReached } from '../limits.js';
+import { deadline, type Metered } from '../limits.js';
 import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
 import { addUsage } from '../usage.js';
 import type { Site } from '../worktrees/site.js';
+import { grantBudget } from './budget.js';
 import { agentName } from './roster.js';
 import { withDeadline } from './wait.js';
 
@@ -23,17 +24,23 @@ export interface Call extends Pick<
   logs: string;
 }
 
+/** With `hadShare`, an agent that is out of budget has only used up its share of what is left. */
+export type CallOutcome = AgentOutcome & { hadShare?: boolean };
+
 /** Starts one fresh agent, in any role, and counts what it costs. Any limit of the run ends it as `out-of-budget`. */
-export async function callAgent(run: Session & Metered, { site, env, logs, ...call }: Call): Promise<AgentOutcome> {
+export async function callAgent(run: Session & Metered, { site, env, logs, ...call }: Call): Promise<CallOutcome> {
   const { project, workspace, supervisor, signal, emit } = run;
-  if (spendingLimitReached(run)) return { ending: { kind: 'out-of-budget' }, finalText: '', answer: '', durationMs: 0 };
+  const grant = await grantBudget(run, call.agent);
+  const capOf = (amount: number): number | undefined => (Number.isFinite(amount) ? amount : undefined);
+  if (!grant) return { ending: { kind: 'out-of-budget' }, finalText: '', answer: '', durationMs: 0 };
   const stem = unusedStem(join(workspace.root, logs));
   writeWhole(`${stem}-prompt.md`, supervisor.mask(call.prompt));
   const startedAt = Date.now();
   const outcome = await withDeadline(deadline(run), (timeIsUp) =>
     runAgent({
       ...call,
-      ...budgetsLeft(run),
+      budgetUsd: capOf(grant.caps.costUsd),
+      budgetTokens: capOf(grant.caps.tokens),
       project: project.name,
       cwd: site.place.cwd,
       env: { ...site.place.env, ...env },
@@ -49,10 +56,11 @@ export async function callAgent(run: Session & Metered, { site, env, logs, ...ca
   );
   if (outcome.ending.kind === 'stopped' && !signal.aborted) outcome.ending = { kind: 'out-of-budget' };
   count(run, call, outcome, startedAt);
+  grant.close();
   warnOfSilence(run, call, outcome);
   // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.
   if (outcome.ending.kind === 'cut-off') await sleep(500);
-  return outcome;
+  return { ...outcome, hadShare: grant.wasShare(outcome) };
 }
 
 /** Whether the provider turned the agent away before it did anything. */

@@ -60,7 +60,8 @@ export async function chooseAgent(
       why: `No provider is available:\n${listed(reasons)}\nWaiting${when} would pass ${limit}. No attempt was spent.`,
     };
   }
-  await waitUntil(run, next.until, { agent: label(next.who), taskId, attempt });
+  const wait = (): Promise<void> => waitUntil(run, next.until, { agent: label(next.who), taskId, attempt });
+  await (run.turn ? run.turn.away(wait) : wait());
   return { kind: 'waited' };
 }
 

@@ -23,7 +23,9 @@ export async function waitUntil(
       await sleep(Math.min(leftMs, lookEveryMs), undefined, { signal });
     }
   } finally {
-    tally.waitedMs += Math.max(Math.min(Date.now(), until) - start, 0);
+    const end = Math.min(Date.now(), until);
+    tally.waitedMs += Math.max(end - Math.max(start, tally.waitedUntil), 0);
+    tally.waitedUntil = Math.max(end, tally.waitedUntil);
     emit({ type: 'wait-ended', taskId, attempt, durationMs: Math.max(Date.now() - start, 0) });
   }
 }

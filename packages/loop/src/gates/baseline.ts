@@ -1,6 +1,6 @@
 import { RalphError } from '#config';
 import type { Verdict } from '#delta';
-import { hiddenFiles } from '#git';
+import { commitsWithTrailer, hiddenFiles } from '#git';
 import { whyItEnded } from '#process';
 import type { GateResult } from '../events.js';
 import { QaMemory } from '../qa/memory.js';
@@ -57,6 +57,7 @@ export class Baseline {
 export async function checkTip(run: Run, tip: string): Promise<void> {
   const { baseline, emit, project } = run;
   if (baseline.tip === tip) return;
+  const isKnownGreen = baseline.red().length === 0 && (await hasOnlyTasksSince(run, baseline.tip, tip));
   baseline.tip = undefined;
   baseline.results.clear();
   await prepareTip(run.gateSite, tip);
@@ -70,6 +71,7 @@ export async function checkTip(run: Run, tip: string): Promise<void> {
       `Nx finds no project ${project.name} in commit ${tip.slice(0, 7)}. Commit the files that define it.`,
     );
   baseline.survey = survey;
+  if (isKnownGreen) return void (baseline.tip = tip);
   emit({ type: 'notice', text: `Checking ${project.name} as it is before the next task` });
   const results = await runOnTip(run, tip, planChecks(run, survey.graph, [], ['task']), 'regression');
   for (const result of results) baseline.results.set(gateName(result), result);
@@ -77,6 +79,14 @@ export async function checkTip(run: Run, tip: string): Promise<void> {
   emit({ type: 'checked', purpose: 'regression', results });
   await noteByproducts(run, results);
   await checkQaOnTip(run, tip);
+}
+
+/** Another project's tasks were gated with all that they affect. */
+async function hasOnlyTasksSince({ repository }: Run, known: string | undefined, tip: string): Promise<boolean> {
+  const tasks = known === undefined ? [] : await commitsWithTrailer(repository, 'Ralph-Task', [`${known}..${tip}`]);
+  return (
+    tasks.at(-1)?.commit === tip && tasks.every(({ parent }, index) => parent === (tasks[index - 1]?.commit ?? known))
+  );
 }
 
 /** What a failing gate writes may be the very file that it lacks, such as a snapshot, so only a green round counts. */

@@ -4,7 +4,7 @@ import type { Run } from '../run.js';
 import { mayChange } from './contested.js';
 import { type Diff, pathsOf } from './diff.js';
 
-const projectsByRun = new WeakMap<Run, Project[]>();
+const projectsByWorkspace = new WeakMap<Run['workspace'], Project[]>();
 
 /** Specs, config and prompts, and the backlogs and known issues of every project. */
 export function frozenGuard({ run, job, changes }: Diff): string[] {
@@ -22,9 +22,9 @@ export function frozenGuard({ run, job, changes }: Diff): string[] {
 export function allProjects(run: Run): Project[] {
   const { workspace, config } = run;
   const projects =
-    projectsByRun.get(run) ??
+    projectsByWorkspace.get(workspace) ??
     [...workspace.graph].map(([name, { root }]) => locateProject(workspace.root, config, name, root));
-  projectsByRun.set(run, projects);
+  projectsByWorkspace.set(workspace, projects);
   return projects;
 }
 

@@ -1,5 +1,5 @@
 import type { Rejection, Work } from '../journal.generated.js';
-import { rebase } from '../rebase.js';
+import { checkResolved, rebase } from '../rebase.js';
 import { checkNotSentBack } from '../review/task.js';
 import type { Job, Run } from '../run.js';
 import { refuseUnreviewed } from './contested.js';
@@ -23,10 +23,11 @@ export async function guard(run: Run, job: Job, work: Work, tip: string): Promis
     (await checkFrozenFiles(asWritten)) ??
     checkSubstance(asWritten) ??
     checkNotSentBack(asWritten) ??
+    (await checkResolved(asWritten)) ??
     (await checkOwnPaths(asWritten));
   if (broken) return { rejection: broken };
   const onTip = await rebase(run, work, tip);
-  if ('rejection' in onTip) return onTip;
+  if ('rejection' in onTip) return { rejection: onTip.rejection };
   const diff = onTip === work ? asWritten : await diffOf(run, job, onTip);
   const judges = await checkJudges(diff);
   const rejection = refuseUnreviewed(run, job, judges);

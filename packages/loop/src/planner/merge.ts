@@ -5,6 +5,7 @@ import { lockedProject, type Repository } from '#git';
 import { checkoutFolders } from '../checkout.js';
 import { backlogInCheckout } from '../inputs.js';
 import { locateProject } from '../project.js';
+import { stateOf } from '../queue/claims.js';
 import type { Session } from '../run.js';
 import type { Placed, PlannedTask } from './draft.generated.js';
 import { place, type Placement } from './place.js';
@@ -29,7 +30,7 @@ export function currentBacklog({
 
 /** An uncommitted change to the backlog would keep a running build's commits from landing. */
 export function checkNoBuildRuns({ project }: Session, repository: Repository): void {
-  if (lockedProject(repository.stateDirectory) !== project.name) return;
+  if (lockedProject(stateOf(repository, project.name)) !== project.name) return;
   throw new RalphError(
     `ralph-build is running for ${project.name}, and owns its backlog. Run again when it has ended.`,
   );

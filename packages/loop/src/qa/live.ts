@@ -90,6 +90,7 @@ function rejectionOf({ rules, url }: QaEvidence, serverOutput: string | undefine
   const failures = rules.filter(hasFailed);
   const summary = `Live QA failed for ${[...new Set(failures.map(({ subject }) => subject))].join(', ')}.`;
   // The output of an app that never came up is in its own failure.
-  const printed = url && serverOutput ? [`The app printed this, until the controller stopped it:\n${serverOutput}`] : [];
+  const printed =
+    url && serverOutput ? [`The app printed this, until the controller stopped it:\n${serverOutput}`] : [];
   return { kind: 'qa', summary, detail: [summary, ...failures.map(describe), ...printed].join('\n\n') };
 }

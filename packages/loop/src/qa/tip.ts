@@ -1,3 +1,4 @@
+import type { TaskState } from '#backlog';
 import { type Qa, RalphError } from '#config';
 import { excerpt } from '#process';
 import type { Run } from '../run.js';
@@ -18,6 +19,15 @@ export async function checkQaOnTip(run: Run, tip: string): Promise<void> {
     type: 'warning',
     text: `Live QA finds this before any task. It holds no task up until it has once been right:\n${details}`,
   });
+}
+
+/** With a wrong `serve` or `url`, a whole night's tasks would land unseen. A backlog that builds the app says so with `bootstrap`. */
+export function checkAppStarts({ baseline }: Run, tip: string, states: TaskState[]): void {
+  const down = baseline.qa.findings.get(tip)?.find((found) => found.rule === 'serve' && hasFailed(found));
+  if (!down || states.some(({ task }) => task.bootstrap)) return;
+  throw new RalphError(
+    `The app does not start as it is committed, so live QA could check nothing. ${describe(down)}\nMend it, or correct qa.serve and qa.url in ralph.config.ts. If the backlog is to build the app, mark its first task with "bootstrap": true.`,
+  );
 }
 
 export async function findingsOnTip(run: Run, qa: Qa, tip: string): Promise<Finding[]> {

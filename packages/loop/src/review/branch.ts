@@ -10,8 +10,10 @@ import { type Diff, diffOf } from '../guards/diff.js';
 import { checkJudges } from '../guards/judges.js';
 import { workPaths } from '../guards/substance.js';
 import { Inputs } from '../inputs.js';
+import { checkQa } from '../qa/check.js';
+import { withLiveQa } from '../qa/live.js';
+import { seated, watched } from '../queue/seat.js';
 import { ownJob, type Run, type Session } from '../run.js';
-import { alone, watched } from '../start/alone.js';
 import { assembleRun } from '../start/open.js';
 import { checkLayers } from '../start/preflight.js';
 import { describeUsage } from '../usage.js';
@@ -39,11 +41,12 @@ export async function reviewBranch(asked: Session, options: ReviewOptions): Prom
   checkLayers(session, undefined);
   const agents = roster(settings, 'reviewer');
   checkAgents(session, agents);
+  await checkQa(session);
   emit({ type: 'branch-review-started', ...range, settings });
   for (const text of limitCaveats(settings, agents)) emit({ type: 'warning', text });
-  return alone(session, repository, (journal) =>
-    watched(session, repository, journal, async () => {
-      const run = await assembleRun(session, { options: {}, repository, journal, inputs }, 'ralph/review');
+  return seated(session, repository, 1, (seat) =>
+    watched(session, seat, async () => {
+      const run = await assembleRun(session, seat, { options: {}, inputs }, 'ralph/review');
       const result = await reviewRange(run, range, options.task);
       emit({ type: 'branch-reviewed', result });
       if (run.tally.usage.calls > 0) emit({ type: 'notice', text: describeUsage(run.tally.usage) });
@@ -62,20 +65,28 @@ async function reviewRange(run: Run, range: Range, id: string | undefined): Prom
     diff,
     parts.flatMap(({ kind, job }) => (kind === 'task' ? job : [])),
   );
-  const failure =
-    rejection?.detail ?? (parts.length === 0 ? 'The branch changes nothing but the backlog and notes.' : undefined);
-  const reviews: Review[] = [];
+  const fail = (failure: string): BranchReview => ({ ...range, gates, failure, reviews: [], ok: false });
+  if (rejection) return fail(rejection.detail);
+  if (parts.length === 0) return fail('The branch changes nothing but the backlog and notes.');
   const weakenings = contest?.weakenings ?? [];
   const unclaimed =
     id === undefined ? weakenings.filter(({ path }) => !parts.some(({ paths }) => paths.has(path))) : [];
-  for (const part of failure ? [] : parts) {
-    const own = [...weakenings.filter(({ path }) => part.paths.has(path)), ...(part === parts.at(-1) ? unclaimed : [])];
-    const subject = { ...part, base, commit, gates, round: 1, attempt: 1 };
-    reviews.push(
-      await review(run, { ...subject, contest: own.length > 0 ? { ...contest, weakenings: own } : undefined }),
-    );
-  }
-  return { ...range, gates, failure, reviews, ok: !failure && reviews.every(({ outcome }) => outcome === 'approved') };
+  const live = await withLiveQa(run, { commit, tip: run.baseline.tip ?? base, label: 'branch' }, async (qa) => {
+    const reviews: Review[] = [];
+    for (const part of parts) {
+      const own = [
+        ...weakenings.filter(({ path }) => part.paths.has(path)),
+        ...(part === parts.at(-1) ? unclaimed : []),
+      ];
+      const subject = { ...part, base, commit, gates, qa, round: 1, attempt: 1 };
+      reviews.push(
+        await review(run, { ...subject, contest: own.length > 0 ? { ...contest, weakenings: own } : undefined }),
+      );
+    }
+    return reviews;
+  });
+  if ('rejection' in live) return fail(live.rejection.detail);
+  return { ...range, gates, reviews: live.result, ok: live.result.every(({ outcome }) => outcome === 'approved') };
 }
 
 async function gateBranch(diff: Diff, tasks: Task[]): Promise<GateVerdict> {

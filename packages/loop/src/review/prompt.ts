@@ -23,7 +23,7 @@ export async function reviewPrompts(
   app: string,
 ): Promise<{ prompt: string; shortPrompt: string }> {
   const { project, inputs } = run;
-  const { job, base, commit, earlier } = subject;
+  const { job, base, commit, earlier, tdd } = subject;
   // What tells the reviewer how to judge comes from before the change.
   const before = await inputs.texts(base, [...project.reviewTemplates, ...project.agentGuides]);
   const specs = await inputs.texts(commit, await inputs.specPaths(commit));
@@ -31,13 +31,14 @@ export async function reviewPrompts(
   const toRead = (paths: string[]): string =>
     paths.length > 0 ? `Read these where they bear on the work:\n\n${listed(paths, 200)}` : '';
   const guides = project.agentGuides.toReversed().filter((path) => before.has(path));
+  const proof = tdd?.status === 'proven' ? [`${tdd.layer} fails on the old code, with ${tdd.tests.join(', ')}`] : [];
   const sections = {
     subject: subject.brief,
     criteria: render('review-criteria', {
       criteria: subject.criteria.map((text, index) => `${index + 1}. ${text.replaceAll('\n', '\n   ')}`).join('\n'),
     }),
     gates: render('review-gates', {
-      results: listed([...subject.gates.map(describeGate), ...(subject.proofs ?? [])], 100),
+      results: listed([...subject.gates.map(describeGate), ...proof], 100),
     }),
     contested: contestedSection(subject),
     earlier: earlier ? render('review-earlier', { findings: fenced(earlier) }) : '',

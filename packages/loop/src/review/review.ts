@@ -1,34 +1,24 @@
-import { ask, type Respondent } from '../calls/ask.js';
+import { join } from 'node:path';
+import { ask, type Reply, type Respondent } from '../calls/ask.js';
 import { agentName } from '../calls/roster.js';
 import { logPath, type Run } from '../run.js';
 import { listed } from '../text.js';
+import { appBriefing } from './app.js';
 import { diffFile, patchesOf } from './change.js';
 import { reviewPrompts } from './prompt.js';
 import type { Review, Subject } from './subject.js';
-import { objections, toRuling, verdictForm } from './verdict.js';
+import type { ReviewVerdict } from './verdict.generated.js';
+import { type Asked, objections, toRuling, verdictForm } from './verdict.js';
 import { inReviewWorktree } from './worktree.js';
 
 /** One round: a fresh reviewer's verdict on a subject. Where none gives a whole one, the outcome says so. */
 export async function review(run: Run, subject: Subject): Promise<Review> {
-  const { project, supervisor, emit } = run;
-  const { agent } = project.settings.review;
-  const { kind, job, commit, round, attempt } = subject;
+  const { supervisor, emit } = run;
+  const { kind, job, commit, round, qa } = subject;
   emit({ type: 'review-started', kind, task: job, round });
-  const patches = await patchesOf(run, subject);
-  const handouts = [{ path: diffFile, content: patches.map(({ text }) => `${text}\n`).join('') }];
-  const live = false;
-  let tries = 0;
-  const lend: Respondent['lend'] = (work, { name }) => {
-    const logs = logPath(run, `${job.id}-${attempt}-review-${round}${tries++ > 0 ? `-${tries}` : ''}`);
-    const runsCode = live || name === 'command';
-    return inReviewWorktree(run, subject, { handouts, runsCode }, () => work({ site: run.agentSite, logs }));
-  };
-  const asked = { ...subject, isLive: live };
-  const reply = await ask(
-    run,
-    { agent, role: 'reviewer', attempt, live, env: { RALPH_ROUND: String(round) }, lend },
-    { id: job.id, ...(await reviewPrompts(run, subject, patches, '')), ...verdictForm(asked) },
-  );
+  const asked = { ...subject, isLive: qa?.url !== undefined };
+  // Live QA has the gates' worktree, so only without it can other tasks go on meanwhile.
+  const reply = await (qa ? askReviewer(run, asked) : run.turn.away(() => askReviewer(run, asked)));
   const ruling =
     'answer' in reply
       ? toRuling(reply.answer, asked, supervisor.mask)
@@ -52,6 +42,28 @@ export async function review(run: Run, subject: Subject): Promise<Review> {
   };
   emit({ type: 'reviewed', review: result });
   return result;
+}
+
+async function askReviewer(run: Run, subject: Subject & Asked): Promise<Reply<ReviewVerdict>> {
+  const { job, round, attempt, qa, isLive: live } = subject;
+  const patches = await patchesOf(run, subject);
+  const { section, screenshots } = appBriefing(qa);
+  const handouts = [{ path: diffFile, content: patches.map(({ text }) => `${text}\n`).join('') }, ...screenshots];
+  const site = run.agentSite;
+  const images = screenshots.map(({ path }) => join(site.place.cwd, path));
+  let tries = 0;
+  const lend: Respondent['lend'] = (work, { name }) => {
+    const logs = logPath(run, `${job.id}-${attempt}-review-${round}${tries++ > 0 ? `-${tries}` : ''}`);
+    const runsCode = live || name === 'command';
+    return inReviewWorktree(run, subject, { handouts, runsCode }, () => work({ site, logs, images }));
+  };
+  const env = { RALPH_ROUND: String(round), ...(qa?.url && { RALPH_QA_URL: qa.url }) };
+  return ask(
+    // Not even a wait for the provider may give the turn up while the app runs.
+    { ...run, turn: undefined },
+    { agent: run.project.settings.review.agent, role: 'reviewer', attempt, live, env, lend },
+    { id: job.id, ...(await reviewPrompts(run, subject, patches, section)), ...verdictForm(subject) },
+  );
 }
 
 /** Why a review did not approve: in one line, and in full for whoever takes it from here. */

@@ -1,6 +1,8 @@
 import type { GateResult } from '../events.js';
 import type { Contest } from '../guards/contested.js';
+import type { LiveQa } from '../qa/live.js';
 import type { Job } from '../run.js';
+import type { TddProof } from '../tdd/prove.js';
 import type { Finding } from './verdict.generated.js';
 
 /** What one reviewer is asked to judge. */
@@ -16,8 +18,8 @@ export interface Subject {
   /** Where the range holds other work too: the files that belong to this subject. */
   paths?: Set<string>;
   gates: GateResult[];
-  /** More of the controller's own results, as sentences. */
-  proofs?: string[];
+  tdd?: TddProof;
+  qa?: LiveQa;
   contest?: Contest;
   round: number;
   attempt: number;

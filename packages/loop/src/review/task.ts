@@ -1,6 +1,4 @@
 import { createHash } from 'node:crypto';
-import type { GateResult } from '../events.js';
-import type { Contest } from '../guards/contested.js';
 import type { Diff } from '../guards/diff.js';
 import { workPaths } from '../guards/substance.js';
 import type { Rejection } from '../journal.generated.js';
@@ -10,33 +8,29 @@ import { render } from '../prompt/template.js';
 import type { Job } from '../run.js';
 import { explainReview, review } from './review.js';
 import type { Subject } from './subject.js';
+import { contestedPaths } from './verdict.js';
 
-interface Gated {
-  commit: string;
-  gates: GateResult[];
-  contest?: Contest;
-  proofs?: string[];
-}
+type Gated = Pick<Subject, 'base' | 'commit' | 'gates' | 'contest' | 'tdd' | 'qa'>;
 
 /** Has an attempt reviewed if the config calls for it. */
 export async function reviewAttempt(
-  diff: Diff,
-  gated: Gated,
+  asWritten: Diff,
+  { base, ...gated }: Gated,
 ): Promise<{ isApproved: boolean } | { rejection: Rejection }> {
-  const { run, job, work } = diff;
+  const { run, job } = asWritten;
   const { when } = run.project.settings.review;
   if (when === 'never' || (when === 'contested' && !gated.contest && !progressOf(run, job).rounds))
     return { isApproved: false };
   const { rounds = 0, spent, rejections, reviewed } = progressOf(run, job);
-  const change = changeId(diff);
-  const contested = [...new Set(gated.contest?.weakenings.map(({ path }) => path))];
+  const change = changeId(asWritten);
+  const contested = contestedPaths(gated);
   // The branch may have moved, or a crash have come, after this very change was approved.
   if (reviewed?.change === change && reviewed.approved && contested.every((path) => reviewed.contested?.includes(path)))
     return { isApproved: true };
   const result = await review(run, {
     ...gated,
-    ...taskSubject(job, (await run.inputs.backlog(work.base)).description),
-    base: work.base,
+    ...taskSubject(job, (await run.inputs.backlog(base)).description),
+    base,
     round: rounds + 1,
     attempt: spent,
     earlier: rejections.findLast(({ kind }) => kind === 'review')?.detail,
@@ -68,7 +62,7 @@ export function taskSubject(job: Job, goal?: string): Pick<Subject, 'kind' | 'jo
   };
 }
 
-/** The same for the same edits to the same files, whatever commit they stand on. */
+/** The same for the same edits to the same files. */
 function changeId(diff: Diff): string {
   const paths = new Set(workPaths(diff));
   const edits = diff.changes.filter(({ before, after }) => paths.has((after ?? before)?.path ?? ''));

@@ -41,7 +41,7 @@ export async function planBranch(
   const head = await repository.git.text(['rev-parse', 'HEAD']);
   const current = await currentBranch(repository);
   const stays = current !== undefined && !(await isDefaultBranch(repository, current, session.workspace.defaultBase));
-  const { project, fellows = [] } = session;
+  const { project, company: { fellows = [] } = {} } = session;
   const wanted = asked ?? (stays ? current : (backlog.branchName ?? ownName(project)));
   if (!(await isValidBranchName(repository, wanted))) {
     throw new RalphError(

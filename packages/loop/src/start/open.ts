@@ -3,17 +3,19 @@ import { changesBetween, createBranch, hooksDirectory, isAncestor, snapshotFiles
 import { buildRoster, limitCaveats } from '../calls/roster.js';
 import { inputsMessage, setupMessage } from '../commit-message.js';
 import { commitOn } from '../commit.js';
+import { Elsewhere } from '../company/elsewhere.js';
 import { Baseline } from '../gates/baseline.js';
 import { explainObstacle, landCommit, tipOf } from '../land.js';
 import { iterationLimit, startMeter } from '../limits.js';
 import { progressOf, reopen, restart } from '../progress.js';
+import type { Seat } from '../queue/seat.js';
 import type { Run, Session } from '../run.js';
 import { listed } from '../text.js';
 import { openSites } from '../worktrees/open.js';
 import { hasNewerBacklog, type Plan } from './plan.js';
 
 /** Carries out the plan's first steps: the branch, the worktrees, and the commits that the loop needs. */
-export async function openRun(session: Session, plan: Plan): Promise<Run> {
+export async function openRun(session: Session, plan: Plan, seat: Seat): Promise<Run> {
   const { project, emit } = session;
   const { options, repository, branch, uncommitted, states } = plan;
   emit({
@@ -28,7 +30,7 @@ export async function openRun(session: Session, plan: Plan): Promise<Run> {
   if (branch.switches) await switchTo(repository, branch.name);
   if (branch.switches)
     emit({ type: 'notice', text: `${branch.tip ? 'Resumed' : 'Created'} ${branch.name}, and switched to it` });
-  const run = await assembleRun(session, plan, branch.name);
+  const run = await assembleRun(session, seat, plan, branch.name);
   // An input such as the config may need the set-up, so the two are committed in this order.
   await commitFromCheckout(run, uncommitted.setup, setupMessage(project), 'the set-up');
   await commitFromCheckout(run, uncommitted.inputs, inputsMessage(project), "the loop's own inputs");
@@ -39,20 +41,23 @@ export async function openRun(session: Session, plan: Plan): Promise<Run> {
 
 export async function assembleRun(
   session: Session,
-  { options, repository, journal, inputs }: Pick<Plan, 'options' | 'repository' | 'journal' | 'inputs'>,
+  { repository, journal, turn, slots }: Seat,
+  { options, inputs }: Pick<Plan, 'options' | 'inputs'>,
   branch: string,
 ): Promise<Run> {
   return {
     ...session,
-    ...(await openSites(session, repository, branch)),
+    ...(await openSites(session, repository, branch, slots)),
     options,
     repository,
     journal,
     inputs,
+    turn,
+    elsewhere: new Elsewhere(session, repository),
     branch,
     hooks: await hooksDirectory(repository),
     baseline: new Baseline(),
-    tally: { ...startMeter(), landed: [], flaky: new Set() },
+    tally: { ...startMeter(slots.length), landed: [], flaky: new Set(), lastCoders: new Map() },
   };
 }
 
@@ -82,10 +87,9 @@ async function forgetWhatIsStale({ journal, project, repository }: Run, { states
 }
 
 async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
-  const { review, parallel, attempts, escalate } = project.settings;
+  const { review, attempts, escalate } = project.settings;
   const { uncommitted, branch } = plan;
   return [
-    parallel > 1 && 'parallel is set, but this version runs one task at a time.',
     ...limitCaveats(project.settings, buildRoster(project.settings)),
     escalate !== undefined &&
       attempts === 1 &&

@@ -1,6 +1,8 @@
 import { type Backlog, checkRunnable, orderOfWork, type Task, type TaskState } from '#backlog';
 import { didYouMean, RalphError } from '#config';
 import { changesBetween, isAncestor, type Repository, snapshotFiles } from '#git';
+import { checkForeignNeeds } from '../company/check.js';
+import { Elsewhere } from '../company/elsewhere.js';
 import { withGatesOf } from '../gates/plan.js';
 import { pathsOf } from '../guards/diff.js';
 import { Inputs } from '../inputs.js';
@@ -8,6 +10,7 @@ import type { Journal } from '../journal.js';
 import { closeJob } from '../land.js';
 import { iterationLimit } from '../limits.js';
 import { checkRequirements, contextAt } from '../models/context.js';
+import { awaitedTask } from '../pick.js';
 import { fingerprint, statesOf } from '../progress.js';
 import type { BuildOptions, Session } from '../run.js';
 import { isDue, type StoryState, storyStates } from '../stories/state.js';
@@ -55,10 +58,12 @@ export async function planRun(
   checkRequirements(backlog, await contextAt(inputs, project, view));
   const knownIssues = (await inputs.texts(view, [project.knownIssues])).get(project.knownIssues);
   const isReopened = (task: Task): boolean => options.retryFailed === true || task.id === options.task;
-  const reopened = statesOf(backlog, project.name, journal, knownIssues)
+  const reopened = statesOf(backlog, project.name, { journal, knownIssues })
     .filter(({ task, state }) => state !== task.status && isReopened(task))
     .map(({ task }) => task);
-  const states = statesOf(backlog, project.name, journal, knownIssues, isReopened);
+  checkForeignNeeds(session, backlog);
+  const elsewhere = await new Elsewhere(session, repository).unfinished(backlog, view);
+  const states = statesOf(backlog, project.name, { journal, knownIssues, elsewhere, isReopened });
   const order =
     options.task === undefined
       ? orderOfWork(states, options.once ? 1 : iterationLimit({ options, project }))
@@ -82,7 +87,11 @@ export async function planRun(
     stories,
     reopened,
     order,
-    isIdle: order.length === 0 && !owesEnd && !stories.some((entry) => isDue(entry, options)),
+    isIdle:
+      order.length === 0 &&
+      !owesEnd &&
+      !awaitedTask(session, states) &&
+      !stories.some((entry) => isDue(entry, options)),
   };
   if (plan.isIdle && options.task === undefined) await checkNothingIsMissed(plan, inCheckout);
   return plan;
@@ -122,7 +131,7 @@ async function closeLandedJobs(run: Parameters<typeof closeJob>[0], tip: string)
 
 function chosenTask(backlog: Backlog, states: TaskState[], id: string): Task[] {
   const byId = new Map(states.map((entry) => [entry.task.id, entry]));
-  const { task } = byId.get(id) ?? {};
+  const { task, needs } = byId.get(id) ?? {};
   if (!task)
     throw new RalphError(
       `--task names ${JSON.stringify(id)}, which is not in ${backlog.file}.${didYouMean(id, byId.keys())}`,
@@ -133,5 +142,9 @@ function chosenTask(backlog: Backlog, states: TaskState[], id: string): Task[] {
       `${backlog.locate(task)} ${id} depends on ${unfinished}, which is not done. Run --task=${unfinished} first.`,
     );
   }
+  if (needs)
+    throw new RalphError(
+      `${backlog.locate(task)} ${id} depends on ${needs}, which is not done. Build that project first.`,
+    );
   return task.status === 'open' ? [task] : [];
 }

@@ -16,7 +16,8 @@ import type { Plan } from './plan.js';
 export async function preflight(session: Session, plan: Plan): Promise<void> {
   const { project, workspace, supervisor, signal } = session;
   const { repository, order, uncommitted, options } = plan;
-  if (order[0]) checkLayers(session, order[0]);
+  const first = order[0] ?? plan.states.find(({ needs }) => needs)?.task;
+  if (first) checkLayers(session, first);
   checkAgents(session, buildRoster(project.settings));
   worktreesFolder(repository, project.settings.worktree);
   const link = project.backlogFiles.find((path) =>

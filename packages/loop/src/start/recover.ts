@@ -1,28 +1,29 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RalphError } from '#config';
 import { AgentWorktree, finishHalfLanding, type Repository } from '#git';
 import { endLeftovers, type Identity } from '#process';
 import { stopServices } from '../gates/services.js';
 import type { Progress } from '../journal.generated.js';
-import type { Journal } from '../journal.js';
+import { Journal } from '../journal.js';
 import { explainObstacle } from '../land.js';
 import { isFailedCheck } from '../reject.js';
+import { stateOf } from '../queue/claims.js';
 import type { Session } from '../run.js';
 
-/** Clears up after a run that was killed, whichever project it was for. The caller holds the lock. */
-export async function recover(session: Session, repository: Repository, journal: Journal): Promise<void> {
+/** Clears up after a project's last run, if that was killed, and returns its journal. The caller has the turn. */
+export async function recover(session: Session, repository: Repository, name: string): Promise<Journal> {
   const { emit, workspace } = session;
+  const state = stateOf(repository, name);
+  const journal = new Journal(state);
   if (journal.services) {
     const { down, cwd } = journal.services;
     emit({ type: 'notice', text: 'Stopping the services of an interrupted run' });
     if (existsSync(cwd)) await stopServices(session, down, { cwd, env: workspace.here().env });
     journal.write('services down', { services: null });
   }
-  const ended = journal.run ? await endLeftovers(journal.run, rememberedProcesses(repository)) : 0;
+  const ended = journal.run ? await endLeftovers(journal.run, rememberedProcesses(state)) : 0;
   if (ended > 0) emit({ type: 'notice', text: `Ended ${ended} processes of an interrupted run` });
-  for (const name of readdirSync(repository.stateDirectory))
-    if (name.startsWith('scratch-')) rmSync(join(repository.stateDirectory, name));
   if (journal.landing) {
     const result = await finishHalfLanding(repository, journal.landing);
     if (result && result.kind !== 'landed' && result.kind !== 'moved') {
@@ -35,9 +36,13 @@ export async function recover(session: Session, repository: Repository, journal:
   for (const { project, id, progress } of journal.tasks()) {
     if (progress.stage !== 'working') continue;
     journal.write('work recovered', { task: { project, id, progress: await saveLeftoverWork(repository, progress) } });
-    emit({ type: 'notice', text: `An attempt at ${id} was interrupted. Its work is kept` });
+    emit({
+      type: 'notice',
+      text: `An attempt at ${project === session.project.name ? id : `${project}:${id}`} was interrupted. Its work is kept`,
+    });
   }
   await forgetPrunedWork(repository, journal);
+  return journal;
 }
 
 /** The user may have deleted `refs/ralph/`, and git then prunes the commits that the journal names. */
@@ -71,7 +76,7 @@ async function saveLeftoverWork(repository: Repository, { worktree, ...progress 
 }
 
 /** For the processes that cleared their environment, which the run's marker cannot find. */
-export function rememberProcesses({ stateDirectory }: Repository, living: Identity[]): void {
+export function rememberProcesses(stateDirectory: string, living: Identity[]): void {
   try {
     writeFileSync(join(stateDirectory, 'processes'), living.map(({ pid, started }) => `${pid} ${started}\n`).join(''));
   } catch {
@@ -79,7 +84,7 @@ export function rememberProcesses({ stateDirectory }: Repository, living: Identi
   }
 }
 
-function rememberedProcesses({ stateDirectory }: Repository): Identity[] {
+function rememberedProcesses(stateDirectory: string): Identity[] {
   const file = join(stateDirectory, 'processes');
   const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
   return [...text.matchAll(/^(\d+) (.+)\n/gm)].map(([, pid, started = '']) => ({ pid: Number(pid), started }));

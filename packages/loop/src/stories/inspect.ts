@@ -1,10 +1,12 @@
 import { checkTip, runOnTip } from '../gates/baseline.js';
 import { gateRejection } from '../gates/candidate.js';
-import { ownCheck } from '../gates/plan.js';
+import { ownCheck, planChecks } from '../gates/plan.js';
 import type { Rejection } from '../journal.generated.js';
 import { render } from '../prompt/template.js';
+import { withLiveQa } from '../qa/live.js';
 import { landedWork } from '../review/landed.js';
 import { explainReview, review } from '../review/review.js';
+import type { Subject } from '../review/subject.js';
 import type { Run } from '../run.js';
 import { listed } from '../text.js';
 import { storyJob, type StoryState } from './state.js';
@@ -21,18 +23,17 @@ export async function inspectStory(
   const done = tasks.filter(({ status }) => status === 'done');
   await checkTip(run, commit);
   // A later task may have broken what an earlier one's own check had shown.
-  const own = await runOnTip(
+  const gates = await runOnTip(
     run,
     commit,
-    done.flatMap((task) => ownCheck(run, task)),
+    [...planChecks(run, run.baseline.survey.graph, [], ['task']), ...done.flatMap((task) => ownCheck(run, task))],
     `${job.id}-${round}`,
   );
-  const broken = own.filter(({ status }) => status === 'failed');
+  const broken = gates.filter(({ status, required }) => status === 'failed' && required);
   if (broken.length > 0) return gateRejection(broken);
 
   const work = await landedWork(run, [commit], { 'Ralph-Task': done.map(({ id }) => id), 'Ralph-Story': [story.id] });
-  const layers = [...run.baseline.results.values()].filter(({ layer }) => !layer.startsWith('verification of '));
-  const result = await review(run, {
+  const subject: Subject = {
     kind: 'story',
     job,
     brief: render('review-story', {
@@ -48,11 +49,15 @@ export async function inspectStory(
     base: work?.base ?? commit,
     commit,
     paths: work?.paths,
-    gates: [...layers, ...own],
+    gates,
     round,
     attempt: round,
     earlier,
-  });
+  };
+  const seen = { commit, tip: commit, label: `${job.id}-${round}`, graph: run.baseline.survey.graph };
+  const live = await withLiveQa(run, seen, (qa) => review(run, { ...subject, qa }));
+  if ('rejection' in live) return live.rejection;
+  const { result } = live;
   if (result.outcome === 'approved') return undefined;
   return { kind: result.outcome === 'changes' ? 'review' : 'no-verdict', ...explainReview(result) };
 }

@@ -4,7 +4,6 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { RalphError, type Settings } from '#config';
 import type { Repository } from '#git';
-import type { Role } from '../workspace.js';
 
 /** The folder that holds one workspace's worktrees, with their records and the gates' Nx cache. */
 export function worktreesFolder(repository: Repository, { directory }: Settings['worktree']): string {
@@ -25,7 +24,7 @@ export function worktreesFolder(repository: Repository, { directory }: Settings[
  * Chooses a worktree's root. A dependency such as `file:../tool.tgz` is found relative to it, so the root lies deep
  * enough for a link to the real thing to stand at that same relative path.
  */
-export function makeRoom(repository: Repository, folder: string, role: Role | 'planner', localPaths: string[]): string {
+export function makeRoom(repository: Repository, folder: string, role: string, localPaths: string[]): string {
   const targets = localPaths
     .map((path) => resolve(repository.workspaceRoot, path))
     .filter((path) => !isInside(repository.root, path) && existsSync(path));

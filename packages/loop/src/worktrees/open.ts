@@ -12,11 +12,12 @@ export async function openSites(
   session: Session,
   repository: Repository,
   branch: string,
-): Promise<Pick<Run, 'agentSite' | 'gateSite'>> {
+  [first = 1, ...others]: number[],
+): Promise<Pick<Run, 'agentSite' | 'agentSites' | 'gateSite'>> {
   const { workspace, project, emit } = session;
   const { copy } = project.settings.worktree;
   const folder = worktreesFolder(repository, project.settings.worktree);
-  const rootOf = (role: Role): string => makeRoom(repository, folder, role, workspace.dependencies.localPaths());
+  const rootOf = (name: string): string => makeRoom(repository, folder, name, workspace.dependencies.localPaths());
   const siteOf = <W extends Worktree>(role: Role, worktree: W, shared: string[]): Site<W> => {
     // An agent CLI's sandbox lets it write only inside its worktree.
     const cacheDirectory = role === 'agent' ? join(worktree.workspaceRoot, '.nx') : join(folder, 'nx');
@@ -41,8 +42,16 @@ export async function openSites(
       buildRoster(project.settings).flatMap(({ agent }) => localFiles(agent)),
     )),
   ];
+  const openSlot = async (slot: number): Promise<Site<AgentWorktree>> =>
+    siteOf(
+      'agent',
+      await AgentWorktree.open(repository, rootOf(slot === 1 ? 'agent' : `agent-${slot}`), branch),
+      forAgent,
+    );
+  const agentSites = await Promise.all([openSlot(first), ...others.map(openSlot)]);
   return {
-    agentSite: siteOf('agent', await AgentWorktree.open(repository, rootOf('agent'), branch), forAgent),
+    agentSite: agentSites[0],
+    agentSites,
     gateSite: siteOf(
       'gates',
       await GateWorktree.open(repository, rootOf('gates')),

@@ -1,8 +1,16 @@
+import { setMaxListeners } from 'node:events';
+
 const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+let watched: AbortSignal | undefined;
 
 /** Aborts on a signal, or when Nx itself has gone and left this executor behind. */
 export function watchForStop(): { signal: AbortSignal; dispose: () => void } {
+  // One executor may run another.
+  if (watched) return { signal: watched, dispose() {} };
   const controller = new AbortController();
+  watched = controller.signal;
+  setMaxListeners(0, watched);
   const stop = (): void => controller.abort();
   const ignore = (): void => {};
   // Nx's own handlers exit at once, before the agent is ended and its work saved.
@@ -15,6 +23,7 @@ export function watchForStop(): { signal: AbortSignal; dispose: () => void } {
   return {
     signal: controller.signal,
     dispose() {
+      watched = undefined;
       clearInterval(watch);
       for (const [name, listeners] of displaced) {
         process.off(name, stop);

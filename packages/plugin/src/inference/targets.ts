@@ -28,8 +28,7 @@ export function ralphTargets(
       ...target('plan', 'Add the gaps between specs and code to the backlog'),
       parallelism: false,
     },
-    // Runs of several projects share one branch and one pair of worktrees, so they take turns.
-    [names.buildTargetName]: { ...target('build', 'Work through the backlog with a coding agent'), parallelism: false },
+    [names.buildTargetName]: target('build', 'Work through the backlog with a coding agent'),
     [names.reviewTargetName]: { ...target('review', 'Have an agent review an existing branch'), parallelism: false },
     [names.verifyTargetName]: target('verify', 'Run the verify layers and the checks of finished tasks'),
     [names.syncTargetName]: target('sync', "Compare the spec's models with the code"),

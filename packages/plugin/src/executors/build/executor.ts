@@ -1,7 +1,8 @@
 import type { ExecutorContext } from '@nx/devkit';
-import { build, type BuildOptions, locateProject, type Project, type Session } from '#loop';
+import { build, type BuildOptions } from '#loop';
 import { writeStatus } from '#report';
 import { asTyped } from '../as-typed.js';
+import { inCompany } from '../company.js';
 import { inSession } from '../session.js';
 
 export interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
@@ -23,14 +24,6 @@ export default function buildExecutor(
       if (event.type === 'run-ended' && event.summary.states.length > 0)
         writeStatus(folder, name, { ...event.summary, backlog });
     };
-    return build({ ...session, emit, fellows: fellowsOf(session, context) }, options);
-  });
-}
-
-function fellowsOf({ workspace, config, project }: Session, { taskGraph }: ExecutorContext): Project[] {
-  return Object.values(taskGraph?.tasks ?? {}).flatMap(({ target: { project: name, target } }) => {
-    const node = workspace.graph.get(name);
-    const isBuilt = name !== project.name && node?.targets[target]?.executor === 'nx-ralph:build';
-    return isBuilt ? locateProject(workspace.root, config, name, node.root) : [];
+    return inCompany(session, context, (company) => build({ ...session, emit, company }, options));
   });
 }

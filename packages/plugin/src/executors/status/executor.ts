@@ -5,8 +5,9 @@ import { statusLines, writeStatus } from '#report';
 import { inSession } from '../session.js';
 
 export default function statusExecutor(_options: object, context: ExecutorContext): Promise<{ success: boolean }> {
-  return inSession(context, {}, async ({ workspace, project }, { folder, print }) => {
-    const status = await readStatus(workspace.root, project);
+  return inSession(context, {}, async (session, { folder, print }) => {
+    const { project } = session;
+    const status = await readStatus(session);
     writeStatus(folder, project.name, status);
     print(statusLines(project.name, status).join('\n'));
     if (status.problem) throw new RalphError(status.problem);

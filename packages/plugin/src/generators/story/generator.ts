@@ -1,5 +1,5 @@
 import { logger, type Tree } from '@nx/devkit';
-import { type Backlog, type NewTask, readBacklog, severalBacklogs } from '#backlog';
+import { type Backlog, foreignId, type NewTask, readBacklog, severalBacklogs } from '#backlog';
 import { didYouMean, RalphError } from '#config';
 import { hasPriorities, type Project, titleKey } from '#loop';
 import { foldersOf } from '../folders.js';
@@ -33,7 +33,7 @@ function checkTask({ file, tasks }: Backlog, { title, dependsOn = [] }: NewTask)
   if (twin)
     throw new RalphError(`${file} has that task already, as ${twin.id}. Edit it there, or give another --title.`);
   const ids = tasks.map(({ id }) => id);
-  const unknown = dependsOn.find((id) => !ids.includes(id));
+  const unknown = dependsOn.find((id) => !ids.includes(id) && !foreignId(id));
   if (unknown !== undefined) {
     throw new RalphError(
       `--dependsOn names ${JSON.stringify(unknown)}, which is not in ${file}.${didYouMean(unknown, ids) || ' ralph-status lists the ids.'}`,

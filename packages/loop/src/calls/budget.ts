@@ -1,0 +1,80 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type AgentOutcome, reportsCost, reportsTokens } from '#agents';
+import type { Agent } from '#config';
+import { boundsOf, type Metered, spendingLimitReached, spentBy } from '../limits.js';
+import type { Session } from '../run.js';
+import { countedTokens } from '../usage.js';
+
+/** Dollars and tokens, under the names of their limits. */
+export interface Amount {
+  costUsd: number;
+  tokens: number;
+}
+
+export interface Grant {
+  /** Infinity where there is no limit. */
+  caps: Amount;
+  /** Whether the agent used up a cap that was only its share, so that the run may have more. */
+  wasShare: (outcome: AgentOutcome) => boolean;
+  /** Call it once what the agent spent is in the tally. */
+  close: () => void;
+}
+
+const kinds = ['costUsd', 'tokens'] as const;
+// With ever smaller shares, agents would spend the rest on starting.
+const leastShare = 0.1;
+
+export function sum(amounts: (Amount | undefined)[]): Amount {
+  const total = (kind: keyof Amount): number => amounts.reduce((soFar, amount) => soFar + (amount?.[kind] ?? 0), 0);
+  return { costUsd: total('costUsd'), tokens: total('tokens') };
+}
+
+/**
+ * Gives an agent its caps. Agents that work at the same time get a share each, since together they would spend what is
+ * left several times over. While all of it is given out, this waits. Undefined when a limit is reached.
+ */
+export async function grantBudget(run: Session & Metered, agent: Agent): Promise<Grant | undefined> {
+  const { tally, company, signal } = run;
+  const reports = { costUsd: reportsCost(agent), tokens: reportsTokens(agent) };
+  for (; !spendingLimitReached(run); await sleep(200, undefined, { signal })) {
+    const [costUsd, tokens] = kinds.map((kind) => shareOf(run, kind)) as [Share, Share];
+    const shares = { costUsd, tokens };
+    const capOf = (kind: keyof Amount): number => (reports[kind] ? shares[kind].share : shares[kind].left);
+    if (!signal.aborted && kinds.some((kind) => capOf(kind) <= 0)) continue;
+    const caps = { costUsd: capOf('costUsd'), tokens: capOf('tokens') };
+    const heldOf = (kind: keyof Amount): number => (reports[kind] && Number.isFinite(caps[kind]) ? caps[kind] : 0);
+    const held = { costUsd: heldOf('costUsd'), tokens: heldOf('tokens') };
+    const publish = (): void => company?.update({ spent: spentBy(tally), granted: sum([...tally.grants]) });
+    tally.grants.add(held);
+    publish();
+    return {
+      caps,
+      wasShare(outcome) {
+        const used = {
+          costUsd: outcome.costUsd ?? 0,
+          tokens: countedTokens({ costUsd: null, tokens: outcome.tokens ?? null }),
+        };
+        return kinds.some((kind) => caps[kind] < shares[kind].left && used[kind] >= caps[kind] * 0.9);
+      },
+      close() {
+        tally.grants.delete(held);
+        publish();
+      },
+    };
+  }
+  return undefined;
+}
+
+interface Share {
+  left: number;
+  share: number;
+}
+
+function shareOf(run: Metered, kind: keyof Amount): Share {
+  const shares = boundsOf(run).map(({ limits, spent, granted, agents }) => {
+    const limit = limits[kind] ?? Infinity;
+    const left = limit - spent[kind];
+    return { left, share: Math.min(left - granted[kind], Math.max(left / agents, limit * leastShare)) };
+  });
+  return { left: Math.min(...shares.map(({ left }) => left)), share: Math.min(...shares.map(({ share }) => share)) };
+}

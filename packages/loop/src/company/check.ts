@@ -1,0 +1,48 @@
+import { type Backlog, findCycle, foreignId, type Task } from '#backlog';
+import { didYouMean, RalphError } from '#config';
+import { backlogInCheckout } from '../inputs.js';
+import { foreignNeeds, projectNamed, type Scope } from './elsewhere.js';
+
+/** Refuses a dependency on another project's task that does not exist, and a cycle through several backlogs. */
+export function checkForeignNeeds(scope: Scope, own: Backlog): void {
+  if (foreignNeeds(own).size === 0) return;
+  const backlogs = new Map([[scope.project.name, own]]);
+  const all = new Map<string, Task>();
+  for (const [name, backlog] of backlogs) {
+    const foreign = foreignNeeds(backlog);
+    for (const task of backlog.tasks.filter(({ status }) => status === 'open')) {
+      const dependsOn = task.dependsOn.map((written, index) => {
+        const problem = foreign.has(written) ? lookUp(scope, backlogs, written) : undefined;
+        if (problem)
+          throw new RalphError(
+            `${backlog.locate(task, index)} ${task.id} depends on ${JSON.stringify(written)}, ${problem}`,
+          );
+        return foreign.has(written) ? written : `${name}:${written}`;
+      });
+      all.set(`${name}:${task.id}`, { ...task, id: `${name}:${task.id}`, dependsOn });
+    }
+  }
+  // A finished task holds nothing up, and would end the walk.
+  for (const task of all.values()) task.dependsOn = task.dependsOn.filter((id) => all.has(id));
+  const cycle = findCycle(all).map(({ id }) => id);
+  if (cycle.length > 0)
+    throw new RalphError(
+      `${own.file}: The dependencies form a cycle: ${[...cycle.slice(0, 12), cycle[0]].join(' → ')}. Remove one of them.`,
+    );
+}
+
+/** Adds the task's backlog to `backlogs`, or says why there is no such task. */
+function lookUp(scope: Scope, backlogs: Map<string, Backlog>, written: string): string | undefined {
+  const { project: name = '', id = '' } = foreignId(written) ?? {};
+  const { root, graph } = scope.workspace;
+  if (!graph.has(name))
+    return `which is not in this file, and the workspace has no project ${name}.${didYouMean(name, graph.keys()) || ' `nx show projects` lists them.'}`;
+  const project = backlogs.has(name) ? undefined : projectNamed(scope, name);
+  const backlog = project ? backlogInCheckout(root, project) : backlogs.get(name);
+  if (!backlog) return `but ${name} has no backlog. Remove it or add that task.`;
+  backlogs.set(name, backlog);
+  const ids = backlog.tasks.map((task) => task.id);
+  return ids.includes(id)
+    ? undefined
+    : `which is not in ${backlog.file}.${didYouMean(id, ids) || ' Remove it or add that task.'}`;
+}

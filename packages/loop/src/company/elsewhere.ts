@@ -1,0 +1,52 @@
+import { type Backlog, foreignId } from '#backlog';
+import type { Repository } from '#git';
+import { backlogInCheckout, Inputs } from '../inputs.js';
+import { locateProject, type Project } from '../project.js';
+import type { Session } from '../run.js';
+
+export type Scope = Pick<Session, 'workspace' | 'config' | 'project'>;
+
+/** The tasks of other projects that a backlog depends on, written as `lib:US-003`. */
+export class Elsewhere {
+  readonly #inputs = new Map<string, Inputs>();
+
+  constructor(
+    private readonly scope: Scope,
+    private readonly repository?: Repository,
+  ) {}
+
+  /** Those that are not done in a commit, or without one in the user's checkout. */
+  async unfinished(backlog: Backlog, commit?: string): Promise<Set<string>> {
+    const backlogs = new Map<string, Backlog | undefined>();
+    const unfinished = new Set<string>();
+    for (const name of foreignNeeds(backlog)) {
+      const { project = '', id } = foreignId(name) ?? {};
+      if (!backlogs.has(project)) backlogs.set(project, await this.#read(project, commit));
+      const status = backlogs.get(project)?.tasks.find((task) => task.id === id)?.status;
+      if (status !== 'done' && status !== 'skipped') unfinished.add(name);
+    }
+    return unfinished;
+  }
+
+  async #read(name: string, commit?: string): Promise<Backlog | undefined> {
+    const known = this.#inputs.get(name);
+    if (known && commit) return known.backlogIfAny(commit);
+    const project = projectNamed(this.scope, name);
+    if (!project) return undefined;
+    if (!commit || !this.repository) return backlogInCheckout(this.scope.workspace.root, project);
+    const inputs = await Inputs.open(this.repository, project);
+    this.#inputs.set(name, inputs);
+    return inputs.backlogIfAny(commit);
+  }
+}
+
+export function projectNamed({ workspace, config }: Scope, name: string): Project | undefined {
+  const root = workspace.graph.get(name)?.root;
+  return root === undefined ? undefined : locateProject(workspace.root, config, name, root);
+}
+
+export function foreignNeeds({ tasks }: Backlog): Set<string> {
+  const named = tasks.flatMap(({ status, dependsOn }) => (status === 'open' ? dependsOn.filter(foreignId) : []));
+  const own = new Set(named.length > 0 ? tasks.map(({ id }) => id) : []);
+  return new Set(named.filter((id) => !own.has(id)));
+}
