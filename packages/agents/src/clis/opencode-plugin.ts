@@ -61,7 +61,7 @@ function adapt(config: Config): void {
   if (own && agent.build?.model) own.model ??= agent.build.model;
   if (name === 'plan') config.default_agent = 'build';
   for (const holder of [config, ...Object.values(agent)]) {
-    if (holder?.permission) holder.permission = withoutAsking(holder.permission);
+    if (typeof holder?.permission === 'object') holder.permission = withoutAsking(holder.permission);
   }
   if (name !== 'ralph-reader' || !own?.permission) return;
   for (const server of Object.values(mcp)) server.enabled = false;
