@@ -1,6 +1,7 @@
-import { cpSync, lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, lstatSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { Ajv, type SchemaObject } from 'ajv';
 import { execaNode } from 'execa';
 
 const root = join(import.meta.dirname, '..');
@@ -16,6 +17,12 @@ for (const file of readdirSync(join(root, 'packages'), { recursive: true, encodi
   const isAsset = /\.(json|md|mjs)$/.test(file) && !/project\.json$|recorded|node_modules/.test(file);
   if (isAsset) cpSync(join(root, 'packages', file), join(dist, file));
 }
+
+// See packages/config/src/compiled-schema.ts.
+const ajv = new Ajv({ strict: false, strictNumbers: true, inlineRefs: false, code: { source: true } });
+const toSource = require('ajv/dist/standalone') as typeof import('ajv/dist/standalone/index.js').default;
+const validator = ajv.compile(require('../schemas/config.schema.json') as SchemaObject);
+writeFileSync(join(dist, 'config/src/config-schema.cjs'), toSource(ajv, validator));
 
 // The grammar's package has a native install script, so users get only its wasm and its licence.
 const python = join(dist, 'delta/src/code/python');

@@ -1,5 +1,6 @@
 import { posix, win32 } from 'node:path';
 import type { AgentSetting, ProjectConfig, RalphConfig } from './config.generated.js';
+import { passesCompiledSchema } from './compiled-schema.js';
 import { didYouMean } from './nearest.js';
 import { findProblems, type Problem } from './problems.js';
 import { qaProblems } from './qa.js';
@@ -8,7 +9,7 @@ const placeholders = ['project', 'id', 'title'];
 
 /** The schema's rules first, then those that a schema words badly. */
 export function findConfigProblems(value: unknown): Problem[] {
-  const problems = findProblems('config', value);
+  const problems = passesCompiledSchema(value) ? [] : findProblems('config', value);
   if (problems.length > 0) return problems;
   const config = value as RalphConfig;
   const inProjects = Object.entries(config.projects ?? {}).flatMap(([name, project]) =>
