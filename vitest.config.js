@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 const resolve = {
   alias: [{ find: /^#(\w+)$/, replacement: fileURLToPath(new URL('packages/$1/src/index.ts', import.meta.url)) }],
@@ -11,12 +12,46 @@ const globalSetup = 'test/support/global-setup.ts';
 // These limits only catch a hang. No test measures time.
 const limits = { testTimeout: 600_000, hookTimeout: 600_000 };
 
+// Its files share their workers, so that a library such as TypeScript loads once in each.
+const unit = { isolate: false, setupFiles: 'test/support/fresh-modules.ts' };
+
+// These check that a library is not loaded, so each needs a process of its own.
+const loading = [
+  'packages/delta/src/code/python/parser.test.ts',
+  'packages/delta/src/code/typescript/index.test.ts',
+  'packages/loop/src/judges/compare.test.ts',
+];
+
+// Without earlier timings Vitest goes by the size of a file, and one of these would end last, alone.
+const longest = ['install', 'dependencies', 'cheats', 'interruptions', 'honest', 'real-agents', 'crashes'];
+
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId, project }) => {
+      const index = longest.findIndex((name) => project.name === 'e2e' && moduleId.endsWith(`/${name}.test.ts`));
+      return index < 0 ? longest.length : index;
+    };
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
     // Tests also wait, for the network and for processes to end, and one more worker fills those gaps.
     maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongestFirst },
     projects: [
-      { resolve, test: { name: 'unit', include: ['packages/**/*.test.ts', 'tools/**/*.test.ts'], ...limits } },
+      {
+        resolve,
+        test: {
+          name: 'unit',
+          include: ['packages/**/*.test.ts', 'tools/**/*.test.ts'],
+          exclude: [...defaultExclude, ...loading],
+          ...unit,
+          ...limits,
+        },
+      },
+      { resolve, test: { name: 'loading', include: loading, ...limits } },
       { resolve, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup, ...limits } },
       { resolve, test: { name: 'corpus', include: ['test/**/*.corpus.ts'], ...limits } },
       { resolve, test: { name: 'soak', include: ['test/**/*.soak.ts'], globalSetup, testTimeout: 0 } },
