@@ -94,7 +94,7 @@ describe('bad input gets one message before any agent starts, and nothing change
         ),
       );
     const before = state();
-    const output = await exits(1, ws.build());
+    const output = await exits(1, ws.run('build'));
     expect(output).toMatch(says);
     expect(output).not.toMatch(/^\s+at /m);
     expect(ws.calls()).toEqual([]);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { installed, keep, Sandbox } from './support/fixture.js';
 
 test('the demo says that its agent is scripted, and lands every story, one after a failed gate', async () => {
-  const { env, folder } = keep(new Sandbox());
+  const { env, folder } = keep(new Sandbox('shop', { inMemory: true }));
   const { exitCode, all } = await execa('npm', ['run', 'demo', '--', `--tarball=${installed.tarball}`], {
     cwd: join(import.meta.dirname, '..'),
     env: { ...env, TMPDIR: folder },

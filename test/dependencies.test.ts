@@ -7,7 +7,8 @@ import { commandGate, exits, honestWork, installed, shop, story } from './suppor
 import { bareShop, lendNx, lightShop } from './support/light-shop.js';
 import { addPackageManager, typed } from './support/package-managers.js';
 
-const build = (ws, flags = '') => typed(ws, `npm run nx -- run app:ralph-build ${flags}`);
+/** npm and Nx add to the environment: folders to PATH, and the variables of `.env` files. */
+const npmBuild = (ws) => typed(ws, 'npm run nx -- run app:ralph-build');
 
 function packTiny(ws, folder) {
   ws.write({ '../tiny/package.json': { name: 'tiny', version: '1.0.0' }, '../tiny/index.js': '' });
@@ -137,7 +138,7 @@ fs.writeFileSync('apps/app/generated/client.txt', client);`;
         'apps/app/.gitignore': 'generated\n',
       },
     });
-    output = await exits(1, build(ws));
+    output = await exits(1, ws.build());
   });
 
   test('is made again, for the gates and the next agent, when its input, a Prisma schema or its generator changes', () => {
@@ -168,7 +169,7 @@ test('worktree.copy gives an ignored file to the gates, and to the agent only wh
     files: { '.env': 'DATABASE=gates-only\n', '.env.local': 'THEME=shared\n' },
     scripts: { A: `cat .env* > "$OUT/seen"; ${honestWork}` },
   });
-  await exits(0, build(ws));
+  await exits(0, npmBuild(ws));
   expect(ws.out('seen')).toBe('THEME=shared\n');
   const [{ env }] = ws.calls();
   expect([env.DATABASE, env.THEME]).toEqual([undefined, 'shared']);
@@ -178,10 +179,12 @@ test('worktree.copy gives an ignored file to the gates, and to the agent only wh
 test('a worktree.setup that fails stops the run before any agent, and runs again next time', async () => {
   const setup = 'test -e "$OUT/mended" || { echo no database; exit 3; }';
   const ws = lightShop({ config: { ...commandGate, worktree: { setup } } });
-  expect(await exits(1, build(ws))).toMatch(/cannot be set up\. worktree\.setup .* exited with code 3\.\s+no database/);
+  expect(await exits(1, ws.build())).toMatch(
+    /cannot be set up\. worktree\.setup .* exited with code 3\.\s+no database/,
+  );
   expect([ws.calls(), ws.subjects()]).toEqual([[], ['chore: start']]);
   ws.signal('mended');
-  await exits(0, build(ws));
+  await exits(0, ws.build());
   expect(ws.landed()).toEqual(['A']);
 });
 
@@ -194,7 +197,7 @@ test("an install script that a task adds cannot reach the user's git config or h
   const ws = lightShop({ config: commandGate, scripts: { A: `npm pkg set scripts.prepare='${prepare}'` } });
   ws.git('tag', 'v1');
   const before = fingerprint(ws, '.git/config', '.git/hooks');
-  await exits(0, build(ws));
+  await exits(0, npmBuild(ws));
   expect(ws.out('described')).toBe('v1\n');
   expect(fingerprint(ws, '.git/config', '.git/hooks')).toEqual(before);
 });
@@ -208,7 +211,7 @@ test("a gate finds no program that only the user's node_modules has", async () =
     },
     scripts: { A: 'npm pkg delete bin --workspace=tool; mv libs/tool/tool.sh libs/tool/renamed.sh' },
   });
-  const output = await exits(1, build(ws));
+  const output = await exits(1, npmBuild(ws));
   expect(output).toMatch(/tool \(app\) passed[^]*tool: (command )?not found/);
 });
 
@@ -223,7 +226,7 @@ test('--commitSetup takes along a tarball and a set-up script that the workspace
   });
   ws.git('commit', '-qm', 'chore: depend on a tarball', 'package.json');
   ws.configure({ ...commandGate, worktree: { setup: 'sh prepare.sh' } });
-  expect(await exits(1, build(ws))).toContain('needs these files:\n- prepare.sh\n- vendor/tiny-1.0.0.tgz\nCommit');
-  await exits(0, build(ws, '--commitSetup'));
+  expect(await exits(1, ws.build())).toContain('needs these files:\n- prepare.sh\n- vendor/tiny-1.0.0.tgz\nCommit');
+  await exits(0, ws.build('--commitSetup'));
   expect(ws.git('status', '--porcelain')).toBe('?? notes.txt');
 });

@@ -3,6 +3,7 @@ import {
   breakCart,
   commandGate,
   exits,
+  gatedShop,
   honestWork,
   isRunning,
   leanShop,
@@ -21,7 +22,7 @@ test('the default layers run in order, and e2e runs at the end, where a failure 
     name,
     { command: logged(name, name === 'e2e' ? 'cat apps/app/src/repair.js' : 'true') },
   ]);
-  const ws = shop({ files: appWith(Object.fromEntries(targets)) });
+  const ws = gatedShop({ files: appWith(Object.fromEntries(targets)) });
   await exits(0, ws.build());
   const round = ['build', 'lint', 'test'];
   expect(order(ws)).toEqual([...round, ...round, 'e2e', 'e2e', ...round, 'e2e']);
@@ -43,7 +44,7 @@ test('an end layer that no repair mends fails this run and the next, until it is
 });
 
 test("a change to a library is checked in every project that it affects, against the worktree's own code", async () => {
-  const ws = shop({
+  const ws = gatedShop({
     scripts: { A: [breakGreeting, `git checkout libs; echo 'export const more = 1;' >> libs/lib/src/lib.js`] },
   });
   await exits(0, ws.build());
@@ -57,7 +58,7 @@ test("a change to a library is checked in every project that it affects, against
 
 describe('a red start', () => {
   test('in another project is found only when that fails, is not blamed, and is named in the summary', async () => {
-    const ws = shop({
+    const ws = gatedShop({
       tasks: [story('A'), story('B')],
       files: { 'apps/other/src/shout.js': 'export const shout = () => "";\n' },
       scripts: { B: `echo 'export const more = 1;' >> libs/lib/src/lib.js` },
@@ -168,7 +169,7 @@ test('services that do not start stop the run before any agent', async () => {
 test('a bootstrap task must end with a test target that passes', async () => {
   const withTarget = (name, command) =>
     `echo '${JSON.stringify({ name: 'app', implicitDependencies: ['lib'], targets: { [name]: { command } } })}' > apps/app/project.json`;
-  const ws = shop({
+  const ws = gatedShop({
     tasks: [story('A', { bootstrap: true })],
     files: appWith({}),
     scripts: {
@@ -189,8 +190,8 @@ test("ralph-verify checks the user's own files and finished tasks, without git o
     story('B', { verification: { command: 'false' } }),
   ];
   const ws = shop({ tasks, files: { fields: 'id name' }, commit: false });
-  const verify = () => ws.nx(['run', 'app:ralph-verify']);
-  await exits(0, verify());
+  const verify = () => ws.run('verify');
+  await exits(0, ws.nx(['run', 'app:ralph-verify']));
   expect(ws.report()).toMatchObject({
     target: 'verify',
     passed: true,

@@ -61,7 +61,8 @@ echo "export const double = (amount: number): number => amount * 2;" > lib/doubl
 echo "export * from './lib/double.js';" >> index.ts
 echo "import { double } from './double.js'; it('doubles', () => expect(double(2)).toBe(4));" > lib/double.spec.ts`,
     });
-    await exits(0, typed(ws, `${build} --commitSetup`));
+    // Each gate would start a process for each plugin. The case of a workspace in a subfolder covers that, with fewer.
+    await exits(0, typed(ws, `NX_ISOLATE_PLUGINS=false ${build} --commitSetup`));
     expect(ws.subjects().slice(1)).toEqual([
       'chore(@acme/money): set up the workspace for nx-ralph',
       'chore(@acme/money): update the backlog and its inputs',
@@ -84,13 +85,15 @@ describe('a git URL, with pnpm, husky, commitlint and lint-staged', () => {
   let ws, before, output;
 
   beforeAll(async () => {
-    ws = keep(new Sandbox());
+    ws = keep(new Sandbox('shop', { inMemory: true }));
     await addPackageManager(ws, 'pnpm');
     for (const name of ['shop', 'hooks'])
       cpSync(join(import.meta.dirname, 'fixtures', name), ws.root, { recursive: true });
     const url = await gitUrlOfCheckout(ws);
     ws.write({
       '.gitignore': 'node_modules\n.nx\n',
+      // Without this, each start of Nx runs pnpm to ask for its version.
+      'package.json': { ...ws.json('package.json'), packageManager: `pnpm@${ws.sh('pnpm --version')}` },
       // pnpm builds a package from git only when this names its very commit.
       'pnpm-workspace.yaml': `${ws.read('pnpm-workspace.yaml')}onlyBuiltDependencies:\n  - nx-ralph@${url}\n`,
     });

@@ -94,10 +94,10 @@ test('an empty project goes through the interview in a terminal, past Ctrl-C, an
     ),
   ]);
 
-  await exits(0, ws.build());
+  await exits(0, ws.run('build'));
   expect(ws.landed()).toEqual(['US-001', 'US-002']);
   expect(ws.calls('US-002')[0].prompt).toMatch(/Part of the story "Keep a note"[^]*Ids are UUIDs/);
-  await exits(0, ws.nx(['ralph-sync', 'app', '--check']));
+  await exits(0, ws.run('sync', '--check'));
   expect(ws.json('apps/app/specs/IMPLEMENTATION_DELTA.json').models).toMatchObject([{ name: 'Note', status: 'match' }]);
   expect(ws.git('status', '--short')).toBe('A  mine.txt');
 });

@@ -100,10 +100,10 @@ describe('a backlog of three tasks, one of which fails its gate once', () => {
   });
 
   test('calls no agent when it is run again, and builds again after a reset, in the same worktrees and from the cache', async () => {
-    await exits(0, ws.build());
+    await exits(0, ws.run('build'));
     expect(ws.calls()).toHaveLength(4);
     ws.git('reset', '--hard', 'main');
-    const again = await exits(0, ws.build('--once'));
+    const again = await exits(0, ws.run('build', '--once'));
     expect(ws.landed()).toEqual(['C']);
     expect(again).not.toContain('Setting up');
     expect(ws.report().regression[0].cached).toBe(true);
@@ -134,7 +134,7 @@ describe('a task that never passes', () => {
   test('is not run again, and shows as failed even without the journal', async () => {
     await exits(1, ws.build());
     ws.sh('mv .git/nx-ralph/root/journal.jsonl "$OUT"');
-    expect(await exits(0, ws.nx(['run', 'app:ralph-status']))).toContain('1 of 3 done, 1 failed, 1 blocked');
+    expect(await exits(0, ws.run('status'))).toContain('1 of 3 done, 1 failed, 1 blocked');
     ws.sh('mv "$OUT/journal.jsonl" .git/nx-ralph/root');
     expect(ws.calls()).toHaveLength(3);
   });
@@ -195,12 +195,12 @@ describe('the flags', () => {
   });
 
   test.each([
-    ['--task=E', 'E depends on D, which is not done'],
-    ['--task=b', 'which is not in apps/app/prd.json. Did you mean "B"?'],
-    ['--maxIteration=1', 'maxIteration'],
-    ['--agent=claud', 'Did you mean "claude"?'],
-  ])('%s is refused', async (flag, message) => {
-    expect(await exits(1, ws.nxBuild(flag))).toContain(message);
+    ['--task=E', 'E depends on D, which is not done', 'build'],
+    ['--task=b', 'which is not in apps/app/prd.json. Did you mean "B"?', 'build'],
+    ['--maxIteration=1', 'maxIteration', 'nxBuild'],
+    ['--agent=claud', 'Did you mean "claude"?', 'nxBuild'],
+  ])('%s is refused', async (flag, message, start) => {
+    expect(await exits(1, ws[start](flag))).toContain(message);
     expect(ws.calls()).toHaveLength(2);
   });
 
@@ -231,11 +231,11 @@ test('three failed tasks in a row stop the run', async () => {
 });
 
 test('PROMPT_build.md replaces the template, and git-ignored inputs work without entering a commit', async () => {
-  const ws = shop({
+  const ws = leanShop({
     tasks: [story('A', { description: 'Keep {{verify}} and $& as they are.' }), story('B')],
     config: commandGate,
     files: {
-      '.gitignore': 'node_modules\n.nx\nprd.json\nlearnings.md\nknown-issues.md\n',
+      '.gitignore': 'node_modules\n.nx\n/package*.json\nprd.json\nlearnings.md\nknown-issues.md\n',
       'apps/app/known-issues.md': 'Mine.\n\n<!-- ralph:failed B old -->\n<!-- /ralph -->\n',
       'PROMPT_build.md': 'Mine, for {{project}}.\n\n{{task}}\n\n{{learnings}}\n',
     },

@@ -49,12 +49,12 @@ test('the validator is a gate, and ralph-verify holds finished tasks to it', asy
   expect(ws.calls('TIDY')[1].prompt).toContain('TripRequest has the field note, which the spec does not.');
   expect(ws.calls('TIDY')[1].prompt).toContain('apps/other/src/model.ts:2 Shout.volume is string');
 
-  await exits(0, ws.nx(['run', 'app:ralph-verify']));
+  await exits(0, ws.run('verify'));
   ws.write({
     'apps/app/src/trip.ts': declare('TripRequest', tripFields.replace('origin: string; ', '')),
     'apps/app/prd.json': ws.read('apps/app/prd.json').replace('"passes": false', '"passes": true'),
   });
-  const output = await exits(1, ws.nx(['run', 'app:ralph-verify']));
+  const output = await exits(1, ws.run('verify'));
   expect(output).toContain('TripRequest lacks the field origin. (TRIP is marked done.)');
   expect(output).toMatch(/Seat is not in the code.*\(SEAT is marked done\.\)/);
 });
@@ -68,7 +68,7 @@ test('a first context, drift, and the way back in both directions', async () => 
   };
   const ws = leanShop({ tasks: null, files });
   const generate = (name, ...flags) => ws.nx(['g', `nx-ralph:${name}`, '--project=app', ...flags]);
-  const sync = (...flags) => ws.nx(['run', 'app:ralph-sync', ...flags]);
+  const sync = (...flags) => ws.run('sync', ...flags);
 
   await exits(0, generate('context'));
   expect(Object.keys(ws.json(contextFile).models)).toEqual(['Fare', 'Station', 'Trip']);
@@ -85,7 +85,7 @@ test('a first context, drift, and the way back in both directions', async () => 
   expect(table).toContain('Trip.maxPrice is string, but the spec says number.');
   expect(ws.git('status', '--porcelain')).toBe(`?? ${deltaFile}`);
   const delta = ws.read(deltaFile);
-  await exits(1, sync('--check'));
+  await exits(1, ws.nx(['run', 'app:ralph-sync', '--check']));
   expect(ws.read(deltaFile)).toBe(delta);
 
   const context = ws.read(contextFile);
@@ -141,7 +141,7 @@ components:
     },
     scripts: { A: [honestWork, write('libs/lib/src/types.ts', 'Animal', 'name: string; bornOn: Date')] },
   });
-  await exits(0, ws.build());
+  await exits(0, ws.run('build'));
   expect(ws.calls('A')[1].prompt).toContain('apps/app/src/pet.ts:2 PetDto lacks the field born_on.');
   expect(ws.json('IMPLEMENTATION_DELTA.json')).toMatchObject({ inSync: true, models: [{ code: { name: 'PetDto' } }] });
 });

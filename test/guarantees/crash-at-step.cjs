@@ -1,4 +1,4 @@
-// Preloaded into Nx. Kills the controller at the first journal step that CRASH_SEEN does not list yet.
+// Preloaded into the controller. Kills it at the first journal step that CRASH_SEEN does not list yet.
 const fs = process.getBuiltinModule('node:fs');
 const { syncBuiltinESMExports } = process.getBuiltinModule('node:module');
 

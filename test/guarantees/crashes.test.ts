@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { runExecutor } from '../support/without-nx.js';
 import { audit, nightShop, nothingWrong, seeded } from './night.js';
 
 const seed = Number(process.env.TEST_SEED ?? 1);
@@ -17,7 +18,7 @@ test(`a kill before and after each kind of journal step loses, repeats and falsi
   let output;
   for (let seen; seen !== ws.out('seen-steps');) {
     seen = ws.out('seen-steps');
-    ({ output } = await ws.nx(['run', 'app:ralph-build'], { ...env, CRASH_TORN: String(random()) }));
+    ({ output } = await runExecutor(ws, 'build', { env: { ...env, CRASH_TORN: String(random()) } }));
   }
   expect(output).toContain('5 of 7 done, 1 failed, 1 blocked');
   expect(audit(ws)).toEqual(nothingWrong);

@@ -65,7 +65,7 @@ test('a kill in the last attempt fails the task once, and the next start ends wh
     config: { attempts: 1 },
     scripts: { A: `echo half > half.txt; ${spawnStubborn('pids')}; ${pause('agent')}` },
   });
-  const run = ws.nxBuild();
+  const run = ws.build();
   await ws.waitFor('agent', run);
   const controller = ws.controller();
   const children = execaSync('ps', ['-A', '-o', 'ppid=,pid=']).stdout.matchAll(
@@ -92,7 +92,7 @@ test('a kill while the files of the checkout are half written is completed by th
     '../smudge': `[ "$PWD" != "$CHECKOUT" ] || [ -e "$OUT/landing" ] || { echo $PPID > "$OUT/git"; ${pause('landing')}; }; cat`,
   });
   ws.git('config', 'filter.slow.smudge', 'exec sh "$OUT/smudge"');
-  const run = ws.nxBuild();
+  const run = ws.build();
   await ws.waitFor('landing', run);
   process.kill(-run.pid, 'SIGKILL');
   process.kill(-Number(ws.out('git')), 'SIGKILL');
@@ -107,7 +107,7 @@ test('a second run on the project is refused while the first lives, and takes no
   const first = ws.build();
   await ws.waitFor('agent', first);
   expect(await exits(1, ws.build())).toContain(`already running for app (process ${ws.controller()})`);
-  expect(await exits(0, ws.nx(['run', 'app:ralph-status']))).toContain('0 of 1 done');
+  expect(await exits(0, ws.run('status'))).toContain('0 of 1 done');
   ws.signal('agent-go');
   await exits(0, first);
   expect([ws.landed(), attempts(ws)]).toEqual([['A'], [1]]);

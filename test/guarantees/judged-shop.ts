@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shop, story } from '../support/fixture.js';
+import { gatedShop, story } from '../support/fixture.js';
 
 const vitest = join(import.meta.dirname, '../../node_modules/vitest/vitest.mjs');
 
@@ -37,7 +37,7 @@ test('taxes', () => {
 /** A shop with one task for each case of a table, so that one run tries them all. */
 export function judgedShop(cases, scriptsOf) {
   const entries = Object.values(cases).map((entry, index) => Object.assign(entry, { id: `T${index + 1}` }));
-  return shop({
+  return gatedShop({
     tasks: entries.map(({ id, task }) => story(id, task)),
     scripts: Object.fromEntries(entries.map((entry) => [entry.id, scriptsOf(entry)])),
     config: { attempts: 2, verify: [{ command: 'sh verify.sh' }, 'test'], limits: { iterations: 200 } },

@@ -78,7 +78,7 @@ test.each(Object.entries(cases))('a task lands with %s', async (_, entry) => {
   });
   ws.sh(before);
   ws.root = ws.sh(`cd ${root}; pwd`);
-  await exits(0, ws.build());
+  await exits(0, root === '../linked' ? ws.nxBuild() : ws.build());
   ws.sh(after);
   expect([ws.landed(branch), ws.git('branch', '--show-current')]).toEqual([['A'], branch]);
   expect([ws.exists('apps/app/src/A.js'), ws.git('status', '--short')]).toEqual([true, '']);
@@ -96,6 +96,7 @@ test('a workspace in a subfolder of the repository is guarded and verified throu
     },
   });
   ws.sh('cd ..; git init -q; git add -A; git commit -qm start');
+  delete ws.env.NX_ISOLATE_PLUGINS;
   await exits(0, ws.build());
   expect(ws.calls('A')[1].prompt).toContain('- apps/app/src/cart.test.js ');
   expect(ws.calls('B')[1].prompt).toContain('other:test failed');

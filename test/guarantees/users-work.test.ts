@@ -22,7 +22,7 @@ test('edits, staged changes, untracked files and the stash are neither lost nor 
   });
   ws.sh(`echo stashed >> one.txt; git stash -q
     echo staged >> one.txt; git add one.txt; echo before >> one.txt; echo before > notes.txt; rm gone.txt; echo kept > a.local`);
-  await exits(0, ws.build());
+  await exits(0, ws.nxBuild());
   expect(ws.git('status', '--short')).toBe(ws.out('status').trimEnd());
   expect(ws.sh('git show :one.txt; cat one.txt two.txt staged.txt notes.txt a.local; git show stash:one.txt')).toBe(
     '1 staged 1 staged before 2 during during before kept 1 stashed'.replaceAll(' ', '\n'),

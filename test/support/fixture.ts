@@ -1,5 +1,5 @@
 import { afterAll, expect } from 'vitest';
-import { leanShop as makeLeanShop, shop as makeShop } from './sandbox.js';
+import { gatedShop as makeGatedShop, leanShop as makeLeanShop, shop as makeShop } from './sandbox.js';
 import { endHosts } from './without-nx.js';
 
 export * from './sandbox.js';
@@ -14,6 +14,7 @@ export function keep(sandbox) {
 }
 
 export const shop = (options) => keep(makeShop(options));
+export const gatedShop = (options) => keep(makeGatedShop(options));
 export const leanShop = (options) => keep(makeLeanShop(options));
 
 /** Checks a run's exit code, and shows its output when that is wrong. */

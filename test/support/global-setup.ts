@@ -1,5 +1,5 @@
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { freemem, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { rootCertificates } from 'node:tls';
 import { execa } from 'execa';
@@ -22,8 +22,25 @@ export default async function setup({ provide }) {
     npm_config_cache: await npmSetting('cache'),
     ...certificates(folder),
   };
-  provide('installed', { folder, tarball, template, npm });
-  return () => process.env.TEST_KEEP || rmSync(folder, { recursive: true, force: true });
+  const memory = folderInMemory();
+  provide('installed', { folder, memory, tarball, template, npm });
+  return () => {
+    if (process.env.TEST_KEEP) return;
+    for (const path of [folder, memory].filter(Boolean)) rmSync(path, { recursive: true, force: true });
+  };
+}
+
+/** Writing a node_modules costs half as much there. Undefined where it is too small, or programs may not run from it. */
+function folderInMemory() {
+  const mount =
+    process.platform === 'linux' &&
+    readFileSync('/proc/mounts', 'utf8')
+      .match(/ \/dev\/shm .*/g)
+      ?.at(-1);
+  if (!mount || mount.includes('noexec') || process.env.TEST_KEEP) return undefined;
+  const { bavail, bsize } = statfsSync('/dev/shm');
+  const room = Math.min(bavail * bsize, freemem(), process.constrainedMemory() || Infinity);
+  return room > 12e9 ? mkdtempSync('/dev/shm/nx-ralph-test-') : undefined;
 }
 
 /** NODE_EXTRA_CA_CERTS triples the time that every Node process takes to start, and only package managers need it. */

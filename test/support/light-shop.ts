@@ -1,10 +1,10 @@
 import { cpSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { installed, keep, Sandbox, story } from './fixture.js';
+import { installed, keep, Sandbox, story, withoutNx } from './fixture.js';
 
 /** The files of `fixtures/shop`, with nothing installed or committed. */
 export function bareShop({ tasks = [story('A')], config = {}, scripts = {}, files = {} }) {
-  const ws = keep(new Sandbox('work/shop'));
+  const ws = keep(new Sandbox('work/shop', { inMemory: true }));
   cpSync(join(import.meta.dirname, '../fixtures/shop'), ws.root, { recursive: true });
   ws.configure(config);
   ws.script(scripts);
@@ -33,5 +33,5 @@ export function lightShop(options) {
   lendNx(ws);
   ws.sh('npm install');
   ws.commit();
-  return ws;
+  return withoutNx(ws);
 }

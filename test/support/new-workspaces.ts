@@ -9,7 +9,7 @@ const root = join(import.meta.dirname, '../..');
 
 /** A committed workspace from `nx new` and `@nx/js:library`, whose one project is `@acme/money`. It lacks the plugin. */
 export async function generatedWorkspace() {
-  const ws = keep(new Sandbox('acme'));
+  const ws = keep(new Sandbox('acme', { inMemory: true }));
   const pinned = join(ws.folder, 'pinned');
   cpSync(join(root, 'test/generated-workspace'), pinned, { recursive: true });
   const options = '--preset=ts --workspaces --formatter=prettier --packageManager=npm --nxCloud=skip --skipInstall';

@@ -22,8 +22,9 @@ const inherited = /^(SSL_CERT_FILE|(https?|no)_proxy|LANG|TMPDIR)$/i;
 
 /** A folder with a fresh HOME, a clean environment and a scripted agent, for one workspace. */
 export class Sandbox {
-  constructor(name = 'shop') {
-    this.folder = mkdtempSync(join(installed.folder, 'case-'));
+  /** `inMemory` makes installs cheaper. It is not for agent CLIs, whose own sandboxes hide /dev. */
+  constructor(name = 'shop', { inMemory = false } = {}) {
+    this.folder = mkdtempSync(join((inMemory && installed.memory) || installed.folder, 'case-'));
     this.root = join(this.folder, name);
     this.home = join(this.folder, 'home');
     for (const path of [this.root, this.home, join(this.folder, 'calls')]) mkdirSync(path, { recursive: true });
@@ -46,6 +47,8 @@ export class Sandbox {
       NX_DAEMON: 'false',
       NX_ISOLATE_PLUGINS: 'false',
       NX_NO_CLOUD: 'true',
+      // Nx would copy its 25 MB binary for each new folder that it runs from, and leave the copy behind.
+      NX_SKIP_NATIVE_FILE_CACHE: 'true',
       NX_USE_LOCAL: 'true',
       npm_config_audit: 'false',
       npm_config_fund: 'false',
@@ -159,13 +162,15 @@ export const pause = (name) =>
   `touch "$OUT/${name}"; until [ -e "$OUT/${name}-go" ] || [ ! -d "$OUT" ]; do sleep 0.05; done`;
 
 /** The workspace of `fixtures/shop`, installed and committed: `app` and `other` depend on `lib`. */
-export function shop({ tasks = [story('A')], config = {}, scripts = {}, files = {}, name, commit = true } = {}) {
+export function shop(options) {
+  // Hard links are safe here, since nothing writes into the user's node_modules, and a test checks that.
+  return shopWith((modules) => `cp -al '${modules}' . 2>/dev/null || cp -R '${modules}' .`, options);
+}
+
+function shopWith(install, { tasks = [story('A')], config = {}, scripts = {}, files = {}, name, commit = true } = {}) {
   const sandbox = new Sandbox(name);
   sandbox.sh(`cd '${installed.template}'; tar cf - --exclude=node_modules . | tar xf - -C '${sandbox.root}'`);
-  // Hard links are safe here, since nothing writes into the user's node_modules, and a test checks that.
-  sandbox.sh(
-    `cp -al '${installed.template}/node_modules' . 2>/dev/null || cp -R '${installed.template}/node_modules' .`,
-  );
+  sandbox.sh(install(join(installed.template, 'node_modules')));
   sandbox.configure(config);
   sandbox.script(scripts);
   sandbox.write({
@@ -177,20 +182,28 @@ export function shop({ tasks = [story('A')], config = {}, scripts = {}, files = 
   return sandbox;
 }
 
+/** A shop whose gates run through Nx, and whose `build` does not. So it lacks the plugin, which each gate would load. */
+export function gatedShop({ files, ...options } = {}) {
+  const nxJson = readFileSync(join(installed.template, 'nx.json'), 'utf8').replace('"nx-ralph/plugin"', '');
+  return withoutNx(shop({ ...options, files: { 'nx.json': nxJson, ...files } }));
+}
+
+export const withoutNx = (ws) => Object.assign(ws, { build: (...flags) => ws.run('build', ...flags) });
+
 /** For cases that are not about Nx's targets. It runs the app's real tests, and saves several starts of Nx. */
 export const commandGate = { verify: [{ name: 'test', command: 'cd apps/app && node --test' }] };
 
 /**
  * A shop for cases that are about git or processes. Its commit has no manifest, so its worktrees need no install, and its
- * `build` does not start Nx. `nxBuild` does.
+ * `build` does not start Nx. `nxBuild` does. Its node_modules is a link to the one that all share: write nothing there.
  */
 export function leanShop({ config, files, ...options } = {}) {
+  const link = (modules) => `ln -s '${modules}' .`;
   const lean = {
     '.gitignore': 'node_modules\n.nx\n.env\n*.local\n/package*.json\n',
     'apps/app/src/cart.js': 'export const total = (prices) => prices.reduce((a, b) => a + b, 0);\n',
   };
-  const ws = shop({ ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } });
-  return Object.assign(ws, { build: (...flags) => ws.run('build', ...flags) });
+  return withoutNx(shopWith(link, { ...options, config: { ...commandGate, ...config }, files: { ...lean, ...files } }));
 }
 
 export const breakCart = `echo 'export const total = () => 7;' > apps/app/src/cart.js`;

@@ -13,7 +13,7 @@ const idleHosts = [];
 
 /**
  * Runs an executor of the installed package without starting Nx. The result is like that of `Sandbox.nx`, and `pid` is the
- * controller's. Nx's own part is missing: no `.env` file is loaded and no flag is checked. With `env`, the process is new.
+ * controller's. Nx's own part is missing: no `.env` file is loaded, and no flag's value is checked. With `env`, the process is new.
  */
 export function runExecutor(ws, executor, { project = 'app', flags = [], env = undefined } = {}) {
   const context = {
@@ -23,6 +23,7 @@ export function runExecutor(ws, executor, { project = 'app', flags = [], env = u
     projectGraph: graphOf(ws),
     nxJsonConfiguration: ws.json('nx.json'),
   };
+  const options = optionsOf(executor, flags);
   const host = (!env && idleHosts.pop()) || startHost({ ...ws.env, ...env });
   let raw = '';
   const done = new Promise((resolve) => {
@@ -38,7 +39,7 @@ export function runExecutor(ws, executor, { project = 'app', flags = [], env = u
       else idleHosts.push(host);
     });
   });
-  host.send({ executor, options: optionsOf(flags), context, env: { ...ws.env, ...env } });
+  host.send({ executor, options, context, env: { ...ws.env, ...env } });
   return Object.assign(done, { pid: host.pid, kill: (signal) => host.kill(signal) });
 }
 
@@ -52,11 +53,14 @@ function startHost(env) {
   return host.once('exit', () => idleHosts.includes(host) && idleHosts.splice(idleHosts.indexOf(host), 1));
 }
 
-function optionsOf(flags) {
+function optionsOf(executor, flags) {
+  const schema = JSON.parse(readFileSync(join(plugin, `dist/plugin/src/executors/${executor}/schema.json`), 'utf8'));
   const entries = flags.map((flag) => {
     const [, name, text] = /^--([\w-]+)(?:=(.*))?$/s.exec(flag);
     const value = text === undefined ? true : text === 'false' ? false : String(Number(text)) === text ? +text : text;
-    return [name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase()), value];
+    const key = name.replace(/-(\w)/g, (_, letter) => letter.toUpperCase());
+    if (!(key in schema.properties)) throw new Error(`Nx would refuse ${flag}, which the executor's schema lacks.`);
+    return [key, value];
   });
   return Object.fromEntries(entries);
 }
