@@ -47,7 +47,9 @@ describe("the tarball, in a workspace from Nx's generators", () => {
 
   test('a plain run lists the uncommitted set-up and changes nothing', async () => {
     const config = ws.read('ralph.config.ts');
-    ws.write({ 'ralph.config.ts': config.replace(/agent: '\w+'/, `agent: ${JSON.stringify(ws.agent)}`) });
+    ws.write({
+      'ralph.config.ts': config.replace(/agent: '\w+'/, `agent: ${JSON.stringify(ws.agent)}, review: false`),
+    });
     const output = await exits(1, typed(ws, build));
     expect(output).toContain(`needs these files:\n${setup.map((path) => `- ${path}\n`).join('')}Commit them`);
     expect(output).toContain('--commitSetup');
