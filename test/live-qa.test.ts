@@ -1,18 +1,21 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { PNG } from 'pngjs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findProblems, standaloneSchema } from '#config';
 import { build } from '#loop';
 import { backlogInCheckout } from '../packages/loop/src/inputs.js';
-import { Journal } from '../packages/loop/src/journal.js';
 import { withLiveQa } from '../packages/loop/src/qa/live.js';
+import { seated } from '../packages/loop/src/queue/seat.js';
 import { openRun } from '../packages/loop/src/start/open.js';
 import { planRun } from '../packages/loop/src/start/plan.js';
 import { openRepository } from '#git';
-import { exits, honestWork, isRunning, shop } from './support/fixture.js';
+import { cliEnvironment } from './support/agent-clis.js';
+import { exits, honestWork, isRunning, shop, story } from './support/fixture.js';
+import { verdict } from './support/reviewer.js';
+import { startScriptedModel } from './support/scripted-model.js';
 import { addWebApp, lendPlaywright, needChromium, serverCode, serverFile, webShop } from './support/web-shop.js';
 
 const run = (ws) => ws.session((session) => build(session, {}));
@@ -24,10 +27,12 @@ async function reviewing(ws, work, more = {}) {
   await ws.session(async (session) => {
     const repository = await openRepository(ws.root);
     const backlog = backlogInCheckout(ws.root, session.project);
-    const plan = await planRun(session, {}, repository, new Journal(repository.stateDirectory), backlog);
-    const opened = await openRun({ ...session, ...more }, plan);
-    const [commit, tip] = ws.git('rev-parse', 'HEAD', 'HEAD^').split('\n');
-    outcome = await withLiveQa(opened, { commit, tip, label: 'A-1' }, (qa) => work(qa, opened));
+    await seated(session, repository, 1, async (seat) => {
+      const plan = await planRun(session, {}, repository, seat.journal, backlog);
+      const opened = await openRun({ ...session, ...more }, plan, seat);
+      const [commit, tip] = ws.git('rev-parse', 'HEAD', 'HEAD^').split('\n');
+      outcome = await withLiveQa(opened, { commit, tip, label: 'A-1' }, (qa) => work(qa, opened));
+    });
   });
   return outcome;
 }
@@ -62,6 +67,8 @@ describe('in a browser', () => {
     expect(third).toMatch(/Uncaught ReferenceError: basket is not defined\s+at \/shop.js:5[^]*\*\*\*\n.*shop is open/);
     expect(third).not.toContain('did not complete');
     expect(ws.report().tasks[0].attempts.map(({ outcome }) => outcome)).toEqual(['guard', 'qa', 'passed']);
+    expect(findProblems('qa-report', ws.report())).toEqual([]);
+    expect(ws.report().tasks[0].attempts.map(({ liveQa }) => liveQa?.status)).toEqual([undefined, 'failed', 'passed']);
     expect(output).toContain('Live QA passed, with 1 screenshot');
     expect(output + third + ws.sh('grep -rl hunter2 .nx-ralph || true')).not.toMatch(/hunter2|\.nx-ralph.*server\.log/);
     expect(servers(ws)).toHaveLength(3);
@@ -108,23 +115,32 @@ describe('in a browser', () => {
     expect(findProblems(standaloneSchema('qa-report', 'liveQa'), JSON.parse(JSON.stringify(evidence)))).toEqual([]);
   });
 
-  test('the reviewer gets the running app and its screenshots, and what it leaves is gone afterwards', async (context) => {
+  test('the real claude, as the reviewer, tries the running app and sees its screenshots, and leaves nothing', async (context) => {
     needChromium(context);
-    const ws = webShop({ qa: { screenshots: [{ path: '/', name: 'Home', fullPage: true }] } });
-    lendPlaywright(ws);
-    ws.sh(`echo '<p style="height: 2000px">More</p>' >> apps/app/public/index.html`);
-    ws.commit();
-    const { result, evidence } = await reviewing(ws, async (qa, { gateSite }) => {
-      const litter = join(gateSite.place.cwd, 'notes.txt');
-      writeFileSync(litter, '');
-      return { qa, litter, html: await (await fetch(`http://127.0.0.1:${qa.port}`)).text() };
+    const steps = [
+      { shell: `node -e "fetch(process.env.RALPH_QA_URL).then((r) => r.text()).then(console.log)"; touch notes.txt` },
+      { tool: { name: 'Read', input: { file_path: '.nx-ralph/screenshot-1.png' } } },
+      { text: JSON.stringify(verdict({ tried: 'Opened the home page.' })) },
+    ];
+    const model = await startScriptedModel(steps);
+    onTestFinished(model.close);
+    const ws = webShop({
+      qa: { screenshots: [{ path: '/', name: 'Home', fullPage: true }] },
+      config: { review: { agent: 'claude' } },
+      scripts: { A: `echo '<p style="height: 2000px">More</p>' >> apps/app/public/index.html` },
     });
-    expect(result.html).toContain('More');
-    const [shot] = result.qa.screenshots;
-    expect(shot).toMatchObject({ name: 'Home', width: 1280, file: join(ws.root, evidence.screenshots[0].file) });
-    expect(shot.height).toBeGreaterThan(2000);
-    expect(readFileSync(result.qa.serverLog, 'utf8')).toContain(`open on ${result.qa.port}`);
-    expect([evidence.status, existsSync(result.litter), servers(ws).some(isRunning)]).toEqual(['passed', false, false]);
+    const { env, binDirectory } = cliEnvironment('claude', { url: model.url, home: ws.home });
+    Object.assign(ws.env, env, { PATH: binDirectory + delimiter + ws.env.PATH });
+    lendPlaywright(ws);
+    expect(await run(ws)).toContain('Evidence: gates, live QA, review');
+    const [first, second, third] = model.requests;
+    expect(first.prompt).toMatch(
+      /## The running app[^]*http:\/\/localhost:\d+[^]*screenshot-1.png`: Home, 1280 by 2\d{3}/,
+    );
+    expect(second.results[0]).toContain('More</p>');
+    expect(JSON.stringify(third.body)).toContain('"type":"image"');
+    expect([ws.landed(), servers(ws).some(isRunning)]).toEqual([['A'], false]);
+    expect([existsSync(join(first.cwd, 'notes.txt')), ws.exists('notes.txt')]).toEqual([false, false]);
   });
 });
 
@@ -140,10 +156,15 @@ describe('the app', () => {
         C: [`echo 'throw new Error("No till");' > ${serverFile}`, 'true', `git checkout ${serverFile}; ${honestWork}`],
       },
     });
+    expect(await run(ws)).toMatch(/Stopped: The app does not start as it is committed[^]*"bootstrap": true/);
+    expect(ws.calls()).toEqual([]);
+
+    const scaffolded = story('Z', { bootstrap: true, passes: true });
+    ws.write({ 'apps/app/prd.json': { userStories: [scaffolded, ...ws.json('apps/app/prd.json').userStories] } });
     const output = await run(ws);
     expect(ws.landed()).toEqual(['A', 'B', 'C']);
-    expect(output).toMatch(/Warning: Live QA finds this before any task[^]*Cannot find module[^]*\[1\/3]/);
-    expect(output).toMatch(/not blamed[^]*\[2\/3][^]*Live QA passed[^]*\[3\/3][^]*Rejected by live QA/);
+    expect(output).toMatch(/Warning: Live QA finds this before any task[^]*Cannot find module[^]*\[2\/4]/);
+    expect(output).toMatch(/not blamed[^]*\[3\/4][^]*Live QA passed[^]*\[4\/4][^]*Rejected by live QA/);
     expect(ws.calls('C')[2].prompt).toMatch(/exited with code 1\.\napps\/app\/src\/server.mjs:1[^]*Error: No till/);
   });
 
@@ -201,6 +222,8 @@ describe('screenshots that tests write', () => {
     const output = await run(ws);
     expect(ws.calls()[1].prompt).toContain('shots/page.png is blank');
     expect(ws.calls()[2].prompt).toContain('shots/*.png matches no file that the gates wrote');
+    expect(findProblems('qa-report', ws.report())).toEqual([]);
+    expect(ws.report().tasks[0].attempts.map(({ liveQa }) => liveQa?.status)).toEqual([undefined, 'failed', 'passed']);
     expect(output).toContain('Live QA passed, with 1 screenshot');
     expect(ws.landed()).toEqual(['A']);
   });

@@ -86,7 +86,7 @@ describe('a backlog of three tasks, one of which fails its gate once', () => {
       attempts: [{ outcome: 'gate' }, { outcome: 'passed' }],
     });
     expect(ws.read(report.tasks[1].attempts[0].gates[0].log)).toContain('7 !== 5');
-    const journal = ws.read('.git/nx-ralph/root/journal.jsonl').trim().split('\n');
+    const journal = ws.read('.git/nx-ralph/root/projects/app/journal.jsonl').trim().split('\n');
     expect(journal.flatMap((line) => findProblems('journal', JSON.parse(line)))).toEqual([]);
     expect([
       ...findProblems('qa-report', report),
@@ -133,9 +133,9 @@ describe('a task that never passes', () => {
 
   test('is not run again, and shows as failed even without the journal', async () => {
     await exits(1, ws.build());
-    ws.sh('mv .git/nx-ralph/root/journal.jsonl "$OUT"');
+    ws.sh('mv .git/nx-ralph/root/projects/app/journal.jsonl "$OUT"');
     expect(await exits(0, ws.run('status'))).toContain('1 of 3 done, 1 failed, 1 blocked');
-    ws.sh('mv "$OUT/journal.jsonl" .git/nx-ralph/root');
+    ws.sh('mv "$OUT/journal.jsonl" .git/nx-ralph/root/projects/app');
     expect(ws.calls()).toHaveLength(3);
   });
 

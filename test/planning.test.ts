@@ -166,7 +166,12 @@ describe('the planner', () => {
     const ws = plainProject();
     ws.script({ plan: planOf('a') });
     const lock = (project) =>
-      acquireLock(join(ws.root, '.git/nx-ralph/root'), project, new AbortController().signal, () => {});
+      acquireLock(
+        join(ws.root, '.git/nx-ralph/root/projects', project),
+        project,
+        new AbortController().signal,
+        () => {},
+      );
     const own = await lock('app');
     await expect(planIn(ws)).rejects.toThrow('ralph-build is running for app');
     own.release();
@@ -182,7 +187,9 @@ describe('the planner', () => {
     );
     const output = await planIn(ws);
     expect([titles(ws), requests.length]).toEqual([['Add cart'], 3]);
-    expect(output).toMatch(name === 'claude' ? /1 task added .* \(\$0\.\d\d\)/ : /limits.costUsd cannot hold/);
+    expect(output).toMatch(
+      name === 'claude' ? /1 task added[^]*Cost: (\$0\.\d\d|under)/ : /limits.costUsd cannot hold/,
+    );
     expect(output).not.toContain('discarded');
   });
 

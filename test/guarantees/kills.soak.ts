@@ -35,8 +35,8 @@ async function runAndKill(ws) {
   await Promise.race([run, sleep(random() * 4000)]);
   const way = pick([...Object.keys(ways), ...Object.keys(ways).slice(0, 2)]);
   if (hasEnded || !isRunning(controller)) return void (await run);
-  const journal = join(ws.root, '.git/nx-ralph/root/journal.jsonl');
-  const step = ws.exists('.git/nx-ralph/root/journal.jsonl')
+  const journal = join(ws.root, '.git/nx-ralph/root/projects/app/journal.jsonl');
+  const step = ws.exists('.git/nx-ralph/root/projects/app/journal.jsonl')
     ? [...readFileSync(journal, 'utf8').matchAll(/"step":"([^"]+)"/g)].at(-1)?.[1]
     : 'none';
   try {

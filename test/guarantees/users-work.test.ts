@@ -46,7 +46,7 @@ describe('a commit by the user during the run', () => {
       scripts: {
         A: `${honestWork}; ${commit('cp apps/app/src/cart.js apps/app/src/old.js')}`,
         B: [`${needsOld}; ${commit('rm apps/app/src/old.js')}`, `git checkout apps; ${honestWork}`],
-        C: [`echo agent > one.txt; ${commit('echo user > one.txt')}`, 'echo agent >> one.txt'],
+        C: [`echo agent > one.txt; ${commit('echo user > one.txt')}`, `printf 'user\\nagent\\n' > one.txt`],
       },
     });
     await exits(0, ws.build());

@@ -137,7 +137,7 @@ export class Sandbox {
 
   /** The process id of the executor that holds the lock. */
   controller() {
-    const folder = join(this.root, '.git/nx-ralph/root/locks');
+    const folder = join(this.root, '.git/nx-ralph/root/projects/app/locks');
     return JSON.parse(readFileSync(join(folder, readdirSync(folder)[0]), 'utf8')).process.pid;
   }
 

@@ -44,8 +44,8 @@ export function lineUp(settings: Settings, role: Role, preferred: Agent): Listed
 }
 
 /** Another model or another key may well have a limit of its own. */
-export function agentKey({ name, command, model, args, env }: Agent): string {
-  return JSON.stringify([name, command, model, args, env]);
+export function agentKey({ name, command, model, args, env, sandbox }: Agent): string {
+  return JSON.stringify([name, command, model, args, env, sandbox]);
 }
 
 export function agentName({ name, model }: Agent): string {
@@ -63,10 +63,15 @@ export function explainUnusable(listed: Listed, message: string): string {
 }
 
 /** Throws for an agent that could not be started, so that nobody learns of it when it is needed. */
-export function checkAgents({ workspace }: Session, agents: Listed[]): void {
+export function checkAgents({ workspace, project }: Session, agents: Listed[], { reviews = false } = {}): void {
+  const { settings } = project;
+  const tryTheApp =
+    reviews && settings.qa?.serve ? roster(settings, 'reviewer').map(({ agent }) => agentKey(agent)) : [];
   for (const listed of agents) {
     try {
-      checkAgent(listed.agent, workspace.root, workspace.here().env);
+      checkAgent(listed.agent, workspace.root, workspace.here().env, {
+        live: tryTheApp.includes(agentKey(listed.agent)),
+      });
     } catch (error) {
       throw error instanceof RalphError ? new RalphError(explainUnusable(listed, error.message)) : error;
     }

@@ -40,7 +40,7 @@ export async function reviewBranch(asked: Session, options: ReviewOptions): Prom
   const session = withGatesOf(await inputs.backlogIfAny(range.commit), { ...asked, project: { ...project, settings } });
   checkLayers(session, undefined);
   const agents = roster(settings, 'reviewer');
-  checkAgents(session, agents);
+  checkAgents(session, agents, { reviews: true });
   await checkQa(session);
   emit({ type: 'branch-review-started', ...range, settings });
   for (const text of limitCaveats(settings, agents)) emit({ type: 'warning', text });

@@ -18,7 +18,7 @@ export async function preflight(session: Session, plan: Plan): Promise<void> {
   const { repository, order, uncommitted, options } = plan;
   const first = order[0] ?? plan.states.find(({ needs }) => needs)?.task;
   if (first) checkLayers(session, first);
-  checkAgents(session, buildRoster(project.settings));
+  checkAgents(session, buildRoster(project.settings), { reviews: project.settings.review.when !== 'never' });
   worktreesFolder(repository, project.settings.worktree);
   const link = project.backlogFiles.find((path) =>
     lstatSync(join(workspace.root, path), { throwIfNoEntry: false })?.isSymbolicLink(),
