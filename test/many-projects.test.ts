@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { exits, leanShop, pause, story } from './support/fixture.js';
+import { exits, leanShop, pause, shop, story } from './support/fixture.js';
 import { runExecutor } from './support/without-nx.js';
 
 const work = 'echo done > "$RALPH_TASK_ID.txt"';
@@ -95,4 +95,44 @@ test("a run clears up after another project's that was killed beside it, and los
   expect(await exits(0, other)).toContain('An attempt at app:A1 was interrupted. Its work is kept');
   await exits(0, ws.build());
   expect([ws.landed(), ws.read('half.txt')]).toEqual([['O1', 'O2', 'A1'], 'half\n']);
+});
+
+test("a task that breaks a dependent project in another language is rejected with that project's failure", async () => {
+  const check =
+    "import json, unittest\n\nclass Rates(unittest.TestCase):\n    def test_vat(self):\n        self.assertEqual(json.load(open('../../libs/lib/rates.json'))['vat'], 19)\n";
+  const ws = leanShop({
+    tasks: null,
+    config: {
+      verify: [{ command: 'true' }],
+      projects: { api: { verify: [{ name: 'unittest', command: 'cd services/api && python3 -B -m unittest' }] } },
+    },
+    files: {
+      'libs/lib/prd.json': { userStories: [story('L1')] },
+      'libs/lib/rates.json': { vat: 19 },
+      'services/api/project.json': { name: 'api', implicitDependencies: ['lib'] },
+      'services/api/test_rates.py': check,
+    },
+    scripts: {
+      L1: [`echo '{ "vat": 7 }' > libs/lib/rates.json`, `echo '{ "vat": 19, "low": 7 }' > libs/lib/rates.json`],
+    },
+  });
+  await exits(0, runExecutor(ws, 'build', { project: 'lib' }));
+  expect(ws.calls()[1].prompt).toMatch(/api:unittest failed[^]*7 != 19/);
+});
+
+test('a repository whose root is its only project is built and verified through its Nx target', async () => {
+  const targets = { test: { command: '! test -e broken.txt' } };
+  const ws = shop({
+    tasks: null,
+    files: {
+      apps: null,
+      libs: null,
+      'project.json': { name: 'solo', targets },
+      'prd.json': { userStories: [story('A')] },
+    },
+    scripts: { A: ['touch broken.txt', 'mv broken.txt fine.txt'] },
+  });
+  await exits(0, buildAll(ws));
+  expect([ws.landed(), ws.calls()[1].prompt]).toEqual([['A'], expect.stringContaining('solo:test failed')]);
+  await exits(0, ws.nx(['run', 'solo:ralph-verify']));
 });
