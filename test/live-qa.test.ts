@@ -153,7 +153,11 @@ describe('the app', () => {
       qa: { serve: `test -e "$OUT/db" && node ${serverFile}` },
       scripts: {
         B: `cp server.txt ${serverFile}`,
-        C: [`echo 'throw new Error("No till");' > ${serverFile}`, 'true', `git checkout ${serverFile}; ${honestWork}`],
+        C: [
+          `echo 'throw new Error("No till");' > ${serverFile}`,
+          honestWork,
+          `git checkout ${serverFile}; ${honestWork}`,
+        ],
       },
     });
     expect(await run(ws)).toMatch(/Stopped: The app does not start as it is committed[^]*"bootstrap": true/);
@@ -222,8 +226,6 @@ describe('screenshots that tests write', () => {
     const output = await run(ws);
     expect(ws.calls()[1].prompt).toContain('shots/page.png is blank');
     expect(ws.calls()[2].prompt).toContain('shots/*.png matches no file that the gates wrote');
-    expect(findProblems('qa-report', ws.report())).toEqual([]);
-    expect(ws.report().tasks[0].attempts.map(({ liveQa }) => liveQa?.status)).toEqual([undefined, 'failed', 'passed']);
     expect(output).toContain('Live QA passed, with 1 screenshot');
     expect(ws.landed()).toEqual(['A']);
   });

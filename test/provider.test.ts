@@ -154,7 +154,9 @@ describe('an agent that cannot be used', () => {
     ws.script({ default: ['true', honestWork] });
     const { ok, output, calls } = await night(ws);
     expect([ok, calls.filter((call) => call.includes('codex'))]).toEqual([true, ['A2 codex unusable']]);
-    expect(output).toMatch(/2 of 2 done[^]*codex no-such-model \(escalate\) cannot be used[^]*Set escalate.model/);
+    expect(output).toMatch(
+      /2 of 2 done[^]*codex no-such-model \(escalate\) cannot be used[^]*give the codex agent a model/,
+    );
   });
 
   test('is found before any agent starts, whichever setting names it', async () => {

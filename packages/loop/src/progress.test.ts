@@ -10,5 +10,5 @@ test.each([
   ['opens again after its retry failed gets a new start', '!', 'failed', ' ', 'open'],
 ])('a task that the backlog %s', (_, then, stage, now, state) => {
   const journal = { progress: () => ({ ...freshProgress(marked(then).tasks[0]), stage }) };
-  expect(statesOf(marked(now), 'app', journal)).toMatchObject([{ state }]);
+  expect(statesOf(marked(now), 'app', { journal })).toMatchObject([{ state }]);
 });
