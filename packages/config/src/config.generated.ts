@@ -175,6 +175,10 @@ export interface LayerConfig {
    */
   required?: boolean;
   /**
+   * With false, ralph-verify is never a cache hit. For a layer that reads more than files. Default: true.
+   */
+  cache?: boolean;
+  /**
    * How long the layer may run. Default: limits.gateSeconds.
    */
   timeoutSeconds?: number;

@@ -12,6 +12,7 @@ export {
   setMember,
 } from './json-text.js';
 export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode, reviseObject } from './json-edit.js';
+export { configFiles } from './files.js';
 export { configFileNames, findConfigFile, loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';

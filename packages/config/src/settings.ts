@@ -34,6 +34,7 @@ export type Layer = {
   name: string;
   when: 'task' | 'end';
   required: boolean;
+  cache?: boolean;
   timeoutSeconds: number;
   env: Record<string, string>;
 } & ({ target: string; command?: undefined } | { command: string; target?: undefined });
@@ -150,6 +151,7 @@ export function toLayer(setting: string | LayerConfig, gateSeconds: number): Lay
     name: layer.name ?? layer.target ?? layer.command ?? '',
     when: layer.when ?? (layer.target === 'e2e' ? 'end' : 'task'),
     required: layer.required ?? true,
+    cache: layer.cache,
     timeoutSeconds: layer.timeoutSeconds ?? gateSeconds,
     env: defined(layer.env) as Record<string, string>,
   };

@@ -67,8 +67,12 @@ export function locateProject(
     planTemplates: ownThenShared('PROMPT_plan.md'),
     reviewTemplates: ownThenShared('PROMPT_review.md'),
     agentGuides: ownThenShared('AGENTS.md'),
-    reports: posix.join('.nx-ralph', name.replace(/[:*?"<>|\\]|\.\./g, '_')),
+    reports: reportsFolder(name),
   };
+}
+
+export function reportsFolder(project: string): string {
+  return posix.join('.nx-ralph', project.replace(/[:*?"<>|\\]|\.\./g, '_'));
 }
 
 /** spec-kit keeps its backlog among the specs. */

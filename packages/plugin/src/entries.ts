@@ -2,6 +2,7 @@
 // import() does not, so each is loaded that way, and this file imports nothing.
 
 export const plan = lazy(() => import('./executors/plan/executor.js'));
+export const draft = lazy(() => import('./executors/draft/executor.js'));
 export const build = lazy(() => import('./executors/build/executor.js'));
 export const review = lazy(() => import('./executors/review/executor.js'));
 export const verify = lazy(() => import('./executors/verify/executor.js'));

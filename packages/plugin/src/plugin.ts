@@ -1,5 +1,5 @@
 // Like entries.ts, and for the same reason, this file imports nothing but types.
-import type { CreateNodesV2 } from '@nx/devkit';
+import type { CreateNodesV2, PostTasksExecution, PreTasksExecution } from '@nx/devkit';
 import type { RalphPluginOptions } from './inference/targets.js';
 
 export const name = 'nx-ralph/plugin';
@@ -29,3 +29,20 @@ const infer: CreateNodesV2<RalphPluginOptions>[1] = async (...args) =>
 
 export const createNodesV2: CreateNodesV2<RalphPluginOptions> = [`{${watched.join(',')}}`, infer];
 export const createNodes = createNodesV2;
+
+// Both hooks run for every Nx command, and load nothing for one that is not Ralph's.
+export const preTasksExecution: PreTasksExecution<RalphPluginOptions> = async (options, context) => {
+  // Nx watches this very object for changes, and puts another in its place for the daemon's next client.
+  const { env } = process;
+  const names = ['ralph-', ...Object.values({ ...options })];
+  if (context.argv?.slice(2).some((arg) => names.some((name) => arg.includes(name))))
+    await (await import('./cache/keys.js')).setKeys(env, context);
+  else if (env.NX_RALPH_KEYS) env.NX_RALPH_KEYS = '';
+};
+
+export const postTasksExecution: PostTasksExecution<RalphPluginOptions> = async (_options, context) => {
+  const hasReceipts = Object.values(context.taskResults).some(
+    ({ task, status }) => status.includes('cache') && task.outputs.some((path) => path.startsWith('.nx-ralph/')),
+  );
+  if (hasReceipts) (await import('./cache/restore.js')).restoreReports(context);
+};

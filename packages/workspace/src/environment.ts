@@ -6,10 +6,11 @@ import type { Environment, Place, Role } from '#loop';
 
 // What Nx and the package manager set for the running task. NX_INVOCATION_ANCESTOR_PIDS stays: Nx needs it to stop a recursion.
 const taskVariable =
-  /^(NX_(TASK_|TERMINAL_|WORKSPACE_ROOT|WORKSPACE_REPO_KEY|READY_)\w*|NX_(FORKED_TASK_EXECUTOR|CLI_SET|STREAM_OUTPUT|PREFIX_OUTPUT|BASE|HEAD|CACHE_FAILURES|DRY_RUN|GRAPH_CREATION)|(NX_ORIGINAL_)?FORCE_COLOR|LERNA_PACKAGE_NAME)$/;
+  /^(NX_(TASK_|RALPH_KEY|TERMINAL_|WORKSPACE_ROOT|WORKSPACE_REPO_KEY|READY_)\w*|NX_(FORKED_TASK_EXECUTOR|CLI_SET|STREAM_OUTPUT|PREFIX_OUTPUT|BASE|HEAD|CACHE_FAILURES|DRY_RUN|GRAPH_CREATION)|(NX_ORIGINAL_)?FORCE_COLOR|LERNA_PACKAGE_NAME)$/;
 const launcherVariable =
   /^(npm_(package|lifecycle)_\w+|npm_command|npm_config_(local_prefix|call|package|workspaces?|argv|frozen_lockfile)|INIT_CWD|PROJECT_CWD|BERRY_BIN_FOLDER|OLDPWD|GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR)|NX_(PROJECT_GRAPH_CACHE_DIRECTORY|SOCKET_DIR|DAEMON_SOCKET_DIR))$/i;
-const remoteCacheVariable = /^NX_(SELF_HOSTED_REMOTE_CACHE_\w+|CLOUD_\w+|KEY|POWERPACK_\w+)$/;
+// Gates run an agent's code too, and a pass of a rejected attempt must reach no cache that others trust.
+const remoteCacheVariable = /^NX_(SELF_HOSTED_REMOTE_CACHE_\w+|CLOUD_\w+|KEY|POWERPACK_\w+)$/i;
 // Nx never overrides a variable that is set, so these came from the shell whatever a .env file says.
 const shellVariable = /^(PATH|HOME|USER|SHELL|TMPDIR|LANG|TERM|SYSTEMROOT)$/i;
 
@@ -50,7 +51,7 @@ export class Environments {
     const env = without(
       this.here().env,
       (name) =>
-        launcherVariable.test(name) || isFromDotEnv(name) || (role === 'agent' && remoteCacheVariable.test(name)),
+        launcherVariable.test(name) || isFromDotEnv(name) || remoteCacheVariable.test(name),
     );
     const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
     // A gate must not pass with a program that the commit no longer provides. An agent's CLI may live in such a folder.
@@ -75,7 +76,9 @@ export class Environments {
         NX_CACHE_DIRECTORY: join(cacheDirectory, 'cache'),
         NX_WORKSPACE_DATA_DIRECTORY: join(cacheDirectory, 'workspace-data'),
         NX_DAEMON: 'false',
-        ...(role === 'agent' ? { NX_NO_CLOUD: 'true', NX_SKIP_REMOTE_CACHE: 'true' } : { CI: 'true' }),
+        NX_NO_CLOUD: 'true',
+        NX_SKIP_REMOTE_CACHE: 'true',
+        ...(role === 'agent' ? {} : { CI: 'true' }),
       },
     };
   }

@@ -15,6 +15,12 @@ export interface PlanDraft {
   seen: Placed[];
   answer: PlanAnswer;
   /**
+   * Set from the planner's answer until its first merge, which reports the cost.
+   */
+  unreported?: {
+    costUsd?: number;
+  };
+  /**
    * The file that the merges went into.
    */
   backlog?: string;

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { Task } from '#backlog';
 import { standaloneSchema } from '#config';
 import { openRepository } from '#git';
-import type { PlanSummary } from '../events.js';
 import { writeWhole } from '../files.js';
 import { withGatesOf } from '../gates/plan.js';
 import { contextInCheckout } from '../models/context.js';
@@ -14,7 +13,7 @@ import { titleKey } from '../text.js';
 import { backlogSection, type Brief, briefByPath, briefOf } from './brief.js';
 import { needsBootstrap, taskProblems } from './check.js';
 import type { PlanAnswer, PlanDraft } from './draft.generated.js';
-import { hasTraceOf, readDraft, standingMerges, withMerge, writeDraft } from './draft.js';
+import { adoptDraft, hasTraceOf, readDraft, standingMerges, withMerge, writeDraft } from './draft.js';
 import { checkNoBuildRuns, currentBacklog, disposable, merge } from './merge.js';
 import { answerSection } from '../calls/ask.js';
 import { Planner } from './planner.js';
@@ -26,10 +25,28 @@ export interface PlanOptions {
   /** Asks the model even where the draft is current. */
   skipCache?: boolean;
   dryRun?: boolean;
+  /** A draft from `draftPlan`, which may have run in another clone. */
+  shared?: string;
 }
 
 /** `ralph-plan`: has an agent find the gaps between specs and code, and adds them to the backlog. */
-export async function plan(asked: Session, options: PlanOptions): Promise<void> {
+export async function plan(session: Session, options: PlanOptions): Promise<void> {
+  const found = await findDraft(session, options);
+  if (found) mergeDraft(session, found.draft, found.dropped);
+  else if (found === null) explainSpecs(session);
+}
+
+/** The answer alone, as text for other clones. What was merged where is this clone's own business. */
+export async function draftPlan(session: Session): Promise<string | undefined> {
+  const found = await findDraft(session, {});
+  return found ? JSON.stringify({ ...found.draft, backlog: undefined, unreported: undefined, merges: [] }) : undefined;
+}
+
+/** The current draft, for which the model is asked if need be. Null without anything to plan from, undefined in a dry run. */
+async function findDraft(
+  asked: Session,
+  options: PlanOptions,
+): Promise<{ draft: PlanDraft; dropped: Task[] } | null | undefined> {
   const before = currentBacklog(asked);
   const session = withGatesOf(before, asked);
   const { workspace, project, emit } = session;
@@ -42,14 +59,18 @@ export async function plan(asked: Session, options: PlanOptions): Promise<void> 
   const ground = { projectRoot: project.root, existing, context, needsBootstrap: needsBootstrap(session, existing) };
   const view = await takeView(session, repository);
   const brief = await briefOf(session, view, ground);
-  if (![brief.specs, brief.models, brief.knownIssues, brief.followUps].some(Boolean)) return explainSpecs(session);
+  if (![brief.specs, brief.models, brief.knownIssues, brief.followUps].some(Boolean)) return null;
 
   const template = await planTemplate(session, view);
   const key = await keyOf(session, view, template, brief);
   const earlier = options.regenerate ? undefined : readDraft(session);
   const merges = standingMerges(earlier, before);
-  if (earlier && isCurrent(earlier, key, tasks) && !options.skipCache && !options.dryRun)
-    return mergeDraft(session, earlier, { dropped, cached: true });
+  if (!options.regenerate && !options.skipCache && !options.dryRun) {
+    const current = [earlier, adoptDraft(options.shared, before, merges)].find(
+      (draft) => draft && isCurrent(draft, key, tasks),
+    );
+    if (current) return { draft: current, dropped };
+  }
 
   const backlog = backlogSection(existing, removedTitles(merges, tasks));
   const sections = { ...brief, backlog, delta: await deltaSection(session, context) };
@@ -57,26 +78,24 @@ export async function plan(asked: Session, options: PlanOptions): Promise<void> 
   const schema = standaloneSchema('plan');
   if (options.dryRun) {
     const text = `Dry run: nothing is started or changed. The prompt:\n\n${prompt}\n\n${answerSection(schema)}`;
-    return emit({ type: 'notice', text });
+    emit({ type: 'notice', text });
+    return undefined;
   }
   const planner = new Planner(session, view);
   const check = (answer: PlanAnswer): string[] => taskProblems(answer.tasks, ground);
   const shortPrompt = planPrompt(session, template, { ...sections, ...(await briefByPath(session, view)) });
   const answer = await planner.ask({ id: 'plan', prompt, shortPrompt, schema, check });
   const seen = existing.filter(({ status }) => status === 'open').map(({ id, title }) => ({ id, title }));
-  const draft: PlanDraft = { version: 1, key, seen, answer, backlog: before?.file, merges };
+  const draft: PlanDraft = { version: 1, key, seen, answer, unreported: planner.usage, backlog: before?.file, merges };
   // The answer is paid for, and must outlast whatever keeps it from being merged.
   writeDraft(session, draft);
   checkNoBuildRuns(session, repository);
-  mergeDraft(session, draft, { dropped, cached: false, usage: planner.usage });
+  return { draft, dropped };
 }
 
 /** Merges into the backlog as it is now: the user may have edited it while the planner worked. */
-function mergeDraft(
-  session: Session,
-  draft: PlanDraft,
-  { dropped: doomed, ...how }: Pick<PlanSummary, 'dropped' | 'cached' | 'usage'>,
-): void {
+function mergeDraft(session: Session, { unreported, ...draft }: PlanDraft, doomed: Task[]): void {
+  const how = { cached: !unreported, usage: unreported };
   const backlog = currentBacklog(session);
   const tasks = backlog?.tasks ?? [];
   const texts = new Set(doomed.map(fingerprint));

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { CreateNodesContextV2, CreateNodesResultV2 } from '@nx/devkit';
 import { rootsOfBacklog } from '#backlog';
 import { loadConfig } from '#config';
+import { projectFiles } from './inputs.js';
 import { findProjects } from './projects.js';
 import { type RalphPluginOptions, ralphTargets } from './targets.js';
 
@@ -9,12 +10,13 @@ import { type RalphPluginOptions, ralphTargets } from './targets.js';
 export async function infer(
   files: readonly string[],
   options: RalphPluginOptions | undefined,
-  { workspaceRoot }: CreateNodesContextV2,
+  { workspaceRoot, nxJsonConfiguration }: CreateNodesContextV2,
 ): Promise<CreateNodesResultV2> {
   const config = await loadConfig(workspaceRoot).catch(() => undefined);
   const rootsWithInputs = new Set(files.flatMap(rootsOfInput));
   const projects = await findProjects(workspaceRoot, files);
   const configured = new Set(Object.keys(config?.projects ?? {}));
+  const filesOf = projectFiles(workspaceRoot, config, nxJsonConfiguration);
   return (
     projects
       // Nobody can tell which projects a broken config names. With the targets, each can at least say what is wrong.
@@ -22,7 +24,10 @@ export async function infer(
         (project) =>
           !config || rootsWithInputs.has(project.root) || (configured.size > 0 && configured.has(project.name())),
       )
-      .map(({ root, manifest }) => [manifest, { projects: { [root]: ralphTargets(options) } }])
+      .map(({ root, manifest, name }) => {
+        const own = configured.size > 0 ? config?.projects?.[name()] : undefined;
+        return [manifest, { projects: { [root]: ralphTargets(options, root, filesOf(root, own)) } }];
+      })
   );
 }
 

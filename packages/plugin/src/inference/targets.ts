@@ -1,4 +1,6 @@
 import type { ProjectConfiguration, TargetConfiguration } from '@nx/devkit';
+import { keyVariable, type Kind, probeCommand, receiptPath } from '../cache/names.js';
+import type { ProjectFiles } from './inputs.js';
 import type { RalphPluginOptions } from './options.js';
 
 export type { RalphPluginOptions };
@@ -14,24 +16,36 @@ export const defaultTargetNames = {
 
 export function ralphTargets(
   options: RalphPluginOptions | undefined,
+  root: string,
+  { inputs, deltas }: ProjectFiles,
 ): Pick<ProjectConfiguration, 'targets' | 'metadata'> {
   const names = { ...defaultTargetNames, ...options };
-  // A cache hit replays output, never commits, so it would call an open backlog done.
+  const draftName = `${names.planTargetName}-draft`;
   const target = (executor: string, description: string): TargetConfiguration => ({
     executor: `nx-ralph:${executor}`,
     cache: false,
     metadata: { description },
   });
+  const cached = (kind: Kind, description: string, files: string[]): TargetConfiguration => ({
+    ...target(kind, description),
+    cache: true,
+    inputs: [{ env: keyVariable(kind, root) }, { runtime: probeCommand }, ...files],
+    outputs: kind === 'sync' ? deltas : [`{workspaceRoot}/${receiptPath(kind, root)}`],
+  });
   const targets = {
-    // Planners share a worktree. The draft has a cache of its own, since Nx's would put an old backlog back.
+    // Planners share a worktree. Only the draft is cached, since a hit must not put an old backlog back.
     [names.planTargetName]: {
       ...target('plan', 'Add the gaps between specs and code to the backlog'),
+      inputs,
+      dependsOn: [draftName],
       parallelism: false,
     },
-    [names.buildTargetName]: target('build', 'Work through the backlog with a coding agent'),
+    // Its key stands for its files, since Nx cannot leave the backlog out of them.
+    [draftName]: { ...cached('draft', "Get the planner's answer, and change no backlog", []), parallelism: false },
+    [names.buildTargetName]: cached('build', 'Work through the backlog with a coding agent', inputs),
     [names.reviewTargetName]: { ...target('review', 'Have an agent review an existing branch'), parallelism: false },
-    [names.verifyTargetName]: target('verify', 'Run the verify layers and the checks of finished tasks'),
-    [names.syncTargetName]: target('sync', "Compare the spec's models with the code"),
+    [names.verifyTargetName]: cached('verify', 'Run the verify layers and the checks of finished tasks', inputs),
+    [names.syncTargetName]: cached('sync', "Compare the spec's models with the code", inputs),
     [names.statusTargetName]: target('status', 'Show the state of the backlog'),
   };
   return { targets, metadata: { targetGroups: { Ralph: Object.keys(targets) } } };

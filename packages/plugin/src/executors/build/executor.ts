@@ -2,7 +2,9 @@ import type { ExecutorContext } from '@nx/devkit';
 import { build, type BuildOptions } from '#loop';
 import { writeStatus } from '#report';
 import { asTyped } from '../as-typed.js';
+import { cached } from '../cached.js';
 import { inCompany } from '../company.js';
+import { checkNoPoisoning } from '../poisoning.js';
 import { inSession } from '../session.js';
 
 export interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
@@ -12,7 +14,11 @@ export interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
   __unparsed__?: string[];
 }
 
-export default function buildExecutor(
+export default function buildExecutor(options: ExecutorOptions, context: ExecutorContext): Promise<{ success: boolean }> {
+  return cached(context, () => runBuild(options, context));
+}
+
+function runBuild(
   { agent, task, branch, __unparsed__: args = [], ...rest }: ExecutorOptions,
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
@@ -24,6 +30,9 @@ export default function buildExecutor(
       if (event.type === 'run-ended' && event.summary.states.length > 0)
         writeStatus(folder, name, { ...event.summary, backlog });
     };
-    return inCompany(session, context, (company) => build({ ...session, emit, company }, options));
+    return inCompany(session, context, (company) => {
+if (!options.dryRun) checkNoPoisoning(context);
+return build({ ...session, emit, company }, options);
+});
   });
 }

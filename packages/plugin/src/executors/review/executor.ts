@@ -1,6 +1,7 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { reviewBranch } from '#loop';
 import { asTyped } from '../as-typed.js';
+import { cached } from '../cached.js';
 import { inSession } from '../session.js';
 
 export interface ReviewExecutorOptions {
@@ -20,5 +21,5 @@ export default function reviewExecutor(
     base: asTyped('--base', base, args),
     task: asTyped('--task', task, args),
   };
-  return inSession(context, { agent, role: 'reviewer' }, (session) => reviewBranch(session, options));
+  return cached(context, () => inSession(context, { agent, role: 'reviewer' }, (session) => reviewBranch(session, options)));
 }

@@ -1,10 +1,10 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { sync } from '#loop';
-import { inSession } from '../session.js';
+import { afterBuilds } from '../after-builds.js';
 
 export default function syncExecutor(
   { check }: { check?: boolean },
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
-  return inSession(context, {}, async (session) => (await sync(session)) || !check);
+  return afterBuilds(context, async (session) => (await sync(session)) || !check);
 }

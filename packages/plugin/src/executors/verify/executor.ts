@@ -1,7 +1,7 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { verify } from '#loop';
-import { inSession } from '../session.js';
+import { afterBuilds } from '../after-builds.js';
 
 export default function verifyExecutor(_options: object, context: ExecutorContext): Promise<{ success: boolean }> {
-  return inSession(context, {}, verify);
+  return afterBuilds(context, verify);
 }

@@ -1,0 +1,43 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { findConfigFile } from './load.js';
+import { decodeText } from './text.js';
+
+const endings = ['', '.ts', '.mts', '.cts', '.js', '.mjs', '.cjs', '.json', '/index.ts', '/index.js'];
+
+/** The config file, then the workspace's files that it imports, however indirectly. Paths start at the workspace root. */
+export function configFiles(workspaceRoot: string): string[] {
+  const name = findConfigFile(workspaceRoot);
+  const root = realpathSync(workspaceRoot);
+  const files = new Set(name && isFile(join(root, name)) ? [join(root, name)] : []);
+  for (const file of files) {
+    const { text } = decodeText(readFileSync(file));
+    for (const [, specifier = ''] of text.matchAll(/\b(?:from|import|require)[\s(]*['"]([^'"\n]+)['"]/g)) {
+      const imported = specifier === 'nx-ralph' ? undefined : resolveImport(file, specifier);
+      if (imported?.startsWith(root + sep) && !imported.includes(`${sep}node_modules${sep}`, root.length))
+        files.add(imported);
+    }
+  }
+  return [...files].map((file) => relative(root, file).replaceAll(sep, '/'));
+}
+
+function resolveImport(from: string, specifier: string): string | undefined {
+  if (!specifier.startsWith('.')) {
+    try {
+      return createRequire(from).resolve(specifier);
+    } catch {
+      return undefined;
+    }
+  }
+  const path = resolve(dirname(from), specifier);
+  return [...endings.map((ending) => path + ending), path.replace(/js$/, 'ts')].find(isFile);
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

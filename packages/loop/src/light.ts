@@ -1,0 +1,7 @@
+export { checkoutFolders } from './checkout.js';
+export { writeWhole } from './files.js';
+export { layersOf } from './gates/plan.js';
+export { findReach, type Reach } from './judges/commands/reach.js';
+export { isInterpreter, parseShell } from './judges/commands/shell.js';
+export { locateProject, type Project } from './project.js';
+export type { Graph, Target } from './workspace.js';

@@ -1,0 +1,90 @@
+import { exec } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import type { PreTasksExecutionContext, TargetConfiguration } from '@nx/devkit';
+import { Git } from '#light/git';
+import type { NxGraph } from '#light/workspace';
+import { hasOptions, readCommand } from './command.js';
+import { Inputs, type TargetInputs } from './inputs.js';
+import { digest, type KeysRecord, keysVariable, keyVariable, type Kind, kindOf, kinds, onceOnly } from './names.js';
+import { nxDataFolder, readSpoiled } from './spoiled.js';
+
+/** Never fails: an error here would stop every task of the command. Without keys, each Ralph target is a miss. */
+export async function setKeys(env: NodeJS.ProcessEnv, context: PreTasksExecutionContext): Promise<void> {
+  Object.assign(env, (await keysFor(context).catch(explainMiss)) ?? { [keysVariable]: '' });
+}
+
+/**
+ * The variables that the cached targets of one Nx command have as inputs: a key for each target and project. Nx hashes
+ * before any task runs, so where a build of this command may yet change files, no key is one that can come again.
+ */
+async function keysFor(context: PreTasksExecutionContext): Promise<Record<string, string>> {
+  const { workspaceRoot: root, nxJsonConfiguration: nxJson } = context;
+  const args = context.argv.slice(2);
+  // Nx has just written it, and its executors read it from there too.
+  const graph = JSON.parse(readFileSync(join(nxDataFolder(root), 'project-graph.json'), 'utf8')) as NxGraph;
+  const { executors, projects } = readCommand(args, graph);
+  const targetsOf = (name: string): TargetConfiguration[] => Object.values(graph.nodes[name]?.data.targets ?? {});
+  const having = (kind: Kind, names: string[]): string[] =>
+    executors.has(kind) ? names.filter((name) => targetsOf(name).some((target) => kindOf(target) === kind)) : [];
+  const [inputs, head] = await Promise.all([Inputs.take(root, graph, nxJson), new Git(root).ask(['rev-parse', 'HEAD'])]);
+
+  const [buildHasOptions, planHasOptions] = [hasOptions('build', args), hasOptions('plan', args)];
+  const builds = having('build', projects);
+  // A plan of the same command may open tasks.
+  const plain = executors.has('plan') ? [] : builds.filter((name) => !buildHasOptions(targetsOf(name)));
+  const finished = await finishedBuilds(context, inputs, builds, plain);
+  const isQuiet =
+    finished.length === builds.length &&
+    !(executors.has('plan') && projects.some((name) => planHasOptions(targetsOf(name))));
+
+  const keys: Record<string, string> = {};
+  const record: KeysRecord = { head: head ?? '', variables: {} };
+  const keyOf = keyMaker(root, record);
+  const nonce = `${onceOnly}${randomUUID()}`;
+  for (const kind of kinds) {
+    const cacheable = new Set(kind === 'build' ? finished : isQuiet ? projects : []);
+    for (const name of having(kind, Object.keys(graph.nodes))) {
+      const key = cacheable.has(name) && (await inputs.of(kind, name).then(keyOf).catch(explainMiss));
+      keys[keyVariable(kind, graph.nodes[name]?.data.root ?? '.')] = key || nonce;
+    }
+  }
+  return { ...keys, [keysVariable]: JSON.stringify(record) };
+}
+
+/** What is wrong is for the target to say, when it runs. */
+function explainMiss(error: unknown): undefined {
+  if (process.env.NX_VERBOSE_LOGGING === 'true') console.warn(`nx-ralph cannot use the cache: ${String(error)}`);
+}
+
+async function finishedBuilds(
+  { workspaceRoot, nxJsonConfiguration }: PreTasksExecutionContext,
+  inputs: Inputs,
+  builds: string[],
+  candidates: string[],
+): Promise<string[]> {
+  if (candidates.length === 0) return [];
+  const { finishedAmong } = await import('#loop');
+  const projects = builds.map((name) => inputs.project(name));
+  const finished = await finishedAmong(workspaceRoot, projects, nxJsonConfiguration.defaultBase);
+  return candidates.filter((name) => finished.has(inputs.project(name)));
+}
+
+function keyMaker(root: string, record: KeysRecord): (inputs?: TargetInputs) => Promise<string | undefined> {
+  const spoiled = readSpoiled(root);
+  const outputs = new Map<string, Promise<unknown>>();
+  const outputOf = (command: string): Promise<unknown> => {
+    if (!outputs.has(command))
+      outputs.set(command, promisify(exec)(command, { cwd: root, timeout: 60_000, windowsHide: true }));
+    return outputs.get(command) as Promise<unknown>;
+  };
+  return async (inputs) => {
+    if (!inputs) return undefined;
+    const { files, variables, runtime } = inputs;
+    for (const name of variables) record.variables[name] = digest(process.env[name]);
+    const outside = [variables.map((name) => record.variables[name]), await Promise.all(runtime.map(outputOf))];
+    return `${files}-${digest([outside, spoiled.filter((other) => other === files).length])}`;
+  };
+}

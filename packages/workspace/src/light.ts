@@ -1,0 +1,1 @@
+export { type NxGraph, toGraph } from './graph.js';
