@@ -14,7 +14,7 @@ const done = (id, more = {}) => story(id, { passes: true, ...more });
 function workspace({ config = {}, files = {}, targets = {}, nxJson = {} } = {}) {
   const ws = keep(new Sandbox());
   const node = (name, root) => {
-    const ralph = ralphTargets({}, root, { inputs: [], deltas: [] }).targets;
+    const ralph = ralphTargets({}, root, { inputs: [], inherited: '^default', deltas: [] }).targets;
     return [name, { name, data: { root, targets: { ...ralph, test: { cache: true }, ...targets[name] } } }];
   };
   ws.write({

@@ -1,42 +1,9 @@
 import { posix } from 'node:path';
 import { RalphError } from '#config';
 import { isOtherDocument, kindOf, likeliestFirst } from './candidate.js';
+import { backlogFileNames, matches, ralphexPlans } from './file-names.js';
 import { readBacklog } from './read.js';
 import type { ReadFile } from './source.js';
-
-/** Plans share this folder with any other kind of document. */
-const ralphexPlans = 'docs/plans/*.md';
-
-/** Where tools keep a backlog, from a project's root. A `*` stands for any part of one name. */
-export const backlogFileNames = [
-  'prd.json',
-  '.ralph/prd.json',
-  'scripts/ralph/prd.json',
-  'plans/prd.json',
-  'tasks/prd.json',
-  'specs/prd.json',
-  'TASKS.json',
-  '.agent/TASKS.json',
-  'specs/TASKS.json',
-  'tasks.json',
-  'tasks/tasks.json',
-  '.taskmaster/tasks/tasks.json',
-  'ralph-workspace/progress.json',
-  'IMPLEMENTATION_PLAN.md',
-  'specs/IMPLEMENTATION_PLAN.md',
-  'fix_plan.md',
-  '@fix_plan.md',
-  '.ralph/fix_plan.md',
-  '.ralph/@fix_plan.md',
-  '.agent/task.md',
-  'tasks.md',
-  'TASKS.md',
-  'specs/tasks.md',
-  'specs/*/tasks.md',
-  '.kiro/specs/*/tasks.md',
-  'openspec/changes/*/tasks.md',
-  ralphexPlans,
-];
 
 /** The files of a checkout or of a generator's tree. Paths are relative to the workspace root. */
 export interface Folders {
@@ -87,17 +54,6 @@ export function backlogFiles(path: string, read: ReadFile): string[] {
   }
 }
 
-/** The project roots that a file would be the backlog of, by its name alone. */
-export function rootsOfBacklog(file: string): string[] {
-  const steps = file.split('/');
-  return backlogFileNames.flatMap((name) => {
-    const wanted = name.split('/');
-    const depth = steps.length - wanted.length;
-    const isMatch = depth >= 0 && wanted.every((step, index) => matches(step, steps[depth + index] ?? ''));
-    return isMatch ? steps.slice(0, depth).join('/') || '.' : [];
-  });
-}
-
 /** Says which files there are, and how to choose. */
 export function severalBacklogs(project: string, files: string[]): string {
   const key = /^[a-z_]\w*$/i.test(project) ? project : `'${project}'`;
@@ -108,6 +64,3 @@ export function severalBacklogs(project: string, files: string[]): string {
   ].join('\n');
 }
 
-function matches(pattern: string, name: string): boolean {
-  return pattern.startsWith('*') ? name.endsWith(pattern.slice(1)) : name === pattern;
-}

@@ -2,13 +2,12 @@ export type { Backlog, FileEdit, NewTask, Setback, Story, Task } from './backlog
 export { isBacklog, isNamesake } from './candidate.js';
 export { checkDependencies, checkRunnable, findCycle, foreignId } from './dependencies.js';
 export {
-  backlogFileNames,
   backlogFiles,
   findBacklogs,
   type Folders,
-  rootsOfBacklog,
   severalBacklogs,
 } from './discovery.js';
+export { backlogFileNames, rootsOfBacklog } from './file-names.js';
 export { newBacklog } from './new-backlog.js';
 export { nextTask, orderOfWork, type TaskState, taskStates } from './order.js';
 export { fetchBacklog, readBacklog, type ReadOptions } from './read.js';

@@ -1,8 +1,13 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, relative, resolve, sep } from 'node:path';
-import { findConfigFile } from './load.js';
 import { decodeText } from './text.js';
+
+export const configFileNames = ['ts', 'mts', 'js', 'mjs', 'cjs', 'cts'].map((ending) => `ralph.config.${ending}`);
+
+export function findConfigFile(workspaceRoot: string): string | undefined {
+  return configFileNames.find((name) => existsSync(join(workspaceRoot, name)));
+}
 
 const endings = ['', '.ts', '.mts', '.cts', '.js', '.mjs', '.cjs', '.json', '/index.ts', '/index.js'];
 

@@ -12,8 +12,8 @@ export {
   setMember,
 } from './json-text.js';
 export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode, reviseObject } from './json-edit.js';
-export { configFiles } from './files.js';
-export { configFileNames, findConfigFile, loadConfig } from './load.js';
+export { configFileNames, findConfigFile } from './files.js';
+export { loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';
 export { fixedPort, type Qa, type QaPage, type Serve, withPort } from './qa.js';

@@ -1,18 +1,13 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
 import type { RalphConfig } from './config.generated.js';
 import { RalphError } from './error.js';
+import { findConfigFile } from './files.js';
 import { describeLoadError } from './load-error.js';
 import { formatPath } from './problems.js';
 import { decodeText } from './text.js';
 import { findConfigProblems } from './validate.js';
-
-export const configFileNames = ['ts', 'mts', 'js', 'mjs', 'cjs', 'cts'].map((ending) => `ralph.config.${ending}`);
-
-export function findConfigFile(workspaceRoot: string): string | undefined {
-  return configFileNames.find((name) => existsSync(join(workspaceRoot, name)));
-}
 
 /** Reads the workspace's config afresh, since Nx's daemon outlives edits to it. No file is an empty config. */
 export async function loadConfig(workspaceRoot: string): Promise<RalphConfig> {

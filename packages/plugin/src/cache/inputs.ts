@@ -1,9 +1,11 @@
 import { posix } from 'node:path';
 import type { NxJsonConfiguration } from '@nx/devkit';
 import { type Backlog, readBacklog } from '#backlog';
-import { configFiles, formatJson, loadConfig, type RalphConfig } from '#config';
+import { formatJson, type RalphConfig } from '#config';
+import { configFiles } from '#light/config';
 import { checkoutFolders, type Graph, layersOf, locateProject, type Project } from '#light/loop';
 import { type NxGraph, toGraph } from '#light/workspace';
+import { rememberedConfig } from '../inference/config.js';
 import { readsOfCommand } from './command-reads.js';
 import { Files } from './files.js';
 import { dependenciesByRoot } from './imports.js';
@@ -34,7 +36,7 @@ export class Inputs {
 
   static async take(root: string, nxGraph: NxGraph, json: NxJsonConfiguration): Promise<Inputs> {
     const graph = toGraph(nxGraph);
-    const [files, config] = await Promise.all([Files.list(root, graph), loadConfig(root)]);
+    const [files, config] = await Promise.all([Files.list(root, graph), rememberedConfig(root)]);
     return new Inputs({ graph: nxGraph, json }, graph, config, files, await dependenciesByRoot(files, graph));
   }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { CreateNodesContextV2, CreateNodesResultV2 } from '@nx/devkit';
-import { rootsOfBacklog } from '#backlog';
-import { loadConfig } from '#config';
+import { rootsOfBacklog } from '#light/backlog';
+import { rememberedConfig } from './config.js';
 import { projectFiles } from './inputs.js';
 import { findProjects } from './projects.js';
 import { type RalphPluginOptions, ralphTargets } from './targets.js';
@@ -12,7 +12,7 @@ export async function infer(
   options: RalphPluginOptions | undefined,
   { workspaceRoot, nxJsonConfiguration }: CreateNodesContextV2,
 ): Promise<CreateNodesResultV2> {
-  const config = await loadConfig(workspaceRoot).catch(() => undefined);
+  const config = await rememberedConfig(workspaceRoot).catch(() => undefined);
   const rootsWithInputs = new Set(files.flatMap(rootsOfInput));
   const projects = await findProjects(workspaceRoot, files);
   const configured = new Set(Object.keys(config?.projects ?? {}));

@@ -2,11 +2,14 @@ import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
 import type { NxJsonConfiguration, TargetConfiguration } from '@nx/devkit';
-import { configFiles, type ProjectConfig, type RalphConfig } from '#config';
+import type { ProjectConfig, RalphConfig } from '#config';
+import { configFiles } from '#light/config';
 
 export interface ProjectFiles {
   /** What selects the project for `nx affected`. */
   inputs: string[];
+  /** The same of its dependencies. */
+  inherited: string;
   /** Where its delta may be. */
   deltas: string[];
 }
@@ -21,7 +24,7 @@ export function projectFiles(
 ): (root: string, own: ProjectConfig | undefined) => ProjectFiles {
   // Were a delta among the inputs, writing it would make the next run a miss.
   const sources = ['{projectRoot}/**/*', `!{projectRoot}/**/${delta}`];
-  const inherited = knowsDependencyFiles() ? [`^{projectRoot}/**/!(${delta})`] : ['^default'];
+  const inherited = knowsDependencyFiles() ? `^{projectRoot}/**/!(${delta})` : '^default';
   const shared = ['ralph.config.*', ...configFiles(workspaceRoot).slice(1), 'specs/**/*.{md,markdown}'];
   const sharedLayers = filesOfLayers(workspaceRoot, config?.verify, nxJson);
   return (root, own) => {
@@ -40,10 +43,10 @@ export function projectFiles(
       inputs: [
         ...sources,
         ...(root === '.' ? ['!{projectRoot}/.nx-ralph/**/*'] : []),
-        ...inherited,
         ...[...new Set(outside)].map((path) => `{workspaceRoot}/${path}`),
         ...(own?.models || own?.context ? [`!{workspaceRoot}/**/${delta}`] : []),
       ],
+      inherited,
       deltas: folders.map((folder) => `{workspaceRoot}/${posix.join(folder, delta)}`),
     };
   };

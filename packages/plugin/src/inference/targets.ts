@@ -17,8 +17,8 @@ export const defaultTargetNames = {
 export function ralphTargets(
   options: RalphPluginOptions | undefined,
   root: string,
-  { inputs, deltas }: ProjectFiles,
-): Pick<ProjectConfiguration, 'targets' | 'metadata'> {
+  { inputs, inherited, deltas }: ProjectFiles,
+): Pick<ProjectConfiguration, 'targets' | 'metadata' | 'namedInputs'> {
   const names = { ...defaultTargetNames, ...options };
   const draftName = `${names.planTargetName}-draft`;
   const target = (executor: string, description: string): TargetConfiguration => ({
@@ -32,21 +32,21 @@ export function ralphTargets(
     inputs: [{ env: keyVariable(kind, root) }, { runtime: probeCommand }, ...files],
     outputs: kind === 'sync' ? deltas : [`{workspaceRoot}/${receiptPath(kind, root)}`],
   });
+  const files = ['ralph', inherited];
   const targets = {
     // Planners share a worktree. Only the draft is cached, since a hit must not put an old backlog back.
     [names.planTargetName]: {
       ...target('plan', 'Add the gaps between specs and code to the backlog'),
-      inputs,
       dependsOn: [draftName],
       parallelism: false,
     },
     // Its key stands for its files, since Nx cannot leave the backlog out of them.
     [draftName]: { ...cached('draft', "Get the planner's answer, and change no backlog", []), parallelism: false },
-    [names.buildTargetName]: cached('build', 'Work through the backlog with a coding agent', inputs),
+    [names.buildTargetName]: cached('build', 'Work through the backlog with a coding agent', files),
     [names.reviewTargetName]: { ...target('review', 'Have an agent review an existing branch'), parallelism: false },
-    [names.verifyTargetName]: cached('verify', 'Run the verify layers and the checks of finished tasks', inputs),
-    [names.syncTargetName]: cached('sync', "Compare the spec's models with the code", inputs),
+    [names.verifyTargetName]: cached('verify', 'Run the verify layers and the checks of finished tasks', files),
+    [names.syncTargetName]: cached('sync', "Compare the spec's models with the code", files),
     [names.statusTargetName]: target('status', 'Show the state of the backlog'),
   };
-  return { targets, metadata: { targetGroups: { Ralph: Object.keys(targets) } } };
+  return { targets, namedInputs: { ralph: inputs }, metadata: { targetGroups: { Ralph: Object.keys(targets) } } };
 }

@@ -1,0 +1,1 @@
+export { rootsOfBacklog } from './file-names.js';

@@ -1,0 +1,1 @@
+export { configFiles } from './files.js';
