@@ -11,10 +11,13 @@ const importsPointDown = packages.map((name, index) => ({
     'no-restricted-imports': [
       'error',
       {
-        paths: packages.slice(0, index + 1).flatMap((above) => [`#${above}`, `#light/${above}`]).map((entry) => ({
-          name: entry,
-          message: `Imports point down the list: ${packages.join(', ')}.`,
-        })),
+        paths: packages
+          .slice(0, index + 1)
+          .flatMap((above) => [`#${above}`, `#light/${above}`])
+          .map((entry) => ({
+            name: entry,
+            message: `Imports point down the list: ${packages.join(', ')}.`,
+          })),
         patterns: [{ regex: `\\.\\./(${packages.join('|')})/src/`, message: 'Import another package as #name.' }],
       },
     ],

@@ -4,8 +4,10 @@ import { defaultExclude, defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 
 const resolve = {
-  alias: [{ find: /^#(\w+)$/, replacement: fileURLToPath(new URL('packages/$1/src/index.ts', import.meta.url)) },
-{ find: /^#light\/(\w+)$/, replacement: fileURLToPath(new URL('packages/$1/src/light.ts', import.meta.url)) }],
+  alias: [
+    { find: /^#(\w+)$/, replacement: fileURLToPath(new URL('packages/$1/src/index.ts', import.meta.url)) },
+    { find: /^#light\/(\w+)$/, replacement: fileURLToPath(new URL('packages/$1/src/light.ts', import.meta.url)) },
+  ],
 };
 
 const globalSetup = 'test/support/global-setup.ts';

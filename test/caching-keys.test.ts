@@ -147,7 +147,10 @@ test('a layer brings its own inputs, and those of the tasks before it', async ()
   expect(new Set(keys).size).toBe(3);
 
   const probe = (env) =>
-    execaSync(process.execPath, [join(import.meta.dirname, '../dist/plugin/src/cache/probe.js')], { env, extendEnv: false }).stdout;
+    execaSync(process.execPath, [join(import.meta.dirname, '../dist/plugin/src/cache/probe.js')], {
+      env,
+      extendEnv: false,
+    }).stdout;
   const seen = { ...ws.env, [keysVariable]: process.env[keysVariable] };
   expect(probe(seen)).toBe(probe(seen));
   expect(probe({ ...seen, REGION: 'from a .env file' })).not.toBe(probe(seen));
@@ -185,7 +188,9 @@ test('a build has a lasting key only while nothing is owed', async () => {
   const ws = workspace({ config: { projects: { app: { backlog: 'prd.local.json' } } } });
   const backlog = (...userStories) => ws.write({ 'prd.local.json': { userStories } });
   const journal = (entry) =>
-    ws.write({ '.git/nx-ralph/root/journal.jsonl': entry && `${JSON.stringify({ version: 1, ...entry })}\n` });
+    ws.write({
+      '.git/nx-ralph/root/projects/app/journal.jsonl': entry && `${JSON.stringify({ version: 1, ...entry })}\n`,
+    });
   backlog(done('A'), story('B'));
   expect(await ws.key('build')).toBeUndefined();
   backlog(done('A'));
@@ -198,7 +203,7 @@ test('a build has a lasting key only while nothing is owed', async () => {
     journal(entry);
     expect(await ws.key('build'), JSON.stringify(entry)).toBeUndefined();
   }
-  journal({ end: { project: 'other', since: 'c0ffee' } });
+  journal(null);
   expect(await ws.key('build')).toBe(finished);
 
   for (const flag of ['--branch=night', '--dry-run', '--task A', '--retryFailed'])
@@ -214,7 +219,7 @@ test("a story's QA that only the journal knows of keeps the build a miss", async
   const ws = workspace({ files: { 'apps/app/prd.json': { userStories: [done('A', { story: 'S1' })] } } });
   expect(await ws.key('build')).toBeDefined();
   const entry = { version: 1, story: { project: 'app', id: 'S1', check: { stage: 'owed' } } };
-  ws.write({ '.git/nx-ralph/root/journal.jsonl': `${JSON.stringify(entry)}\n` });
+  ws.write({ '.git/nx-ralph/root/projects/app/journal.jsonl': `${JSON.stringify(entry)}\n` });
   expect(await ws.key('build')).toBeUndefined();
 });
 
@@ -226,7 +231,11 @@ test('no key lasts in a command whose build or plan may change what it stands fo
   const alone = await ws.key();
   for (const args of ['run-many -t ralph-build ralph-verify -p app', 'affected -t ralph-plan,ralph-verify'])
     expect(await ws.key('verify', args), args).toBe(alone);
-  const writing = ['-t ralph-build ralph-verify', '-t ralph-verify ci -p app', '-t ralph-plan ralph-verify --regenerate'];
+  const writing = [
+    '-t ralph-build ralph-verify',
+    '-t ralph-verify ci -p app',
+    '-t ralph-plan ralph-verify --regenerate',
+  ];
   for (const args of writing) expect(await ws.key('verify', `run-many ${args}`), args).toBeUndefined();
   for (const kind of ['sync', 'draft'])
     expect(await ws.key(kind, 'run-many --targets=ralph-build,ralph-sync,ralph-plan')).toBeUndefined();

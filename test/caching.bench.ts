@@ -10,7 +10,11 @@ function manyProjects(count) {
     const root = `many/p${index}`;
     const targets = { test: { executor: 'nx:noop', cache: true }, idle: { command: 'true', cache: true } };
     return Object.entries({
-      [`${root}/project.json`]: { name: `p${index}`, implicitDependencies: index % 5 ? [`p${index - 1}`] : [], targets },
+      [`${root}/project.json`]: {
+        name: `p${index}`,
+        implicitDependencies: index % 5 ? [`p${index - 1}`] : [],
+        targets,
+      },
       [`${root}/prd.json`]: { userStories: [story('A', { passes: true }), story('B')] },
       [`${root}/specs/feature.md`]: `# Feature ${index}\n`,
       ...Object.fromEntries([1, 2, 3].map((n) => [`${root}/src/file${n}.js`, `import './file1.js';\n// ${index}\n`])),
@@ -65,7 +69,9 @@ test.each(['off', 'on'])('the graph of 500 projects takes at most 1.3 times as l
     'with the plugin': graphOf(ws),
     without: graphOf(bare),
   });
-  expect(JSON.parse((await ws.nx(['show', 'projects', '--json', '--with-target=ralph-build'])).output)).toHaveLength(500);
+  expect(JSON.parse((await ws.nx(['show', 'projects', '--json', '--with-target=ralph-build'])).output)).toHaveLength(
+    500,
+  );
   expect(ratio).toBeLessThanOrEqual(1.3);
 });
 

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { breakCart, exits, leanShop, mendCart, story } from './support/fixture.js';
 import { hitsOf, useDaemon } from './support/hits.js';
@@ -24,7 +26,12 @@ test.each(['off', 'on'])('with the daemon %s, finished work is a hit until it is
 
   ws.write({ '.nx-ralph': null, [delta]: null, 'apps/other/src/shout.js': 'export {};\n' });
   expect(await hitsOf(ws, all)).toEqual(allHits);
-  expect([ws.report(), ws.read(delta), ws.states(), ws.out('verified')]).toEqual([report, written, { A: 'done' }, runs]);
+  expect([ws.report(), ws.read(delta), ws.states(), ws.out('verified')]).toEqual([
+    report,
+    written,
+    { A: 'done' },
+    runs,
+  ]);
   expect(ws.exists(report.verify[0].log)).toBe(true);
   expect(ws.git('status', '--short')).toBe(' M apps/other/src/shout.js');
 
@@ -45,12 +52,7 @@ test.each(['off', 'on'])('with the daemon %s, finished work is a hit until it is
 });
 
 test('a pass beside a build is not stored for the old code, and cached targets of your own are refused there', async () => {
-  const landed = 'until [ -e "$OUT/go" ] || grep -q true "$CHECKOUT/apps/app/prd.json"; do sleep 0.05; done';
-  const ws = leanShop({
-    config,
-    files: { 'verify.sh': `[ -n "$CI" ] || ${landed}\n${files['verify.sh']}` },
-    scripts: { A: mendCart },
-  });
+  const ws = leanShop({ config, files, scripts: { A: mendCart } });
   ws.sh(breakCart);
   ws.commit();
   const broken = ws.git('rev-parse', 'HEAD');
@@ -60,16 +62,31 @@ test('a pass beside a build is not stored for the old code, and cached targets o
   expect([ws.calls(), ws.git('branch', '--show-current')]).toEqual([[], 'main']);
 
   await exits(0, ws.nx(['run-many', '-t', 'ralph-build', 'ralph-verify']));
+  expect(ws.report()).toMatchObject({ target: 'verify', passed: true, tasks: [{ id: 'A', state: 'done' }] });
   ws.git('reset', '--hard', broken);
-  ws.signal('go');
   expect(await exits(1, ws.nx(['run', 'app:ralph-verify']))).toContain('app failed verification');
+});
+
+test('a pass for files that changed meanwhile is not used again', async () => {
+  const ws = leanShop({ config, files: { 'verify.sh': `sh "$OUT/meanwhile"\n${files['verify.sh']}` } });
+  const meanwhile = (script) => {
+    ws.sh(breakCart);
+    writeFileSync(join(ws.folder, 'meanwhile'), script);
+  };
+  meanwhile(mendCart);
+  await hitsOf(ws, 'run app:ralph-verify');
+  meanwhile(`${mendCart}; git commit -q --allow-empty -m 'fix: cart'`);
+  expect(await exits(1, ws.nx(['run', 'app:ralph-verify']))).toContain('The checkout moved to other code');
 });
 
 test('renamed targets are cached, and one whose caching was written by hand is refused', async () => {
   const ws = leanShop({ config, files, tasks: [story('A', { passes: true })] });
   const project = ws.json('apps/app/project.json');
   ws.write({
-    'nx.json': { ...ws.json('nx.json'), plugins: [{ plugin: 'nx-ralph/plugin', options: { verifyTargetName: 'prove' } }] },
+    'nx.json': {
+      ...ws.json('nx.json'),
+      plugins: [{ plugin: 'nx-ralph/plugin', options: { verifyTargetName: 'prove' } }],
+    },
     'apps/app/project.json': {
       ...project,
       targets: {

@@ -50,7 +50,8 @@ test('a second clone is all hits and calls no model, and nothing of an attempt s
   Object.assign(ws.env, cache.env);
   const clone = shop({ commit: false });
   Object.assign(clone.env, cache.env);
-  const pull = (ref) => clone.sh(`git fetch -q '${ws.root}' ${ref} && git reset -q --hard FETCH_HEAD && git clean -fdq`);
+  const pull = (ref) =>
+    clone.sh(`git fetch -q '${ws.root}' ${ref} && git reset -q --hard FETCH_HEAD && git clean -fdq`);
   clone.git('init', '-q');
   const backlog = 'apps/app/IMPLEMENTATION_PLAN.md';
 

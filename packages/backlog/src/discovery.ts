@@ -63,4 +63,3 @@ export function severalBacklogs(project: string, files: string[]): string {
     `Name the one to use in ralph.config.ts, such as projects: { ${key}: { backlog: '${files[0]}' } }.`,
   ].join('\n');
 }
-

@@ -1,12 +1,7 @@
 export type { Backlog, FileEdit, NewTask, Setback, Story, Task } from './backlog.js';
 export { isBacklog, isNamesake } from './candidate.js';
 export { checkDependencies, checkRunnable, findCycle, foreignId } from './dependencies.js';
-export {
-  backlogFiles,
-  findBacklogs,
-  type Folders,
-  severalBacklogs,
-} from './discovery.js';
+export { backlogFiles, findBacklogs, type Folders, severalBacklogs } from './discovery.js';
 export { backlogFileNames, rootsOfBacklog } from './file-names.js';
 export { newBacklog } from './new-backlog.js';
 export { nextTask, orderOfWork, type TaskState, taskStates } from './order.js';

@@ -21,7 +21,11 @@ export async function finishedAmong(root: string, projects: Project[], defaultBa
   return new Set(entries.flatMap(({ project, isFinished }) => (isFinished ? project : [])));
 }
 
-function standingOf(root: string, project: Project, repository: Repository): { isFinished: boolean; branchName?: string } {
+function standingOf(
+  root: string,
+  project: Project,
+  repository: Repository,
+): { isFinished: boolean; branchName?: string } {
   try {
     const backlog = backlogInCheckout(root, project);
     if (!backlog) return { isFinished: true };

@@ -50,8 +50,7 @@ export class Environments {
       withheld.some(({ [name]: value }) => value !== undefined && (value === this.env[name] || value.includes('$')));
     const env = without(
       this.here().env,
-      (name) =>
-        launcherVariable.test(name) || isFromDotEnv(name) || remoteCacheVariable.test(name),
+      (name) => launcherVariable.test(name) || isFromDotEnv(name) || remoteCacheVariable.test(name),
     );
     const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
     // A gate must not pass with a program that the commit no longer provides. An agent's CLI may live in such a folder.

@@ -15,11 +15,9 @@ export interface PlanDraft {
   seen: Placed[];
   answer: PlanAnswer;
   /**
-   * Set from the planner's answer until its first merge, which reports the cost.
+   * What the answer cost, until its first merge has said so.
    */
-  unreported?: {
-    costUsd?: number;
-  };
+  unreported?: import('../usage.js').Usage;
   /**
    * The file that the merges went into.
    */

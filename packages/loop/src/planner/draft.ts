@@ -16,7 +16,11 @@ export function readDraft(session: Session): PlanDraft | undefined {
  * Another clone's draft, as this one would have it. If the backlog shows any of its tasks, it was merged there, and the
  * rest were removed or retitled on purpose. If it has open tasks that the planner never saw, the answer may repeat them.
  */
-export function adoptDraft(text: string | undefined, backlog: Backlog | undefined, merges: Placed[][]): PlanDraft | undefined {
+export function adoptDraft(
+  text: string | undefined,
+  backlog: Backlog | undefined,
+  merges: Placed[][],
+): PlanDraft | undefined {
   const draft = text === undefined ? undefined : parseDraft(text);
   if (!draft) return undefined;
   const tasks = backlog?.tasks ?? [];

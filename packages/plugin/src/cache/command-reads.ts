@@ -85,7 +85,8 @@ function runsOtherProjects({ program, args }: Invocation): boolean {
 
 /** The words of a script that could be paths, but for those that it writes to. A shell script's are known already. */
 function pathsIn(script: string, text: string): string[] {
-  if (/\.(ba|z)?sh$/.test(script)) return parseShell(text).flatMap(({ words }) => words.filter(isAssignment).map(valueOf));
+  if (/\.(ba|z)?sh$/.test(script))
+    return parseShell(text).flatMap(({ words }) => words.filter(isAssignment).map(valueOf));
   const unwritten = text.replace(/\b(append|write)File(Sync)?\([^,]*/g, '');
   return [...unwritten.matchAll(/['"`]([\w@./-]*\w[\w@./*-]*)['"`]/g)].map(([, word = '']) => word);
 }

@@ -115,7 +115,8 @@ export class Files {
     if (known !== undefined && !known.startsWith('120000')) return known;
     const [file, stats] = [resolve(this.root, path), this.stats(path)];
     let id = '';
-    if (stats?.isDirectory()) id = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : this.digestOf(this.#walk(path));
+    if (stats?.isDirectory())
+      id = lstatSync(file).isSymbolicLink() ? readlinkSync(file) : this.digestOf(this.#walk(path));
     else if (stats && stats.size > largestRead) id = `${stats.size} ${stats.mtimeMs}`;
     else if (stats?.isFile()) {
       const hash = createHash(this.algorithm).update(`blob ${stats.size}\0`).update(readFileSync(file));

@@ -63,7 +63,9 @@ export class Inputs {
       [layersOf(settings), settings.services, settings.models, backlogFiles, contexts],
       kind === 'sync' ? contextFiles.map((file) => this.#ownFormatOf(file)) : [],
     ];
-    const ofConfig = config.flatMap((file) => this.#once(`env ${file}`, () => variablesNamedIn(this.files.read(file) ?? '')));
+    const ofConfig = config.flatMap((file) =>
+      this.#once(`env ${file}`, () => variablesNamedIn(this.files.read(file) ?? '')),
+    );
     // A secret that the config hands to an agent decides no result, and differs between machines.
     const variables = [...reads.variables, ...ofConfig.filter((one) => !/KEY|TOKEN|SECRET|PASSWORD/i.test(one))];
     return { files: digest(parts), variables: [...new Set(variables)].sort(), runtime: [...reads.runtime].sort() };
@@ -75,7 +77,9 @@ export class Inputs {
     const backlog = this.#backlogOf(project);
     const commands = [
       ...(backlog?.gates ?? []),
-      ...(backlog?.tasks ?? []).flatMap(({ status, verification }) => (status === 'done' && verification?.command) || []),
+      ...(backlog?.tasks ?? []).flatMap(
+        ({ status, verification }) => (status === 'done' && verification?.command) || [],
+      ),
       ...[settings.services.up, settings.services.down].flatMap((command) => command ?? []),
     ].map((command) => ({ command, cwd: '.' }));
     for (const { target, command, cache } of layersOf(settings)) {
@@ -98,7 +102,10 @@ export class Inputs {
   /** The backlog is left out, as it is from the draft's own key, which has the last word on a draft that Nx hands over. */
   #forDraft(project: Project): string {
     const { root, settings, specFolders, contexts, planTemplates, agentGuides } = project;
-    const records = this.#once('records', () => new Set([...this.graph.keys()].flatMap((name) => this.project(name).backlogFiles)));
+    const records = this.#once(
+      'records',
+      () => new Set([...this.graph.keys()].flatMap((name) => this.project(name).backlogFiles)),
+    );
     const digestOf = (paths: string[]): string => this.#digestOf(paths.filter((path) => !records.has(path)));
     const named = [...specFolders, ...contexts, ...planTemplates, ...agentGuides, project.learnings];
     const { name, model, command, args } = settings.planner;
@@ -136,7 +143,9 @@ export class Inputs {
   }
 
   #ofHome(home: string): string {
-    return this.#once(`home ${home}`, () => this.#digestOf([...this.files.visibleIn(home), ...this.files.ignoredIn(home)]));
+    return this.#once(`home ${home}`, () =>
+      this.#digestOf([...this.files.visibleIn(home), ...this.files.ignoredIn(home)]),
+    );
   }
 
   #ofGlob(glob: string): string {

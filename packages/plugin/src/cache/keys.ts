@@ -29,7 +29,10 @@ async function keysFor(context: PreTasksExecutionContext): Promise<Record<string
   const targetsOf = (name: string): TargetConfiguration[] => Object.values(graph.nodes[name]?.data.targets ?? {});
   const having = (kind: Kind, names: string[]): string[] =>
     executors.has(kind) ? names.filter((name) => targetsOf(name).some((target) => kindOf(target) === kind)) : [];
-  const [inputs, head] = await Promise.all([Inputs.take(root, graph, nxJson), new Git(root).ask(['rev-parse', 'HEAD'])]);
+  const [inputs, head] = await Promise.all([
+    Inputs.take(root, graph, nxJson),
+    new Git(root).ask(['rev-parse', 'HEAD']),
+  ]);
 
   const [buildHasOptions, planHasOptions] = [hasOptions('build', args), hasOptions('plan', args)];
   const builds = having('build', projects);

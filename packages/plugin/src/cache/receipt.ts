@@ -19,7 +19,8 @@ const isReport = (name: string): boolean => !/^(plan-draft|interview)\.json$|\.t
 
 /** A finished build stands for all the runs that led to it, and a verification for its own reports and logs alone. */
 export function reportsOf(root: string, folder: string, kind: Kind, startedAt: number): Receipt['files'] {
-  const stats = (path: string): ReturnType<typeof statSync> => statSync(join(root, folder, path), { throwIfNoEntry: false });
+  const stats = (path: string): ReturnType<typeof statSync> =>
+    statSync(join(root, folder, path), { throwIfNoEntry: false });
   const children = (path: string): string[] =>
     stats(path)?.isDirectory() ? readdirSync(join(root, folder, path)).map((name) => posix.join(path, name)) : [];
   const isNew = (path: string): boolean => Number(stats(path)?.mtimeMs) >= startedAt;

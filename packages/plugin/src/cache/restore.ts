@@ -28,7 +28,11 @@ export function restore(root: string, kind: 'build' | 'verify', { folder, files 
     // These say how things stand, and the hit knows that. Any other may hold the record of runs since.
     const isReplaced = name === 'status.json' || (kind === 'verify' && name.endsWith('.xml'));
     const text =
-      present === undefined || isReplaced ? stored : name === 'qa_report.json' ? mergeQa(kind, present, stored) : present;
+      present === undefined || isReplaced
+        ? stored
+        : name === 'qa_report.json'
+          ? mergeQa(kind, present, stored)
+          : present;
     if (text !== present) writeWhole(file, text);
   }
 }

@@ -24,15 +24,18 @@ export function checkNoPoisoning({ projectName = '', targetName, projectGraph, t
   const builds = tasks.filter((task) => executor(task) === 'build');
   const later = tasks.filter((task) => exposed.includes(task) || ['verify', 'sync'].includes(executor(task) ?? ''));
   const names = [...new Set(exposed.map(({ target }) => target.target))].join(', ');
-  throw new RalphError([
-    `Nx has hashed ${names} already, and would cache what it finds after ${targetName} as a result of the code before.`,
-    'Nothing was changed. Run these one after the other:',
-    `  ${commandOf(builds)}`,
-    `  ${commandOf(later)}`,
-  ].join('\n'));
+  throw new RalphError(
+    [
+      `Nx has hashed ${names} already, and would cache what it finds after ${targetName} as a result of the code before.`,
+      'Nothing was changed. Run these one after the other:',
+      `  ${commandOf(builds)}`,
+      `  ${commandOf(later)}`,
+    ].join('\n'),
+  );
 }
 
 function commandOf(tasks: Task[]): string {
-  const list = (part: 'target' | 'project'): string => [...new Set(tasks.map(({ target }) => target[part]))].sort().join(',');
+  const list = (part: 'target' | 'project'): string =>
+    [...new Set(tasks.map(({ target }) => target[part]))].sort().join(',');
   return `nx run-many -t ${list('target')} -p ${list('project')}`;
 }

@@ -14,7 +14,10 @@ export interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
   __unparsed__?: string[];
 }
 
-export default function buildExecutor(options: ExecutorOptions, context: ExecutorContext): Promise<{ success: boolean }> {
+export default function buildExecutor(
+  options: ExecutorOptions,
+  context: ExecutorContext,
+): Promise<{ success: boolean }> {
   return cached(context, () => runBuild(options, context));
 }
 
@@ -31,8 +34,8 @@ function runBuild(
         writeStatus(folder, name, { ...event.summary, backlog });
     };
     return inCompany(session, context, (company) => {
-if (!options.dryRun) checkNoPoisoning(context);
-return build({ ...session, emit, company }, options);
-});
+      if (!options.dryRun) checkNoPoisoning(context);
+      return build({ ...session, emit, company }, options);
+    });
   });
 }

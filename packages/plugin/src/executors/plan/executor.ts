@@ -17,9 +17,11 @@ export default function planExecutor(
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
   const skipCache = [process.env.NX_SKIP_NX_CACHE, process.env.NX_DISABLE_NX_CACHE].includes('true');
-  return cached(context, () => inSession(context, { agent, role: 'planner' }, async (session) => {
-    const shared = readReceipt(join(context.root, receiptPath('draft', session.project.root)))?.files.draft;
-    await plan(session, { ...options, skipCache, shared });
-    return true;
-  }));
+  return cached(context, () =>
+    inSession(context, { agent, role: 'planner' }, async (session) => {
+      const shared = readReceipt(join(context.root, receiptPath('draft', session.project.root)))?.files.draft;
+      await plan(session, { ...options, skipCache, shared });
+      return true;
+    }),
+  );
 }

@@ -21,5 +21,7 @@ export default function reviewExecutor(
     base: asTyped('--base', base, args),
     task: asTyped('--task', task, args),
   };
-  return cached(context, () => inSession(context, { agent, role: 'reviewer' }, (session) => reviewBranch(session, options)));
+  return cached(context, () =>
+    inSession(context, { agent, role: 'reviewer' }, (session) => reviewBranch(session, options)),
+  );
 }
