@@ -31,3 +31,7 @@ export { readStatus, type Status } from './status.js';
 export { describeStop } from './summary.js';
 export { verify } from './verify.js';
 export type * from './workspace.js';
+export { addressOf, forgeAt, pushRemote } from './pull-request/address.js';
+export type { BranchWork, ProjectWork } from './pull-request/branch-work.js';
+export type { ForgeName, Proposal } from './pull-request/forge.js';
+export { type PullRequestOptions, withPullRequest } from './pull-request/pull-request.js';

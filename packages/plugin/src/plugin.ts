@@ -40,9 +40,11 @@ export const preTasksExecution: PreTasksExecution<RalphPluginOptions> = async (o
   else if (env.NX_RALPH_KEYS) env.NX_RALPH_KEYS = '';
 };
 
-export const postTasksExecution: PostTasksExecution<RalphPluginOptions> = async (_options, context) => {
+export const postTasksExecution: PostTasksExecution<RalphPluginOptions> = async (options, context) => {
   const hasReceipts = Object.values(context.taskResults).some(
     ({ task, status }) => status.includes('cache') && task.outputs.some((path) => path.startsWith('.nx-ralph/')),
   );
   if (hasReceipts) (await import('./cache/restore.js')).restoreReports(context);
+  // A cache hit runs no executor, so only a hook sees every result.
+  if (process.env.RALPH_CI_REPORTS === 'true') (await import('./ci-reports.js')).writeCiReports(options, context);
 };

@@ -6,3 +6,8 @@ export { reviewLogger } from './review-log.js';
 export { statusLines, writeStatus } from './status.js';
 export { terminalReporter } from './terminal.js';
 export { ReportFolder } from './folder.js';
+export type { TargetResult } from './ci-cases.js';
+export { jobSummary } from './job-summary.js';
+export { junit } from './junit.js';
+export { describePullRequest } from './pull-request.js';
+export { savedReports } from './saved-reports.js';

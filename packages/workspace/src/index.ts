@@ -1,2 +1,3 @@
 export { toGraph } from './graph.js';
 export { openWorkspace } from './workspace.js';
+export { packageManagerOf } from './package-manager.js';

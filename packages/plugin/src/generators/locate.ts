@@ -19,7 +19,11 @@ export function unknownProject(name: string, known: Iterable<string>): RalphErro
 
 /** The command that runs one of the plugin's targets, under the name that nx.json gives it. */
 export function commandFor(tree: Tree, project: string, target: keyof RalphPluginOptions): string {
+  return `nx run ${project}:${targetName(tree, target)}`;
+}
+
+export function targetName(tree: Tree, target: keyof RalphPluginOptions): string {
   const entry = readNxJson(tree)?.plugins?.find((one) => typeof one === 'object' && one.plugin === 'nx-ralph/plugin');
   const options = typeof entry === 'object' ? (entry.options as RalphPluginOptions | undefined) : undefined;
-  return `nx run ${project}:${options?.[target] ?? defaultTargetNames[target]}`;
+  return options?.[target] ?? defaultTargetNames[target];
 }

@@ -1,14 +1,16 @@
 import type { ExecutorContext } from '@nx/devkit';
-import { build, type BuildOptions } from '#loop';
+import { build, type PullRequestOptions } from '#loop';
 import { writeStatus } from '#report';
 import { asTyped } from '../as-typed.js';
 import { cached } from '../cached.js';
 import { inCompany } from '../company.js';
 import { checkNoPoisoning } from '../poisoning.js';
 import { inSession } from '../session.js';
+import { unattended } from './unattended.js';
 
-export interface ExecutorOptions extends Omit<BuildOptions, 'task' | 'branch'> {
+export interface ExecutorOptions extends Omit<PullRequestOptions, 'task' | 'branch'> {
   agent?: string;
+  maxMinutes?: number;
   task?: string | number;
   branch?: string | number;
   __unparsed__?: string[];
@@ -35,7 +37,7 @@ function runBuild(
     };
     return inCompany(session, context, (company) => {
       if (!options.dryRun) checkNoPoisoning(context);
-      return build({ ...session, emit, company }, options);
+      return unattended({ ...session, emit, company }, options, build);
     });
   });
 }

@@ -1,0 +1,23 @@
+import { type PullRequestOptions, type Session, withPullRequest } from '#loop';
+import { describePullRequest } from '#report';
+
+/** Builds with the flags that a scheduled job needs: `--pr` and `--maxMinutes`. */
+export function unattended<Options extends PullRequestOptions & { maxMinutes?: number }>(
+  session: Session,
+  options: Options,
+  build: (session: Session, options: Options) => Promise<boolean>,
+): Promise<boolean> {
+  return withPullRequest(
+    withTimeLimit(session, options.maxMinutes),
+    options,
+    (work, current) => describePullRequest(session.workspace.root, work, current),
+    (guarded) => build(guarded, options),
+  );
+}
+
+function withTimeLimit(session: Session, minutes: number | undefined): Session {
+  if (minutes === undefined) return session;
+  const { settings } = session.project;
+  const limits = { ...settings.limits, runSeconds: Math.min(minutes * 60, settings.limits.runSeconds ?? Infinity) };
+  return { ...session, project: { ...session.project, settings: { ...settings, limits } } };
+}

@@ -1,0 +1,70 @@
+import { Document } from 'yaml';
+import type { Setup } from './setup.js';
+
+// The shell that both providers run. Whatever comes from an event or from the project graph arrives in a variable.
+
+/** Nx 24 would keep its cache under the home folder, and names the cache's database after the machine. */
+export const cacheVariables = {
+  NX_CACHE_DIRECTORY: '.nx/cache',
+  NX_WORKSPACE_DATA_DIRECTORY: '.nx/workspace-data',
+  NX_DB_NAME: 'ci',
+  NX_MAX_CACHE_SIZE: '1GB',
+};
+
+export const jobVariables = { RALPH_CI_REPORTS: 'true', HUSKY: '0' };
+
+const lastVerified = '.nx/workspace-data/ralph-verified';
+
+/** The rest of the data folder holds file hashes by modification time, which mean nothing in another clone. */
+export function cachePaths({ prefix }: Setup): string[] {
+  return ['.nx/cache', '.nx/workspace-data/*.db*', lastVerified].map((path) => prefix + path);
+}
+
+export function verifyScript({ nx, targets }: Setup): string {
+  return `# A push is compared with the last commit that passed, so that a later one cannot hide a failure.
+base="\${RALPH_BASE:-$(cat ${lastVerified} 2>/dev/null || true)}"
+if git merge-base --is-ancestor "$base" HEAD 2>/dev/null; then
+  set -- affected --base="$base" --head=HEAD
+else
+  set -- run-many
+fi
+failed=false
+${nx} "$@" -t ${quoted(targets.verify)} || failed=true
+${nx} "$@" -t ${quoted(targets.sync)} --check || failed=true
+if "$failed"; then exit 1; fi
+if [ -z "$RALPH_BASE" ]; then git rev-parse HEAD > ${lastVerified}; fi
+`;
+}
+
+export function projectsCommand({ nx, targets }: Setup): string {
+  return `${nx} show projects --withTarget=${quoted(targets.build)} --json`;
+}
+
+export function gitScript(login: { user: string; variable: string; server: string; email: string }): string {
+  return `git config user.name nx-ralph
+git config user.email "${login.email}"
+# The config names the variable and does not hold the token. Agents and gates do not get that variable.
+git config "credential.$${login.server}.helper" "!f() { echo username=${login.user}; echo password=\\$${login.variable}; }; f"
+`;
+}
+
+export function buildCommand({ nx, targets, provider }: Setup, minutes: number): string {
+  return `${nx} run "$RALPH_BUILD_PROJECT":${quoted(targets.build)} --pr=${provider} --maxMinutes=${minutes}`;
+}
+
+export const rescueScript = `# What could not be pushed is archived with the reports.
+if [ -n "$(git rev-list -1 --branches --not --remotes)" ]; then
+  mkdir -p .nx-ralph
+  git bundle create .nx-ralph/unpushed.bundle --branches --not --remotes
+fi
+`;
+
+export function quoted(word: string): string {
+  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function toYaml(comment: string, content: object): string {
+  const document = new Document(content, { aliasDuplicateObjects: false });
+  document.commentBefore = ` ${comment}\n Written by \`nx g nx-ralph:ci\`, and yours to edit.`;
+  return document.toString({ lineWidth: 0, singleQuote: true });
+}

@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import { readNxJson, type Tree } from '@nx/devkit';
+import { loadConfig, RalphError } from '#config';
+import { openRepository, type Repository } from '#git';
+import { addressOf, forgeAt, type ForgeName, pushRemote, slug } from '#loop';
+import { targetName } from '../locate.js';
+import { type AgentNeeds, agentNeeds } from './agents.js';
+import { type Toolchain, toolchainOf } from './toolchain.js';
+
+export interface CiOptions {
+  provider?: ForgeName;
+  build?: boolean;
+  schedule?: string;
+  maxMinutes?: number;
+}
+
+/** What a workflow must know of the workspace. */
+export interface Setup extends Toolchain {
+  provider: ForgeName;
+  /** Of the files and jobs. Each workspace of a repository has its own. */
+  name: string;
+  /** The workspace's folder in the repository, ending in `/`, or empty. */
+  prefix: string;
+  /** The tree's path for a file of the repository. */
+  fromRepository: (path: string) => string;
+  defaultBranch: string;
+  targets: { verify: string; sync: string; build: string };
+  build?: AgentNeeds & { schedule: string; minutes: number; jobMinutes: number };
+}
+
+export interface Workflow {
+  /** By their path in the repository. */
+  files: Record<string, string>;
+  advice: string[];
+}
+
+// For the install, the gates of the last attempt, and the push.
+const spareMinutes = 45;
+
+export async function readSetup(tree: Tree, options: CiOptions): Promise<Setup> {
+  const repository = await openRepository(tree.root).catch(() => undefined);
+  const prefix = repository?.prefix ?? '';
+  const fromRepository = (path: string): string => posix.relative(`/${prefix}`, `/${path}`);
+  const remote = repository && (await pushRemote(repository));
+  const address = remote ? await addressOf(repository, remote) : undefined;
+  const { schedule = '17 2 * * *', maxMinutes: minutes = 120 } = options;
+  const hasBuild = options.build ?? (options.schedule !== undefined || options.maxMinutes !== undefined);
+  const times = { schedule: schedule.trim(), minutes, jobMinutes: minutes + spareMinutes };
+  return {
+    ...toolchainOf(tree, fromRepository),
+    provider:
+      options.provider ??
+      (address && forgeAt(address.host, process.env)) ??
+      providerOfFiles((path) => tree.exists(fromRepository(path))),
+    name: ['ralph', slug(prefix)].filter(Boolean).join('-'),
+    prefix,
+    fromRepository,
+    defaultBranch: await defaultBranchOf(tree, repository, remote),
+    targets: {
+      verify: targetName(tree, 'verifyTargetName'),
+      sync: targetName(tree, 'syncTargetName'),
+      build: targetName(tree, 'buildTargetName'),
+    },
+    build: hasBuild ? { ...agentNeeds(await loadConfig(tree.root)), ...times } : undefined,
+  };
+}
+
+function providerOfFiles(exists: (path: string) => boolean): ForgeName {
+  const [hasGithub, hasGitlab] = [exists('.github/workflows'), exists('.gitlab-ci.yml')];
+  if (hasGithub !== hasGitlab) return hasGithub ? 'github' : 'gitlab';
+  throw new RalphError(
+    'Neither the git remote nor the CI files tell where this repository is built. Say it: --provider=github or --provider=gitlab',
+  );
+}
+
+async function defaultBranchOf(tree: Tree, repository?: Repository, remote?: string): Promise<string> {
+  const head = remote && (await repository?.git.ask(['symbolic-ref', '--quiet', `refs/remotes/${remote}/HEAD`]));
+  if (head) return head.replace(`refs/remotes/${remote}/`, '');
+  const named = readNxJson(tree)?.defaultBase?.replace(/^origin\//, '');
+  const usual = ['main', 'master', 'trunk', 'develop'];
+  const branches = (await repository?.git.text(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']))?.split(
+    '\n',
+  );
+  return named ?? usual.find((name) => branches?.includes(name)) ?? 'main';
+}

@@ -1,0 +1,207 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { FsTree, flushChanges } from 'nx/src/generators/tree';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import ci from '../packages/plugin/src/generators/ci/generator.js';
+import { exits, keep, leanShop, Sandbox, shop, story } from './support/fixture.js';
+import { addForge, needs, token } from './support/forge.js';
+
+async function generate(ws, options) {
+  const tree = new FsTree(ws.root, false);
+  await ci(tree, options);
+  flushChanges(ws.root, tree.listChanges());
+}
+
+/** Runs shell as a runner does. */
+async function run(ws, script, env = {}, cwd = ws.root) {
+  const options = { ...ws.options({ CI: 'true', NO_COLOR: '1', ...env }), cwd, all: true, reject: false };
+  const { exitCode, all } = await execa('bash', ['--noprofile', '--norc', '-eo', 'pipefail', '-c', script], options);
+  return { exitCode, output: all };
+}
+
+/** Runs the steps of a GitHub job that have these names. `values` holds those of the expressions, by variable. */
+async function runSteps(ws, workflow, job, names, values, repository = ws.root) {
+  const results = [];
+  for (const step of workflow.jobs[job].steps.filter(({ name, id }) => names.includes(name ?? id))) {
+    const env = Object.fromEntries(Object.keys(step.env ?? {}).map((name) => [name, values[name] ?? '']));
+    const cwd = join(repository, workflow.defaults.run['working-directory'] ?? '');
+    const files = { GITHUB_STEP_SUMMARY: join(ws.folder, 'summary'), GITHUB_OUTPUT: join(ws.folder, 'output') };
+    results.push(
+      await run(ws, step.run, { ...workflow.env, ...files, GITHUB_SERVER_URL: 'https://github.test', ...env }, cwd),
+    );
+  }
+  expect(results).toHaveLength(names.length);
+  return {
+    exitCode: Math.max(...results.map(({ exitCode }) => exitCode)),
+    output: results.map(({ output }) => output).join('\n'),
+  };
+}
+
+/** The test cases that an XML parser finds. */
+function casesIn(ws, file) {
+  const script = `import json,sys,xml.etree.ElementTree as T
+print(json.dumps({c.get("classname")+" "+c.get("name"): next((p.tag for p in c if p.tag != "system-out"), "passed") for c in T.parse(sys.argv[1]).iter("testcase")}))`;
+  return JSON.parse(ws.sh(`python3 -c '${script}' '${file}'`));
+}
+
+function smallWorkspace(files) {
+  const ws = keep(new Sandbox());
+  ws.write({ 'nx.json': {}, 'package.json': {}, ...files });
+  return ws;
+}
+
+test.for([
+  [{ 'package-lock.json': {}, '.nvmrc': 'v22.14.0\n' }, '22.14.0', 'npm ci'],
+  [
+    { 'pnpm-lock.yaml': '', 'package.json': { packageManager: 'pnpm@9.1.0+sha512.ab', engines: { node: '^98' } } },
+    '98',
+    'pnpm@9.1.0\n',
+  ],
+  [{ 'yarn.lock': '', '.tool-versions': 'python 3.11\nnodejs 24.1.0\n' }, '24.1.0', 'yarn install --frozen-lockfile'],
+  [{ 'yarn.lock': '__metadata:\n', '.nvmrc': 'lts/*', '.node-version': '22' }, '22', 'yarn install --immutable'],
+  [{ 'bun.lock': '', 'package.json': { volta: { node: '22.1.0' } } }, '22.1.0', 'bun install --frozen-lockfile'],
+])('actionlint accepts the workflows for %j', async ([files, node, install], context) => {
+  const plugins = [{ plugin: 'nx-ralph/plugin', options: { buildTargetName: 'night shift' } }];
+  const config = "export default { agent: 'claude', projects: { app: { review: { agent: 'codex' } } } };";
+  const ws = smallWorkspace({
+    'nx.json': { defaultBase: 'origin/trunk', plugins },
+    'ralph.config.ts': config,
+    ...files,
+  });
+  await generate(ws, { provider: 'github', build: true });
+  const [verify, build] = ['ralph', 'ralph-build'].map((name) => parse(ws.read(`.github/workflows/${name}.yml`)));
+  expect(verify.on.push.branches).toEqual(['trunk']);
+  const { steps } = build.jobs.build;
+  expect(steps.slice(0, 4)).toMatchObject([
+    { with: { 'persist-credentials': false } },
+    { with: { 'node-version': node } },
+    { run: expect.stringContaining(install) },
+    { run: 'npm install --global @anthropic-ai/claude-code @openai/codex' },
+  ]);
+  expect(steps.find(({ name }) => name === 'Build')).toMatchObject({
+    run: expect.stringContaining(":'night shift' --pr=github --maxMinutes=120"),
+    env: { ANTHROPIC_API_KEY: '${{ secrets.ANTHROPIC_API_KEY }}', CODEX_API_KEY: '${{ secrets.CODEX_API_KEY }}' },
+  });
+  const jobs = [verify, build].flatMap((workflow) => Object.values(workflow.jobs));
+  expect(jobs.flatMap((job) => job.steps).filter((step) => step.run?.includes('${{'))).toEqual([]);
+  await exits(0, run(ws, `'${needs(context, 'actionlint')}' .github/workflows/*`));
+});
+
+test('the provider comes from the remote, else from the files, and an existing workflow stays as it is', async () => {
+  const ws = smallWorkspace();
+  await expect(generate(ws, {})).rejects.toThrow('--provider=github or --provider=gitlab');
+  ws.write({ '.github/workflows/ralph.yml': 'mine' });
+  await generate(ws, { schedule: '0 1 * * 1-5' });
+  expect(ws.read('.github/workflows/ralph.yml')).toBe('mine');
+  expect(parse(ws.read('.github/workflows/ralph-build.yml')).on.schedule).toEqual([{ cron: '0 1 * * 1-5' }]);
+  ws.sh('git init -q && git commit -q --allow-empty -m start && git remote add origin git@gitlab.test:acme/shop.git');
+  await generate(ws, {});
+  expect(parse(ws.read('.gitlab-ci.yml')).include).toEqual([{ local: '.gitlab/ralph.yml' }]);
+});
+
+test.for([
+  [
+    'stages: [check]\r\nlint:\r\n  script: !reference [.a, b]',
+    '$&\r\n\r\ninclude:\r\n  - local: .gitlab/ralph.yml\r\n',
+    'check',
+  ],
+  ['include:\n# Ours\n- local: a.yml\n', 'include:\n# Ours\n- local: .gitlab/ralph.yml\n- local: a.yml\n', 'test'],
+  ['include: a.yml\n', '$&', 'test'],
+  ['lint: [\n', '$&', 'test'],
+])('the .gitlab-ci.yml %j keeps every line, also when the generator runs twice', async ([before, after, stage]) => {
+  const ws = smallWorkspace({ '.gitlab-ci.yml': before });
+  await generate(ws, {});
+  await generate(ws, {});
+  expect(ws.read('.gitlab-ci.yml')).toBe(after.replace('$&', before));
+  const job = parse(ws.read('.gitlab/ralph.yml'))['ralph-verify'];
+  expect([job.stage, job.rules.at(-1)]).toEqual([stage, { if: '$CI_COMMIT_BRANCH' }]);
+});
+
+test('the verify job of a workspace in a subfolder uses the cache of another clone, and reports hits and failures', async () => {
+  const ws = shop({
+    name: 'repository/web',
+    commit: false,
+    config: { verify: [{ name: 'test', command: '! grep -r broken apps/app/src' }] },
+    files: { 'apps/other/prd.json': { userStories: [story('X')] } },
+  });
+  const first = join(ws.root, '..');
+  const plugins = [{ plugin: 'nx-ralph/plugin', options: { verifyTargetName: 'prove' } }];
+  ws.write({ 'nx.json': { ...ws.json('nx.json'), plugins } });
+  ws.sh('cd .. && git init -q && git add -A && git commit -qm start');
+  await exits(0, ws.nx(['g', 'nx-ralph:ci', '--provider=github']));
+  ws.commit();
+  const workflow = parse(ws.read('../.github/workflows/ralph-web.yml'));
+  const verify = (repository, values = {}) =>
+    runSteps(ws, workflow, 'verify', ['Verify', 'Summary'], values, repository);
+  await exits(0, verify(first));
+  expect(ws.out('summary')).toMatch(/`ralph-sync`: 2 passed[^]*`prove`: 2 passed, 0 failed/);
+
+  const second = join(ws.folder, 'second');
+  const cached = workflow.jobs.verify.steps.find(({ uses }) => uses?.includes('cache/save')).with.path;
+  ws.sh(
+    `cd .. && git clone -q . '${second}' && tar cf - $(ls -d ${cached.replaceAll('\n', ' ')}) | tar xf - -C '${second}'`,
+  );
+  ws.sh(`cp -al node_modules '${second}/web' 2>/dev/null || cp -R node_modules '${second}/web'`);
+  // A failure and its undoing: both are compared with the first clone's commit, which passed.
+  appendFileSync(join(second, 'web/apps/app/src/cart.js'), '// broken \u001b[31m<&>\n');
+  ws.sh(`cd '${second}' && git commit -qam break && git commit -q --allow-empty -m unrelated && rm "$OUT/summary"`);
+  await exits(1, verify(second));
+  const reports = join(second, 'web/.nx-ralph');
+  expect(casesIn(ws, join(reports, 'junit-verify.xml'))).toEqual({
+    'app:prove prove': 'failure',
+    'app:prove app:test': 'failure',
+  });
+  expect(ws.out('summary')).toMatch(/❌ `app:test`\n +```text[^]*broken <&>/);
+
+  ws.sh(`cd '${second}' && git revert --no-edit HEAD~1 && rm -r "$OUT/summary" web/.nx-ralph`);
+  const output = await exits(0, verify(second, { RALPH_BASE: ws.sh(`git -C '${second}' rev-parse HEAD~1`) }));
+  expect(ws.out('summary')).toMatch(/`prove`: 1 passed, 0 failed\n\n- ✅ `app` cached\n {2}- ✅ `app:test`/);
+  expect(output).not.toContain('Unrecognized Cache Artifacts');
+  expect(ws.out('summary')).toMatch(/`ralph-sync`: 1 passed, 0 failed\n\n- ✅ `app` cached/);
+  expect(casesIn(ws, join(reports, 'junit-verify.xml'))).toEqual({
+    'app:prove prove': 'passed',
+    'app:prove app:test': 'passed',
+  });
+});
+
+test('the scheduled job builds a project of the matrix and opens its pull request', async (context) => {
+  const ws = leanShop({ scripts: { A: 'cat "$CHECKOUT/.git/config" > "$OUT/config"; echo 1 > apps/app/src/a.js' } });
+  const forge = await addForge(context, ws, 'github');
+  await generate(ws, { build: true });
+  ws.commit();
+  delete ws.env.GH_ENTERPRISE_TOKEN;
+  const workflow = parse(ws.read('.github/workflows/ralph-build.yml'));
+  await exits(0, runSteps(ws, workflow, 'projects', ['list'], {}));
+  expect(ws.out('output')).toBe('names=["app"]\n');
+  const values = { RALPH_BUILD_PROJECT: 'app', GH_TOKEN: token, GH_ENTERPRISE_TOKEN: token };
+  const built = await exits(
+    0,
+    runSteps(ws, workflow, 'build', ['Set up git', 'Build', 'Keep unpushed work', 'Summary'], values),
+  );
+  expect(built).toContain('7200 s in all');
+  expect(forge.pulls).toMatchObject([{ head: 'ralph/app', draft: false }]);
+  expect(forge.git('log', '-1', '--format=%an', 'ralph/app')).toBe('nx-ralph');
+  expect(JSON.stringify([ws.calls(), ws.out('config')])).not.toContain(token);
+  const login = run(ws, 'echo url=https://github.test | git credential fill', { GH_TOKEN: token });
+  expect(await exits(0, login)).toContain(`password=${token}`);
+  expect(ws.out('summary')).toContain('✅ `A Add A` Evidence: gates');
+  expect(casesIn(ws, '.nx-ralph/junit-build.xml')).toMatchObject({ 'app:ralph-build A Add A': 'passed' });
+});
+
+test("GitLab's child pipeline has a job for each project, whatever its name", async () => {
+  const name = '@acme/$HOME"';
+  const ws = leanShop({
+    files: { 'tools/odd/project.json': { name }, 'tools/odd/prd.json': { userStories: [story('O')] } },
+  });
+  await generate(ws, { provider: 'gitlab', build: true });
+  await exits(0, run(ws, parse(ws.read('.gitlab/ralph-build.yml'))['ralph-projects'].script.at(-1)));
+  const job = (value) => ({ extends: '.ralph-project', variables: { RALPH_BUILD_PROJECT: { value, expand: false } } });
+  expect(parse(ws.read('ralph-jobs.yml'))).toEqual({
+    include: [{ local: '.gitlab/ralph-build.yml' }],
+    stages: ['test'],
+    'build app': job('app'),
+    [`build ${name}`]: job(name),
+  });
+});

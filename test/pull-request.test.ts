@@ -1,0 +1,115 @@
+import { chmodSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { breakCart, commandGate, exits, honestWork, leanShop, story } from './support/fixture.js';
+import { addForge, token } from './support/forge.js';
+import { runExecutor } from './support/without-nx.js';
+
+/** Leaves what a fresh CI machine would have: the default branch, and no report or journal. */
+function moveToAnotherMachine(ws) {
+  ws.sh('git switch -q main && git branch -q -D ralph/app && rm -rf .nx-ralph .git/nx-ralph');
+}
+
+test.for(['github', 'gitlab'])(
+  'on %s, unfinished work is a draft, and another machine finishes that very pull request',
+  async (kind, context) => {
+    const paid = `${honestWork}; echo '{"usage":{"costUsd":0.5}}' > "$RALPH_USAGE"`;
+    const ws = leanShop({ tasks: [story('A'), story('B')], scripts: { default: paid } });
+    const forge = await addForge(context, ws, kind);
+    expect(await exits(0, ws.build('--pr', '--once'))).toMatch(/Opened the draft pull request https:.*\/1$/m);
+    const [pull] = forge.pulls;
+    expect(pull).toMatchObject({ head: 'ralph/app', base: 'main', draft: true });
+    expect(pull.body).toMatch(/`A Add A`\n {2}- Evidence: gates \(`app:test`\)[^]*\*\*open\*\* `B Add B`/);
+
+    pull.body = `Looks good so far.\r\n\r\n${pull.body.replaceAll('\n', '\r\n')}`;
+    moveToAnotherMachine(ws);
+    expect(await exits(0, ws.build('--pr'))).toContain('Updated the pull request');
+    expect(ws.calls().map(({ task }) => task)).toEqual(['A', 'B']);
+    expect(forge.pulls).toMatchObject([{ draft: false, title: 'feat(app): add A, and 1 more' }]);
+    expect(pull.body).toMatch(/^Looks good so far\.\n[^]*`A Add A`\n {2}- Evidence: .*\n.*`B Add B`\n {2}- Evidence: /);
+    expect(pull.body).toContain('named with it. Cost: $1.00, for 2 agent calls.');
+    expect(forge.git('rev-parse', 'ralph/app')).toBe(ws.git('rev-parse', 'HEAD'));
+
+    Object.assign(pull, { isOpen: false, closedAt: ws.git('rev-parse', 'HEAD') });
+    expect(await exits(0, ws.build('--pr'))).toContain('was merged or closed');
+    expect(forge.pulls).toHaveLength(1);
+  },
+);
+
+test('what is bound to fail is found before any agent starts', async (context) => {
+  const ws = leanShop();
+  expect(await exits(1, ws.build('--pr'))).toContain('git remote add origin');
+  const forge = await addForge(context, ws, 'github');
+  const buildWith = async (env) => {
+    const before = ws.env;
+    ws.env = { ...before, ...env };
+    return exits(1, ws.build('--pr')).finally(() => (ws.env = before));
+  };
+  ws.sh('mkdir "$OUT/bare-bin" && ln -s "$(command -v git)" "$OUT/bare-bin"');
+  expect(await buildWith({ PATH: join(ws.folder, 'bare-bin') })).toContain('--pr needs gh, which is not on PATH');
+  expect(await buildWith({ GH_ENTERPRISE_TOKEN: 'expired' })).toMatch(/Bad credentials[^]*gh auth login/);
+  expect(await exits(1, ws.build('--pr', '--branch=main'))).toContain('main, the default branch of origin');
+
+  ws.sh('git switch -qc mine && git commit -q --allow-empty -m theirs && git push -q origin mine && git reset -q main');
+  expect(await exits(1, ws.build('--pr'))).toContain('mine has commits on origin that are not here');
+  ws.sh('git switch -q main && git config remote.origin.receivepack false');
+  expect(await exits(1, ws.build('--pr'))).toContain('could not push ralph/app to origin, so nothing is started');
+  expect([ws.calls(), forge.pulls, ws.git('branch', '--show-current')]).toEqual([[], [], 'main']);
+});
+
+test('a refused push or pull request is tried again by the same command, and no agent or gate has the token', async (context) => {
+  const ws = leanShop({
+    config: { verify: [{ name: 'test', command: 'env > "$OUT/gate-env"' }] },
+  });
+  const forge = await addForge(context, ws, 'github');
+  Object.assign(ws.env, {
+    CI_JOB_TOKEN: 'job-token-1',
+    MIRROR: `https://x:${token}@host`,
+    COPILOT_GITHUB_TOKEN: 'own',
+  });
+  const hook = join(forge.bare, 'hooks/pre-receive');
+  writeFileSync(hook, '#!/bin/sh\necho "No pushes today" >&2; exit 1');
+  chmodSync(hook, 0o755);
+  expect(await exits(1, ws.build('--pr'))).toMatch(/No pushes today[^]*The work is safe on ralph\/app/);
+  for (const seen of [JSON.stringify(ws.calls()[0].env), ws.out('gate-env')]) {
+    expect(seen).toContain('COPILOT_GITHUB_TOKEN');
+    expect(seen).not.toMatch(new RegExp(`${token}|job-token-1`));
+  }
+
+  rmSync(hook);
+  forge.refuse = /pulls/;
+  expect(await exits(1, ws.build('--pr'))).toContain('Refused: GET /repos/acme/shop/pulls');
+  expect(forge.git('rev-parse', 'ralph/app')).toBe(ws.git('rev-parse', 'HEAD'));
+  forge.refuse = undefined;
+  await exits(0, ws.build('--pr'));
+  expect([ws.calls().length, forge.pulls]).toMatchObject([1, [{ draft: false, title: 'feat(app): add A' }]]);
+});
+
+test('where nothing landed there is no pull request, and the next machine does not pay for the failure again', async (context) => {
+  const ws = leanShop({ scripts: { A: breakCart } });
+  ws.configure({ ...commandGate, attempts: 1, agent: { ...ws.agent, env: { GH_TOKEN: 'for-the-agent' } } });
+  ws.commit();
+  const forge = await addForge(context, ws, 'github');
+  expect(await exits(1, ws.build('--pr'))).toContain('No task has landed, so there is no pull request.');
+  moveToAnotherMachine(ws);
+  await exits(1, ws.build('--pr'));
+  expect([ws.calls().map(({ env }) => env.GH_TOKEN), forge.pulls]).toEqual([['for-the-agent'], []]);
+});
+
+test('two projects that build at once share one pull request, which stays a draft for the one that failed', async (context) => {
+  const ws = leanShop({
+    config: { attempts: 1 },
+    files: { 'apps/other/prd.json': { userStories: [story('X'), story('Y')] } },
+    scripts: { X: 'echo 1 > apps/other/src/x.js', Y: breakCart },
+  });
+  ws.git('switch', '-qc', 'both');
+  const forge = await addForge(context, ws, 'github');
+  const build = (project) => runExecutor(ws, 'build', { project, flags: ['--pr'] });
+  await Promise.all([exits(0, build('app')), exits(1, build('other'))]);
+  expect(forge.pulls).toMatchObject([{ head: 'both', draft: true }]);
+  const [{ body }] = forge.pulls;
+  expect(body).toMatch(/## `app`[^]*`A Add A`\n {2}- Evidence/);
+  expect(body).toMatch(
+    /## `other`[^]*known-issues\.md[^]*`X Add X`\n {2}- Evidence[^]*\*\*failed\*\* `Y Add Y`\n {2}```/,
+  );
+});
