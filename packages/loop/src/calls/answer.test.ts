@@ -11,6 +11,7 @@ test.each([
   ['in a code fence', `Here is the plan:\n\n\`\`\`json\n${json}\n\`\`\`\n\nTell me {what} you think.`],
   ['in a fence with CRLF', `\`\`\`json\n${json}\n\`\`\`\n`.replaceAll('\n', '\r\n')],
   ['after an example', `\`\`\`json\n{ "tasks": [] }\n\`\`\`\nBut really:\n\`\`\`\n${json}\n\`\`\``],
+  ['without a fence, after a quotation', `It has:\n\`\`\`json\n{ "tasks": [] }\n\`\`\`\nSo:\n${json}`],
   ['after prose on its line', `The {plan} is ${JSON.stringify(answer)}.`],
   ['after lines of a log', `[info] started\n{"level":"info"}\n${json}\n`],
   ['with a comment and a trailing comma', json.replace('"It shows"', '"It shows", // all\n')],

@@ -22,6 +22,34 @@ test.each([
   ],
   ['"approve" with an unmet criterion', { ...approval, criteria: [met(1), met(2, { met: false })] }, 'changes'],
   ['"approve" with a blocking finding', { ...approval, findings: [{ ...remark, blocking: true }] }, 'changes'],
+  [
+    'keys of its own',
+    { ...approval, steps: { tests: 'fine' }, issues: [], criteria: [met(1, { criterion: 'One' }), met('2')] },
+    'approved',
+  ],
+  ['nulls', { ...approval, summary: null, tried: null, contested: null, findings: null }, 'approved'],
+  [
+    'criteria by their text',
+    { verdict: 'APPROVED', criteria: ['Two.', '`One`'].map((criterion) => met(undefined, { criterion })) },
+    'approved',
+  ],
+  [
+    'a criterion in other words',
+    { ...approval, criteria: [met(1), met(undefined, { criterion: '2 or so' })] },
+    '"number"',
+  ],
+  [
+    'objections under another key',
+    { ...approval, blocking_issues: ['It leaks.'] },
+    'blocking_issues is not a known key',
+  ],
+  [
+    'a finding that may be blocking',
+    { ...approval, findings: [{ problem: 'It leaks.', severity: 'high' }] },
+    '"blocking"',
+  ],
+  ['a finding that says nothing', { ...approval, findings: [{ blocking: true }] }, 'problem'],
+  ['a verdict with a reservation', { ...approval, verdict: 'approve with changes' }, 'verdict'],
   ['prose', 'All criteria are met. APPROVED', 'no JSON object'],
   ['a limit notice', "You've hit your usage limit", 'no JSON object'],
   ['the bare word', { verdict: 'approve' }, '"criteria"'],
@@ -36,6 +64,28 @@ test.each([
   const outcome = await outcomeOf(answer);
   if (['approved', 'changes'].includes(expected)) expect(outcome).toBe(expected);
   else expect(outcome).toContain(expected);
+});
+
+test('a finding keeps its step, place and remedy, however they are written', async () => {
+  const findings = ['Lint, types and build', 'Live QA', 'Spec alignment', 5, 'performance'].map((step) => ({
+    step,
+    blocking: true,
+    line: '12-14',
+    description: 'Slow.',
+    suggestion: 'Cache it.',
+  }));
+  const { answer } = await readAnswer(
+    JSON.stringify({ ...approval, verdict: 'request_changes', findings }),
+    verdictForm(asked),
+  );
+  expect(answer.findings).toEqual(
+    ['checks', 'live-qa', 'spec', 'security', 'quality'].map((step) => ({
+      step,
+      blocking: true,
+      line: 12,
+      problem: 'Slow.\nCache it.',
+    })),
+  );
 });
 
 test('a reviewer who had the app running approves only by saying what it tried', async () => {

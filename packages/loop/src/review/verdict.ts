@@ -3,6 +3,7 @@ import { excerpt, type Mask } from '#process';
 import type { Form } from '../calls/answer.js';
 import { printable } from '../text.js';
 import type { Review, Subject } from './subject.js';
+import { tidyVerdict } from './tidy.js';
 import type { ReviewVerdict } from './verdict.generated.js';
 
 export type Asked = Pick<Subject, 'criteria' | 'contest'> & { isLive: boolean };
@@ -12,7 +13,11 @@ type Ruling = Pick<Review, 'outcome' | 'summary' | 'criteria' | 'contested' | 'f
 const mostFindings = 50;
 
 export function verdictForm(asked: Asked): Form<ReviewVerdict> {
-  return { schema: standaloneSchema('verdict'), check: (verdict) => gapsIn(verdict, asked) };
+  return {
+    schema: standaloneSchema('verdict'),
+    tidy: (answer) => tidyVerdict(answer, asked.criteria),
+    check: (verdict) => gapsIn(verdict, asked),
+  };
 }
 
 /** The word "approve" counts only where nothing else in the answer speaks against it. */
