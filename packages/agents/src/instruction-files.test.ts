@@ -9,9 +9,12 @@ test('every local file of every CLI is an instruction file, at any depth', () =>
   expect(paths.filter((path) => !isInstructionFile(path))).toEqual([]);
 });
 
-test.each(['agents.md', '.claude', 'app/.opencode'])('%s is an instruction file, or a link to some', (path) => {
-  expect(isInstructionFile(path)).toBe(true);
-});
+test.each(['agents.md', '.claude', 'app/.opencode', '../../CLAUDE.md'])(
+  '%s is an instruction file, or a link to some',
+  (path) => {
+    expect(isInstructionFile(path)).toBe(true);
+  },
+);
 
 test.each(['README.md', 'src/agents/a.ts', 'docs/MY-AGENTS.md', '.github/workflows/ci.yml', 'claude/a.md'])(
   '%s is not an instruction file',

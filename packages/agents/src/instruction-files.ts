@@ -14,5 +14,6 @@ const loadedByItself = picomatch(
 
 /** Whether any of the CLIs loads this path, at any depth, by itself: as instructions, settings, a hook, a skill or a plugin. */
 export function isInstructionFile(path: string): boolean {
-  return loadedByItself(path);
+  // A workspace in a subfolder has its repository's files above it, where no glob reaches.
+  return loadedByItself(path.replace(/^(\.\.\/)+/, ''));
 }
