@@ -63,6 +63,7 @@ export async function buildPrompt(
       backlogFile: project.backlog,
       learningsFile: project.learnings,
       resultFile: resultPath,
+      mayContest: project.settings.review.when === 'never' ? '' : render('may-contest'),
       mayChange:
         job.mayChange.length > 0
           ? render('may-change', { globs: job.mayChange.map((glob) => `\`${glob}\``).join(', ') })
