@@ -3,7 +3,7 @@ import type { GateVerdict } from './gates/candidate.js';
 import { gateName } from './gates/layer.js';
 import { ownCheck } from './gates/plan.js';
 import { specLayer } from './models/result.js';
-import type { QaEvidence } from './qa/evidence.js';
+import { isEvidence, type QaEvidence } from './qa/evidence.js';
 import { contestedPaths } from './review/verdict.js';
 import type { Job, Run } from './run.js';
 import type { TddProof } from './tdd/prove.js';
@@ -22,7 +22,7 @@ export function evidenceOf(
     specCheck: passed.some(({ layer, project }) => layer === specLayer && project === run.project.name),
     verification: passed.some(({ layer }) => layer === own),
     tddProof: tdd.status === 'proven',
-    liveQa: liveQa?.rules.some(({ status }) => status === 'passed') ?? false,
+    liveQa: liveQa !== undefined && isEvidence(liveQa),
     review: isApproved,
     contested: contestedPaths({ contest }),
   };

@@ -54,6 +54,11 @@ export function hasFailed({ status }: RuleResult): boolean {
   return status === 'failed';
 }
 
+/** Whether the app came up, or else its screenshots passed. That a broken screenshot was written shows nothing. */
+export function isEvidence({ status, rules }: QaEvidence): boolean {
+  return status === 'passed' || rules.some((result) => result.rule === 'serve' && result.status === 'passed');
+}
+
 export function together(...observations: Partial<Observation>[]): Observation {
   return {
     findings: observations.flatMap(({ findings = [] }) => findings),
