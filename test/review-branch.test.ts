@@ -5,7 +5,10 @@ import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js'
 
 function shopWithReviewer(options) {
   const reviewer = scriptedReviewer();
-  const ws = leanShop({ ...options, config: { review: { agent: reviewer.agent, when: 'contested' } } });
+  const ws = leanShop({
+    ...options,
+    config: { ...options?.config, review: { agent: reviewer.agent, when: 'contested' } },
+  });
   return { ws, reviewer };
 }
 
@@ -40,6 +43,33 @@ test('ralph-review judges each task of a branch by its own files, and the rest b
 
   await exits(0, ws.run('review', '--branch=ralph/app', '--task=A'));
   expect(reviewer.calls()).toHaveLength(4);
+});
+
+test("a branch is reviewed without what a stale local main lacks, and without the loop's own records", async () => {
+  const { ws, reviewer } = shopWithReviewer();
+  ws.git('switch', '-qc', 'feature');
+  ws.write({ 'apps/app/src/theirs.js': 'export {};\n' });
+  ws.commit('feat: by a colleague');
+  ws.git('update-ref', 'refs/remotes/origin/main', 'HEAD');
+  ws.write({ 'apps/app/known-issues.md': '# Known issues\n' });
+  ws.commit('chore: record a known issue');
+  expect(await exits(1, ws.run('review'))).toContain('The branch changes nothing but the backlog and notes.');
+  expect(reviewer.calls()).toEqual([]);
+});
+
+test('a review that a limit stops still reports the verdicts that it has, and their cost', async () => {
+  const { ws, reviewer } = shopWithReviewer({ tasks: [story('A'), story('B')], config: { limits: { costUsd: 1 } } });
+  ws.git('switch', '-qc', 'feature');
+  ws.write({
+    'apps/app/src/both.js': 'export {};\n',
+    'apps/app/prd.json': { userStories: ['A', 'B'].map((id) => story(id, { passes: true })) },
+  });
+  ws.commit('feat: both');
+  reviewer.script({ A: `echo '{"usage":{"costUsd":2}}' > "$RALPH_USAGE"; ${says(verdict())}` });
+  expect(await exits(1, ws.run('review'))).toMatch(
+    /Not all was reviewed:\s+The cost limit[^]*A Add A: approved[^]*Cost: \$2/,
+  );
+  expect(ws.report()).toMatchObject({ passed: false, branchReview: { reviews: [{ id: 'A' }] } });
 });
 
 test('a branch without a backlog is held to the gates first, and its contested changes need a ruling', async () => {

@@ -53,7 +53,9 @@ export function evidenceLine({ gates, specCheck, verification, tddProof, liveQa,
 
 function branchLines({ ok, branch, failure, reviews }: BranchReview, reports: string): string[] {
   return [
-    ...(failure ? ['', 'No reviewer was asked:', indent(excerpt(failure, 4000))] : []),
+    ...(failure
+      ? ['', reviews.length > 0 ? 'Not all was reviewed:' : 'No reviewer was asked:', indent(excerpt(failure, 4000))]
+      : []),
     ...reviews.flatMap((review) => [
       '',
       `${taskName(review)}: ${outcomeWords[review.outcome]}`,

@@ -24,7 +24,9 @@ export async function findRange(
   for (const name of asked.base === undefined ? [...usual, 'origin/HEAD'] : [asked.base]) {
     const other = await findCommit(repository, name);
     if (!other) continue;
-    const base = await repository.git.ask(['merge-base', other, commit]);
+    // A local default branch is often behind the one that the work began from, whose commits are other people's.
+    const remote = asked.base === undefined ? await findCommit(repository, `origin/${name}`) : undefined;
+    const base = await repository.git.ask(['merge-base', commit, other, ...(remote ? [remote] : [])]);
     if (!base)
       throw new RalphError(
         `${branch} and ${name} have no commit in common. In a shallow clone, run \`git fetch --unshallow\`.`,

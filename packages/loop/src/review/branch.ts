@@ -1,4 +1,5 @@
 import type { Task } from '#backlog';
+import { RalphError } from '#config';
 import { listPaths, openRepository } from '#git';
 import { checkAgents, limitCaveats, roster } from '../calls/roster.js';
 import type { BranchReview } from '../events.js';
@@ -60,7 +61,8 @@ async function reviewRange(run: Run, range: Range, id: string | undefined): Prom
   const tasks = await tasksOfBranch(run, range, id);
   const job = ownJob({ id: 'branch', title: range.branch, mayChange: tasks.flatMap(({ mayChange }) => mayChange) });
   const diff = await diffOf(run, job, { base, commit, ref: '' });
-  const parts = await partsOf(run, range, tasks, workPaths(diff), id !== undefined);
+  const changed = workPaths(diff).filter((path) => ![run.project.knownIssues, run.project.followUps].includes(path));
+  const parts = await partsOf(run, range, tasks, changed, id !== undefined);
   const { gates, rejection, contest } = await gateBranch(
     diff,
     parts.flatMap(({ kind, job }) => (kind === 'task' ? job : [])),
@@ -71,8 +73,8 @@ async function reviewRange(run: Run, range: Range, id: string | undefined): Prom
   const weakenings = contest?.weakenings ?? [];
   const unclaimed =
     id === undefined ? weakenings.filter(({ path }) => !parts.some(({ paths }) => paths.has(path))) : [];
+  const reviews: Review[] = [];
   const live = await withLiveQa(run, { commit, tip: run.baseline.tip ?? base, label: 'branch' }, async (qa) => {
-    const reviews: Review[] = [];
     for (const part of parts) {
       const own = [
         ...weakenings.filter(({ path }) => part.paths.has(path)),
@@ -83,10 +85,14 @@ async function reviewRange(run: Run, range: Range, id: string | undefined): Prom
         await review(run, { ...subject, contest: own.length > 0 ? { ...contest, weakenings: own } : undefined }),
       );
     }
-    return reviews;
+  }).catch((error: unknown) => {
+    // A limit or a provider has stopped it, and the verdicts so far are paid for.
+    if (!(error instanceof RalphError) || reviews.length === 0) throw error;
+    return { stopped: error.message };
   });
+  if ('stopped' in live) return { ...fail(live.stopped), reviews };
   if ('rejection' in live) return fail(live.rejection.detail);
-  return { ...range, gates, reviews: live.result, ok: live.result.every(({ outcome }) => outcome === 'approved') };
+  return { ...range, gates, reviews, ok: reviews.every(({ outcome }) => outcome === 'approved') };
 }
 
 async function gateBranch(diff: Diff, tasks: Task[]): Promise<GateVerdict> {
