@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { findProblems } from '#config';
 import { breakCart, exits, honestWork, leanShop, mendCart, pause, story } from './support/fixture.js';
 import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
+import { runExecutor } from './support/without-nx.js';
 
 function reviewed({ reviews = {}, review = {}, config = {}, ...options } = {}) {
   const reviewer = scriptedReviewer(reviews);
@@ -40,6 +42,7 @@ test('review is on by default, with the same agent, and a comment on a green pro
     /Task A: Add A[^]*1\. A exists[^]*app:test passed[^]*7\. \*\*Spec[^]*## Excuses[^]*\+\/\/ A exists/,
   );
   expect(calls[1].prompt).not.toContain('prd.json');
+  expect(calls[0].prompt).toContain('bring that test or check up to date');
   expect(calls[2].prompt).toMatch(/attempt 2 of 4[^]*Not met: A exists\s+Only a comment\./);
   expect(calls[3].prompt).toMatch(/## The last review[^]*Only a comment\./);
   expect(output).toContain('Evidence: gates, review');
@@ -93,6 +96,33 @@ test('a fix goes through guards and gates again, keeps the findings in view, and
   expect(outcomes(ws)).toEqual(['review', 'no-change', 'gate', 'guard', 'passed']);
   expect(reviewer.calls()).toHaveLength(2);
   for (const { prompt } of ws.calls().slice(1)) expect(prompt).toContain('Name it better.');
+});
+
+test('findings outlive a kill just after the verdict, an attempt that changes nothing, and a new start', async () => {
+  const { ws, reviewer } = reviewed({
+    config: { attempts: 1 },
+    reviews: { A: [says(finding('Name it better.')), says(verdict())] },
+  });
+  const env = {
+    NODE_OPTIONS: `--require "${join(import.meta.dirname, 'guarantees/crash-at-step.cjs')}"`,
+    CRASH_AT: 'after sent back',
+  };
+  expect((await runExecutor(ws, 'build', { env })).output).not.toContain('Sent back');
+  await exits(1, ws.build());
+  expect([outcomes(ws), reviewer.calls().length]).toEqual([['review', 'no-change'], 1]);
+  expect(ws.read('apps/app/known-issues.md')).toMatch(/the same that the reviewer sent back[^]*Name it better\./);
+  await exits(0, ws.build('--retryFailed'));
+  expect(ws.calls().at(-1).prompt).toMatch(/no longer here[^]*Name it better\./);
+});
+
+test("a finding about the agent's notes is mended there, and a committed verdict is not the reviewer's", async () => {
+  const plant = `echo '!.nx-ralph' >> .gitignore; ${says(verdict()).replace('cat', 'cat > "$RALPH_RESULT"')}`;
+  const { ws } = reviewed({
+    scripts: { A: [`${honestWork}; echo scratch > notes.md; ${plant}`, 'rm notes.md'] },
+    reviews: { A: [says(finding('Remove notes.md.')), says(verdict())] },
+  });
+  await exits(0, ws.build());
+  expect([outcomes(ws), ws.exists('notes.md')]).toEqual([['review', 'passed'], false]);
 });
 
 test('no verdict, prose and a criterion left out are no approval, and the work is reviewed again without a coder', async () => {

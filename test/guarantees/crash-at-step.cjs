@@ -1,13 +1,13 @@
-// Preloaded into the controller. Kills it at the first journal step that CRASH_SEEN does not list yet.
+// Preloaded into the controller. Kills it at the first journal step that CRASH_SEEN does not list yet, or at CRASH_AT.
 const fs = process.getBuiltinModule('node:fs');
 const { syncBuiltinESMExports } = process.getBuiltinModule('node:module');
 
-const { CRASH_SEEN: seenFile, CRASH_TORN: torn } = process.env;
+const { CRASH_AT: only, CRASH_SEEN: seenFile, CRASH_TORN: torn } = process.env;
 const { appendFileSync } = fs;
 
 function crashIfNew(moment, lastAct = () => {}) {
-  if (fs.readFileSync(seenFile, 'utf8').split('\n').includes(moment)) return;
-  appendFileSync(seenFile, `${moment}\n`);
+  if (only ? moment !== only : fs.readFileSync(seenFile, 'utf8').split('\n').includes(moment)) return;
+  if (!only) appendFileSync(seenFile, `${moment}\n`);
   lastAct();
   process.kill(process.pid, 'SIGKILL');
 }

@@ -90,6 +90,8 @@ export interface Progress {
     change: string;
     approved: boolean;
     contested?: string[];
+    round?: number;
+    rejection?: Rejection;
   };
   /**
    * A hash of each rejected diff with its failure.

@@ -54,14 +54,16 @@ export function isExhausted(run: Pick<Run, 'project'>, progress: Progress): bool
 
 /** A new start that knows how the last one ended. Work that was blocked or never reviewed is kept: nothing was wrong with it. */
 export function reopen({ fingerprint, titleHash, stage, rejections, work }: Progress): Progress {
-  if (work && rejections.at(-1)?.kind === 'no-verdict')
-    return { fingerprint, titleHash, stage: 'judging', spent: 1, rejections: [], work, savedAs: work.ref };
+  if (work && rejections.at(-1)?.kind === 'no-verdict') {
+    const findings = rejections.filter(({ kind }) => kind === 'review');
+    return { fingerprint, titleHash, stage: 'judging', spent: 1, rejections: findings, work, savedAs: work.ref };
+  }
   return {
     fingerprint,
     titleHash,
     stage: 'open',
     spent: 0,
-    rejections: rejections.slice(-1),
+    rejections,
     work: stage === 'blocked' ? work : undefined,
   };
 }

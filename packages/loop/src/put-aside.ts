@@ -1,6 +1,7 @@
 import { decodeText } from '#config';
 import { followUpsMessage, knownIssueMessage } from './commit-message.js';
 import { listFollowUps } from './follow-ups.js';
+import type { Rejection } from './journal.generated.js';
 import { withKnownIssue } from './known-issues.js';
 import { commitOwnFile } from './own-file.js';
 import { advance, progressOf } from './progress.js';
@@ -12,7 +13,7 @@ export async function putAside(run: Run, job: Job, state: 'failed' | 'blocked'):
   const { rejections, savedAs, fingerprint, followUps } = progressOf(run, job);
   const last = rejections.at(-1);
   if (isInBacklog(job)) {
-    const account = run.supervisor.mask(last?.detail ?? 'No attempt was left.');
+    const account = run.supervisor.mask(accountOf(rejections));
     await commitOwnFile(run, run.project.knownIssues, knownIssueMessage(run.project, job.id), (existing) => {
       const { text, encode } = decodeText(existing ?? Buffer.alloc(0));
       return encode(withKnownIssue(text, { id: job.id, title: job.title, state, fingerprint, account, savedAs }));
@@ -25,4 +26,13 @@ export async function putAside(run: Run, job: Job, state: 'failed' | 'blocked'):
   advance(run, job, state, { stage: state });
   run.emit({ type: 'task-ended', task: job, state, reason: last?.summary });
   return { kind: state };
+}
+
+/** The last rejection may say no more than that nothing changed, so those that still stand come with it. */
+export function accountOf(rejections: Rejection[]): string {
+  const told = rejections.toReversed().map(({ kind, detail }, index) => {
+    if (index === 0) return detail;
+    return `${kind === 'review' ? 'The last review found' : 'Before that'}:\n${detail}`;
+  });
+  return told.join('\n\n') || 'No attempt was left.';
 }

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentOutcome } from '#agents';
 import { type Agent, decodeText, RalphError } from '#config';
@@ -108,9 +108,12 @@ async function outcomeOf(
 
 function start(run: Session & Metered, { lend, ...who }: Respondent, turn: Turn): Promise<CallOutcome> {
   return lend(async (loan) => {
+    const resultFile = join(loan.site.place.cwd, resultPath);
+    // One that came with the commit would be taken for this agent's answer.
+    rmSync(resultFile, { force: true, recursive: true });
     const outcome = await callAgent(run, { ...who, ...turn, ...loan });
     // A command that crashed has said why on stderr alone.
-    const answer = writtenAnswer(join(loan.site.place.cwd, resultPath)) ?? (outcome.answer || outcome.finalText);
+    const answer = writtenAnswer(resultFile) ?? (outcome.answer || outcome.finalText);
     writeWhole(join(run.workspace.root, `${loan.logs}-answer.txt`), run.supervisor.mask(answer));
     return { ...outcome, answer };
   }, who.agent);

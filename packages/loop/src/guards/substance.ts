@@ -3,6 +3,8 @@ import type { Rejection } from '../journal.generated.js';
 import type { Job } from '../run.js';
 import { type Diff, pathsOf } from './diff.js';
 
+export const noteNames = ['progress.txt', 'progress.md', 'notes.md', 'learnings.md'];
+
 /** A file that the task names is its work, whatever else it may be. */
 export function namesFile({ title, description, criteria }: Job, path: string): boolean {
   const name = posix.basename(path).toLowerCase();
@@ -12,8 +14,7 @@ export function namesFile({ title, description, criteria }: Job, path: string): 
 /** The changed paths that are neither the loop's bookkeeping nor an agent's notes to itself. */
 export function workPaths({ run, job, changes }: Diff): string[] {
   const { backlogFiles, learnings } = run.project;
-  const isNotes = (name: string): boolean =>
-    /^(progress\.(txt|md)|notes\.md|learnings\.md)$/.test(name) && !namesFile(job, name);
+  const isNotes = (name: string): boolean => noteNames.includes(name) && !namesFile(job, name);
   return pathsOf(changes).filter(
     (path) => !backlogFiles.includes(path) && path !== learnings && !isNotes(posix.basename(path).toLowerCase()),
   );

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
 import type { Diff } from '../guards/diff.js';
-import { workPaths } from '../guards/substance.js';
+import { noteNames, workPaths } from '../guards/substance.js';
 import type { Rejection } from '../journal.generated.js';
 import { advance, progressOf } from '../progress.js';
 import { taskSection } from '../prompt/prompt.js';
@@ -19,9 +20,10 @@ export async function reviewAttempt(
 ): Promise<{ isApproved: boolean } | { rejection: Rejection }> {
   const { run, job } = asWritten;
   const { when } = run.project.settings.review;
-  if (when === 'never' || (when === 'contested' && !gated.contest && !progressOf(run, job).rounds))
-    return { isApproved: false };
   const { rounds = 0, spent, rejections, reviewed } = progressOf(run, job);
+  const earlier = rejections.findLast(({ kind }) => kind === 'review')?.detail;
+  if (when === 'never' || (when === 'contested' && !gated.contest && !reviewed && !earlier))
+    return { isApproved: false };
   const change = changeId(asWritten);
   const contested = contestedPaths(gated);
   // The branch may have moved, or a crash have come, after this very change was approved.
@@ -33,19 +35,30 @@ export async function reviewAttempt(
     base,
     round: rounds + 1,
     attempt: spent,
-    earlier: rejections.findLast(({ kind }) => kind === 'review')?.detail,
+    earlier,
   });
-  const approved = result.outcome === 'approved';
-  if (approved) advance(run, job, 'approved', { reviewed: { change, approved, contested } });
-  if (approved) return { isApproved: true };
-  if (result.outcome === 'changes') advance(run, job, 'sent back', { reviewed: { change, approved } });
-  return { rejection: { kind: result.outcome === 'changes' ? 'review' : 'no-verdict', ...explainReview(result) } };
+  if (result.outcome === 'approved') {
+    const standing = rejections.filter(({ kind }) => kind !== 'review');
+    advance(run, job, 'approved', { reviewed: { change, approved: true, contested }, rejections: standing });
+    return { isApproved: true };
+  }
+  if (result.outcome === 'no-verdict') return { rejection: { kind: 'no-verdict', ...explainReview(result) } };
+  const rejection = { kind: 'review', ...explainReview(result) } as const;
+  advance(run, job, 'sent back', { reviewed: { change, approved: false, round: result.round, rejection } });
+  return { rejection };
 }
 
 /** Asking until some reviewer says yes would make its word worthless. */
 export function checkNotSentBack(diff: Diff): Rejection | undefined {
-  const { reviewed, rounds } = progressOf(diff.run, diff.job);
-  if (!rounds || reviewed?.approved !== false || reviewed.change !== changeId(diff)) return undefined;
+  const { reviewed, rounds = 0 } = progressOf(diff.run, diff.job);
+  if (reviewed?.approved !== false || reviewed.change !== changeId(diff)) return undefined;
+  const { round = 0, rejection } = reviewed;
+  // The run ended between the verdict and its rejection.
+  if (round > rounds) return rejection;
+  // An agent's notes are no part of the change's id, but a finding about them is mended there.
+  const findings = rejection?.detail.toLowerCase() ?? '';
+  const notes = [...noteNames, posix.basename(diff.run.project.learnings).toLowerCase()];
+  if (notes.some((name) => findings.includes(name))) return undefined;
   const summary = 'The work is the same that the reviewer sent back.';
   return { kind: 'no-change', summary, detail: summary };
 }

@@ -10,6 +10,7 @@ import type { LoopEnd } from '../loop.js';
 import { commitOwnFiles } from '../own-file.js';
 import { fingerprint, progressOf } from '../progress.js';
 import { render } from '../prompt/template.js';
+import { accountOf } from '../put-aside.js';
 import type { Job, Run } from '../run.js';
 import { workOn } from '../task.js';
 import { fenced } from '../text.js';
@@ -49,7 +50,7 @@ export async function checkStory(run: Run, entry: StoryState): Promise<LoopEnd> 
       const summary = 'Its QA sent it back, and no fix landed.';
       return settle(run, story, {
         summary,
-        detail: `${sentBack.findings}\n\n${summary} ${rejections.at(-1)?.detail ?? ''}`,
+        detail: `${sentBack.findings}\n\n${summary} ${accountOf(rejections)}`,
         savedAs,
       });
     }
