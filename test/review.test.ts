@@ -123,6 +123,7 @@ test("a finding about the agent's notes is mended there, and a committed verdict
   });
   await exits(0, ws.build());
   expect([outcomes(ws), ws.exists('notes.md')]).toEqual([['review', 'passed'], false]);
+  expect(ws.git('show', `${ws.report().tasks[0].reviews[0].commit}:.nx-ralph/result.json`)).toContain('approve');
 });
 
 test('no verdict, prose and a criterion left out are no approval, and the work is reviewed again without a coder', async () => {

@@ -42,7 +42,7 @@ export interface BranchReview {
   base: string;
   commit: string;
   gates: GateResult[];
-  /** What failed before any reviewer was asked. */
+  /** What failed before any reviewer was asked, or stopped the reviews midway. */
   failure?: string;
   reviews: Review[];
 }

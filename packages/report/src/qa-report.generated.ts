@@ -49,7 +49,7 @@ export interface QaReport {
     commit: string;
     gates: QaGate[];
     /**
-     * What failed before any reviewer was asked.
+     * What failed before any reviewer was asked, or stopped the reviews midway.
      */
     failure?: string;
     reviews: QaReview[];

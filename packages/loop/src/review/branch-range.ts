@@ -33,7 +33,7 @@ export async function findRange(
       );
     if (base === commit)
       throw new RalphError(
-        `${branch} has no commit that ${name} lacks, so there is nothing to review. Only commits are reviewed: name another branch with --branch, or an earlier commit with --base.`,
+        `${branch} has no commit that ${remote ? `${name} and origin/${name} both lack` : `${name} lacks`}, so there is nothing to review. Only commits are reviewed: name another branch with --branch, or an earlier commit with --base.`,
       );
     return { branch, base, commit };
   }
