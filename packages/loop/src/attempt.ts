@@ -111,9 +111,7 @@ async function sortOut(run: Run, job: Job, attempted: Attempted): Promise<Outcom
     await giveBack(run, job, attempted);
     run.signal.throwIfAborted();
     noteEnding(run, chosen, ending);
-    return ending.kind === 'out-of-budget' && !outcome.hadShare
-      ? { kind: 'stopped', why: budgetSpent(run) }
-      : undefined;
+    return ending.kind === 'out-of-budget' && !outcome.share ? { kind: 'stopped', why: budgetSpent(run) } : undefined;
   }
   noteEnding(run, chosen, ending);
 

@@ -72,7 +72,7 @@ export function answerSection(schema: object): string {
   return render('answer', { schema: JSON.stringify(schema) });
 }
 
-type Turn = Pick<Call, 'taskId' | 'attempt' | 'prompt'>;
+type Turn = Pick<Call, 'taskId' | 'attempt' | 'prompt' | 'outgrown'>;
 
 /** One agent that got as far as its provider let it. */
 async function outcomeOf(
@@ -94,8 +94,9 @@ async function outcomeOf(
     switch (outcome.ending.kind) {
       case 'stopped':
       case 'out-of-budget':
-        if (outcome.hadShare) break;
-        throw new RalphError(budgetSpent(run));
+        if (!outcome.share) throw new RalphError(budgetSpent(run));
+        turn = { ...turn, outgrown: outcome.share };
+        break;
       case 'unusable':
       case 'unavailable':
         break;

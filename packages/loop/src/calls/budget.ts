@@ -31,13 +31,14 @@ export function sum(amounts: (Amount | undefined)[]): Amount {
 
 /**
  * Gives an agent its caps. Agents that work at the same time get a share each, since together they would spend what is
- * left several times over. While all of it is given out, this waits. Undefined when a limit is reached.
+ * left several times over. While too little is free, this waits. Undefined when a limit is reached.
+ * `outgrown` is a share that was too small for work which cannot be handed on.
  */
-export async function grantBudget(run: Session & Metered, agent: Agent): Promise<Grant | undefined> {
+export async function grantBudget(run: Session & Metered, agent: Agent, outgrown?: Amount): Promise<Grant | undefined> {
   const { tally, company, signal } = run;
   const reports = { costUsd: reportsCost(agent), tokens: reportsTokens(agent) };
   for (; !spendingLimitReached(run); await sleep(200, undefined, { signal })) {
-    const [costUsd, tokens] = kinds.map((kind) => shareOf(run, kind)) as [Share, Share];
+    const [costUsd, tokens] = kinds.map((kind) => shareOf(run, kind, 2 * (outgrown?.[kind] ?? 0))) as [Share, Share];
     const shares = { costUsd, tokens };
     const capOf = (kind: keyof Amount): number => (reports[kind] ? shares[kind].share : shares[kind].left);
     if (!signal.aborted && kinds.some((kind) => capOf(kind) <= 0)) continue;
@@ -70,11 +71,14 @@ interface Share {
   share: number;
 }
 
-function shareOf(run: Metered, kind: keyof Amount): Share {
+function shareOf(run: Metered, kind: keyof Amount, wanted: number): Share {
   const shares = boundsOf(run).map(({ limits, spent, granted, agents }) => {
     const limit = limits[kind] ?? Infinity;
     const left = limit - spent[kind];
-    return { left, share: Math.min(left - granted[kind], Math.max(left / agents, limit * leastShare)) };
+    const free = left - granted[kind];
+    const least = Math.min(left, Math.max(limit * leastShare, wanted));
+    // The shares of a whole add up to a little more or less than it.
+    return { left, share: free < least * 0.999 ? 0 : Math.min(free, Math.max(left / agents, least)) };
   });
   return { left: Math.min(...shares.map(({ left }) => left)), share: Math.min(...shares.map(({ share }) => share)) };
 }

@@ -9,9 +9,9 @@ import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
 import { addUsage } from '../usage.js';
 import type { Site } from '../worktrees/site.js';
-import { grantBudget } from './budget.js';
+import { type Amount, grantBudget } from './budget.js';
 import { agentName } from './roster.js';
-import { withDeadline } from './wait.js';
+import { countWait, withDeadline } from './wait.js';
 
 export interface Call extends Pick<
   AgentRequest,
@@ -22,25 +22,39 @@ export interface Call extends Pick<
   env?: Record<string, string>;
   /** The start of its logs' paths, relative to the workspace root. */
   logs: string;
+  /** The share that the last agent used up on the same question. */
+  outgrown?: Amount;
 }
 
-/** With `hadShare`, an agent that is out of budget has only used up its share of what is left. */
-export type CallOutcome = AgentOutcome & { hadShare?: boolean };
+/** With `share`, an agent that is out of budget has only used up that part of what is left. */
+export type CallOutcome = AgentOutcome & { share?: Amount };
 
 /** Starts one fresh agent, in any role, and counts what it costs. Any limit of the run ends it as `out-of-budget`. */
-export async function callAgent(run: Session & Metered, { site, env, logs, ...call }: Call): Promise<CallOutcome> {
-  const { project, workspace, supervisor, signal, emit } = run;
-  const grant = await grantBudget(run, call.agent);
-  const capOf = (amount: number): number | undefined => (Number.isFinite(amount) ? amount : undefined);
+export async function callAgent(run: Session & Metered, { outgrown, ...call }: Call): Promise<CallOutcome> {
+  const grant = await grantBudget(run, call.agent, outgrown);
   if (!grant) return { ending: { kind: 'out-of-budget' }, finalText: '', answer: '', durationMs: 0 };
+  const outcome = await runWithin(run, call, grant.caps).finally(grant.close);
+  warnOfSilence(run, call, outcome);
+  // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.
+  if (outcome.ending.kind === 'cut-off') await sleep(500);
+  return { ...outcome, share: grant.wasShare(outcome) ? grant.caps : undefined };
+}
+
+async function runWithin(
+  run: Session & Metered,
+  { site, env, logs, ...call }: Call,
+  caps: Amount,
+): Promise<AgentOutcome> {
+  const { project, workspace, supervisor, signal, emit } = run;
+  const capOf = (amount: number): number | undefined => (Number.isFinite(amount) ? amount : undefined);
   const stem = unusedStem(join(workspace.root, logs));
   writeWhole(`${stem}-prompt.md`, supervisor.mask(call.prompt));
   const startedAt = Date.now();
   const outcome = await withDeadline(deadline(run), (timeIsUp) =>
     runAgent({
       ...call,
-      budgetUsd: capOf(grant.caps.costUsd),
-      budgetTokens: capOf(grant.caps.tokens),
+      budgetUsd: capOf(caps.costUsd),
+      budgetTokens: capOf(caps.tokens),
       project: project.name,
       cwd: site.place.cwd,
       env: { ...site.place.env, ...env },
@@ -56,11 +70,7 @@ export async function callAgent(run: Session & Metered, { site, env, logs, ...ca
   );
   if (outcome.ending.kind === 'stopped' && !signal.aborted) outcome.ending = { kind: 'out-of-budget' };
   count(run, call, outcome, startedAt);
-  grant.close();
-  warnOfSilence(run, call, outcome);
-  // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.
-  if (outcome.ending.kind === 'cut-off') await sleep(500);
-  return { ...outcome, hadShare: grant.wasShare(outcome) };
+  return outcome;
 }
 
 /** Whether the provider turned the agent away before it did anything. */
@@ -78,7 +88,7 @@ function count(
   tally.usage = addUsage(tally.usage, { costUsd, tokens });
   // A call in vain is an iteration or else time spent waiting, so one of the two limits bounds them all.
   if (role !== 'reviewer' && !wasRefused(outcome)) tally.iterations++;
-  else if (ending.kind === 'unavailable') tally.waitedMs += durationMs;
+  else if (ending.kind === 'unavailable') countWait(tally, startedAt, startedAt + durationMs);
   const call = { role, agent: agent.name, model: agent.model ?? null, outcome: ending.kind, costUsd, tokens };
   emit({ type: 'agent-ended', taskId, attempt, startedAt, durationMs, call });
 }

@@ -68,7 +68,9 @@ export async function chooseAgent(
 /** Remembers how a provider answered. Throws when the run cannot do without an agent that cannot be used. */
 export function noteEnding({ tally, emit }: Session & Metered, who: Listed, ending: AgentEnding): void {
   const key = agentKey(who.agent);
-  const count = (tally.refusals.get(key)?.count ?? 0) + 1;
+  const last = tally.refusals.get(key);
+  // Nobody starts before `until`, so this agent was at work already, and has met the same refusal.
+  const count = last && last.until > Date.now() ? last.count : (last?.count ?? 0) + 1;
   switch (ending.kind) {
     case 'unusable': {
       const text = explainUnusable(who, ending.message);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Metered } from '../limits.js';
+import type { Meter, Metered } from '../limits.js';
 import type { Session } from '../run.js';
 
 // Timers stand still while a laptop sleeps, so both functions keep looking at the clock.
@@ -23,11 +23,14 @@ export async function waitUntil(
       await sleep(Math.min(leftMs, lookEveryMs), undefined, { signal });
     }
   } finally {
-    const end = Math.min(Date.now(), until);
-    tally.waitedMs += Math.max(end - Math.max(start, tally.waitedUntil), 0);
-    tally.waitedUntil = Math.max(end, tally.waitedUntil);
+    countWait(tally, start, Math.min(Date.now(), until));
     emit({ type: 'wait-ended', taskId, attempt, durationMs: Math.max(Date.now() - start, 0) });
   }
+}
+
+export function countWait(tally: Meter, start: number, end: number): void {
+  tally.waitedMs += Math.max(end - Math.max(start, tally.waitedUntil), 0);
+  tally.waitedUntil = Math.max(end, tally.waitedUntil);
 }
 
 /** Runs `work` with a signal that aborts at a time of day. */
