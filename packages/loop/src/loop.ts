@@ -5,7 +5,7 @@ import { runEndLayers } from './end-layers.js';
 import { checkTip } from './gates/baseline.js';
 import { gateName } from './gates/layer.js';
 import { tipOf } from './land.js';
-import { type Board, pick } from './pick.js';
+import { type Board, goesAlone, pick, redLayers } from './pick.js';
 import { currentStates, progressOf } from './progress.js';
 import { checkAppStarts } from './qa/tip.js';
 import type { Run } from './run.js';
@@ -65,7 +65,7 @@ async function takeNext(run: Run, board: Board, lane: { name?: string }, changes
       // This worker waits for the other projects, and the others wait for it.
       const seen = company.roll.landings;
       board.inFlight.set(awaited, { isAlone: true });
-      board.isClosed ||= !(await turn.away(() => company.nextLanding(seen, awaited)));
+      if (!(await turn.away(() => company.nextChange(seen, awaited)))) board.isClosed = true;
       board.inFlight.delete(awaited);
       break;
     }
@@ -94,18 +94,19 @@ async function takeTask(
   { task, states }: { task: Task; states: TaskState[] },
   tip: string,
 ): Promise<LoopEnd> {
-  const { baseline, project, emit } = run;
+  const { emit } = run;
   if (progressOf(run, task).stage !== 'passed') await timed(run, task, 'setup', () => checkTip(run, tip));
   checkAppStarts(run, tip, states);
-  const red = baseline.red().filter((result) => result.required && result.project === project.name);
+  const [red, isAlone] = [redLayers(run), goesAlone(run, task)];
+  // The tip has only now turned out to be red.
+  if (isAlone && board.inFlight.size > 0) return { fellShort: false };
   emit({
     type: 'task-started',
     task,
     states,
     beside: states.filter((entry) => board.inFlight.has(entry.task.id)).length,
   });
-  // Every coder would be told to mend the same thing, or to set up the same tests.
-  board.inFlight.set(task.id, { isAlone: red.length > 0 || task.bootstrap });
+  board.inFlight.set(task.id, { isAlone });
   const outcome = await workOn(run, task);
   board.inFlight.delete(task.id);
   if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };

@@ -1,9 +1,10 @@
-import { foreignId, nextTask, type Task, type TaskState } from '#backlog';
+import { nextTask, type Task, type TaskState } from '#backlog';
+import type { GateResult } from './events.js';
 import { limitReached } from './limits.js';
 import type { LoopEnd } from './loop.js';
 import { currentStates, progressOf } from './progress.js';
-import type { Run } from './run.js';
-import { currentStories, isDue, type StoryState } from './stories/state.js';
+import type { BuildOptions, Run } from './run.js';
+import { currentStories, isDue, storyJob, type StoryState } from './stories/state.js';
 
 /** What a run's workers share. Only the one who has the turn changes it. */
 export interface Board extends LoopEnd {
@@ -31,7 +32,10 @@ export async function pick(run: Run, board: Board, tip: string): Promise<Next> {
   if (board.isClosed) return { kind: 'end', fellShort: false };
   if ([...board.inFlight.values()].some(({ isAlone }) => isAlone)) return { kind: 'wait' };
   const story = (await currentStories(run, tip)).find(
-    (entry) => isDue(entry, options) && !board.checkedStories.has(entry.story.id),
+    (entry) =>
+      isDue(entry, options) &&
+      !board.checkedStories.has(entry.story.id) &&
+      !board.inFlight.has(storyJob(entry.story).id),
   );
   if (story) return { kind: 'story', story };
 
@@ -39,26 +43,38 @@ export async function pick(run: Run, board: Board, tip: string): Promise<Next> {
   const isWanted = ({ id }: Task): boolean => id === (options.task ?? id) && !board.inFlight.has(id);
   const task = nextTask(states, isWanted);
   if (options.once && board.taken > 0) return { kind: 'end', fellShort: false };
-  if (!task && board.inFlight.size > 0) return { kind: 'wait' };
+  if ((!task || goesAlone(run, task)) && board.inFlight.size > 0) return { kind: 'wait' };
   if (!task && options.task !== undefined && states.some((entry) => entry.state === 'open' && isWanted(entry.task)))
     return { kind: 'end', stopped: `${options.task} now depends on a task that is not done.`, fellShort: true };
-  if (!task) {
-    const awaited = awaitedTask(run, states);
-    return awaited ? { kind: 'wait', awaited } : { kind: 'end', fellShort: false };
-  }
+  const awaited = task ? undefined : awaitedTask(run, options, states);
+  if (!task && !awaited) return { kind: 'end', fellShort: false };
   if (board.failuresInARow >= mostFailuresInARow) {
     const stopped = `${board.failuresInARow} tasks in a row failed, so something may be wrong with all of them.`;
     return { kind: 'end', stopped, fellShort: false };
   }
-  const limit = progressOf(run, task).stage === 'open' ? limitReached(run) : undefined;
+  const limit = !task || progressOf(run, task).stage === 'open' ? limitReached(run) : undefined;
   // A coder that its provider turns away is no iteration after all.
   if (limit && board.inFlight.size > 0) return { kind: 'wait' };
-  return limit ? { kind: 'end', stopped: limit.why, fellShort: !limit.wasAskedFor } : { kind: 'task', task, states };
+  if (limit) return { kind: 'end', stopped: limit.why, fellShort: !limit.wasAskedFor };
+  return task ? { kind: 'task', task, states } : { kind: 'wait', awaited };
+}
+
+/** Every coder would be told to mend the same thing, or to set up the same tests. */
+export function goesAlone(run: Run, task: Task): boolean {
+  return task.bootstrap || redLayers(run).length > 0;
+}
+
+/** What keeps every task of the project from landing. */
+export function redLayers({ baseline, project }: Run): GateResult[] {
+  return baseline.red().filter((result) => result.required && result.project === project.name);
 }
 
 /** A task that holds one of these up, and that another build of the same command may yet do. */
-export function awaitedTask({ company }: Pick<Run, 'company'>, states: TaskState[]): string | undefined {
-  const isFellow = (id: string): boolean =>
-    company?.fellows.some(({ name }) => name === foreignId(id)?.project) ?? false;
-  return states.find(({ needs }) => needs !== undefined && isFellow(needs))?.needs;
+export function awaitedTask(
+  { company }: Pick<Run, 'company'>,
+  { task }: BuildOptions,
+  states: TaskState[],
+): string | undefined {
+  if (!company || task !== undefined) return undefined;
+  return [...new Set(states.flatMap(({ needs }) => needs ?? []))].find((needs) => company.mayYetDo(needs));
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { foreignId } from '#backlog';
 import { RalphError } from '#config';
 import { backlogInCheckout } from '../inputs.js';
 import type { Project } from '../project.js';
@@ -42,14 +43,26 @@ export class Company {
     this.update({ state: 'running' });
   }
 
-  /** Waits until a fellow lands something after the `seen` landings. False when none can any more. */
-  async nextLanding(seen: number, awaited: string): Promise<boolean> {
+  /** Whether the build of the project that this task belongs to is among the fellows, and has not ended. */
+  mayYetDo(task: string, members = this.roll.members()): boolean {
+    const owners = this.fellows.filter(({ name }) => name === foreignId(task)?.project);
+    return this.#unfinished(owners, members).length > 0;
+  }
+
+  /** The branch of the first build that got as far as having one. */
+  get branch(): string | undefined {
+    return [...this.roll.members().values()].find(({ branch }) => branch !== undefined)?.branch;
+  }
+
+  /** Waits until a fellow lands something after the `seen` landings, or the `awaited` task's build ends. False when all only wait. */
+  async nextChange(seen: number, awaited: string): Promise<boolean> {
     this.update({ state: 'waiting', seen });
     const pendingIn = (members: Members): string[] =>
       this.#unfinished(this.fellows, members).filter((name) => !this.#isStuck(members.get(name)));
-    await this.#waitFor((members) => (this.roll.landings > seen ? [] : pendingIn(members)), awaited);
+    const hasChanged = (members?: Members): boolean => this.roll.landings > seen || !this.mayYetDo(awaited, members);
+    await this.#waitFor((members) => (hasChanged(members) ? [] : pendingIn(members)), awaited);
     this.update({ state: 'running' });
-    return this.roll.landings > seen;
+    return hasChanged();
   }
 
   async afterAll(): Promise<void> {

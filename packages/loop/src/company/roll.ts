@@ -22,6 +22,7 @@ export interface Member {
   state: 'queued' | 'running' | 'waiting' | 'ended';
   /** While waiting: the count of landings that it has seen. */
   seen?: number;
+  branch?: string;
   ok?: boolean;
   spent?: Amount;
   /** What its agents that are at work may still spend. */

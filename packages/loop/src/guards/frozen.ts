@@ -19,8 +19,7 @@ export function frozenGuard({ run, job, changes }: Diff): string[] {
   });
 }
 
-export function allProjects(run: Run): Project[] {
-  const { workspace, config } = run;
+export function allProjects({ workspace, config }: Pick<Run, 'workspace' | 'config'>): Project[] {
   const projects =
     projectsByWorkspace.get(workspace) ??
     [...workspace.graph].map(([name, { root }]) => locateProject(workspace.root, config, name, root));

@@ -12,6 +12,8 @@ import {
   trailersBetween,
   unfinishedOperation,
 } from '#git';
+import { trailerValue } from '../commit-message.js';
+import { allProjects } from '../guards/frozen.js';
 import { backlogInCheckout } from '../inputs.js';
 import type { Project } from '../project.js';
 import type { Session } from '../run.js';
@@ -52,6 +54,7 @@ export async function planBranch(
   let branch = switches
     ? await firstUnmerged(project, repository, wanted, head)
     : { name: wanted, tip: await branchTip(repository, wanted) };
+  if (switches && !branch.tip) branch = (await sharedBefore(session, repository, head)) ?? branch;
   // The projects of one command share the branch of whichever went first, and another may go first this time.
   for (const fellow of switches ? fellows : []) {
     const name = branch.tip ? undefined : branchNameOf(repository, fellow);
@@ -59,6 +62,26 @@ export async function planBranch(
     if (theirs?.tip) branch = theirs;
   }
   return { ...branch, start: branch.tip ?? head, head, switches };
+}
+
+/** The unmerged branch of another project that an earlier command put this one's tasks on. On a new branch they would be done again. */
+async function sharedBefore(
+  session: Session,
+  repository: Repository,
+  head: string,
+): Promise<Pick<BranchPlan, 'name' | 'tip'> | undefined> {
+  const { project } = session;
+  const grep = ['--fixed-strings', `--grep=Ralph-Task: ${trailerValue(project, '')}`];
+  const hasOwnTask = async (tips: string): Promise<boolean> =>
+    (await repository.git.text(['rev-list', '-1', ...grep, tips, `^${head}`, '--'])) !== '';
+  if (!(await hasOwnTask('--branches'))) return undefined;
+  const names = await repository.git.text(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']);
+  const existing = new Set(names.split('\n'));
+  for (const name of new Set(allProjects(session).map((other) => branchNameOf(repository, other)))) {
+    const theirs = name && existing.has(name) ? await firstUnmerged(project, repository, name, head) : undefined;
+    if (theirs?.tip && (await hasOwnTask(theirs.tip))) return theirs;
+  }
+  return undefined;
 }
 
 function ownName({ name }: Project): string {

@@ -28,6 +28,7 @@ export async function openRun(session: Session, plan: Plan, seat: Seat): Promise
   for (const text of await caveats(session, plan)) emit({ type: 'warning', text });
   if (!branch.tip) await createBranch(repository, branch.name, branch.start);
   if (branch.switches) await switchTo(repository, branch.name);
+  session.company?.update({ branch: branch.name });
   if (branch.switches)
     emit({ type: 'notice', text: `${branch.tip ? 'Resumed' : 'Created'} ${branch.name}, and switched to it` });
   const run = await assembleRun(session, seat, plan, branch.name);

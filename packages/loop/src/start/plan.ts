@@ -49,7 +49,8 @@ export async function planRun(
   const { project } = session;
   checkRunnable(inCheckout);
   const inputs = await Inputs.open(repository, project);
-  const branch = await planBranch(session, repository, options.branch, inCheckout);
+  // The user may have switched to other work since the command's first build began.
+  const branch = await planBranch(session, repository, options.branch ?? session.company?.branch, inCheckout);
   if (!options.dryRun) await closeLandedJobs({ journal, inputs, project, repository }, branch.start);
   const uncommitted = await findUncommitted(withGatesOf(inCheckout, session), repository, branch);
   const view =
@@ -90,7 +91,7 @@ export async function planRun(
     isIdle:
       order.length === 0 &&
       !owesEnd &&
-      !awaitedTask(session, states) &&
+      !awaitedTask(session, options, states) &&
       !stories.some((entry) => isDue(entry, options)),
   };
   if (plan.isIdle && options.task === undefined) await checkNothingIsMissed(plan, inCheckout);
