@@ -14,6 +14,9 @@ export interface Check {
 
 export const defaultTargets = ['build', 'typecheck', 'lint', 'test', 'e2e'];
 
+// The name of no project, which therefore gets the settings at the top of the config.
+const anyOther = '';
+
 type Scope = Pick<Session, 'project' | 'config'>;
 
 export function layersOf({ verify, limits }: Settings): Layer[] {
@@ -29,14 +32,14 @@ function backlogLayers({ backlogGates, settings }: Project): Layer[] {
   return backlogGates.map((command) => toLayer({ command }, settings.limits.gateSeconds));
 }
 
-/** The task's project's layers, in order, for it and the others. A project with a `verify` of its own is held to that instead. */
+/** The task's project's layers, in order, for it and the others. A project's own `verify` holds for it, and for no other. */
 export function planChecks({ project, config }: Scope, graph: Graph, others: string[], when: Layer['when'][]): Check[] {
   const checks = new Map<string, Check>();
   const keyOf = (layer: Layer): string => JSON.stringify(layer);
   for (const layer of layersOf(project.settings)) checks.set(keyOf(layer), { layer, projects: [] });
   for (const name of new Set([project.name, ...others])) {
-    const hasOwn = name !== project.name && config.projects?.[name]?.verify;
-    for (const layer of layersOf(hasOwn ? settingsFor(config, name) : project.settings)) {
+    const differs = name !== project.name && [name, project.name].some((one) => config.projects?.[one]?.verify);
+    for (const layer of layersOf(differs ? settingsFor(config, name) : project.settings)) {
       const check = checks.get(keyOf(layer)) ?? { layer, projects: [] };
       checks.set(keyOf(layer), check);
       const applies = layer.target === undefined ? check.projects.length === 0 : graph.get(name)?.targets[layer.target];
@@ -60,7 +63,8 @@ export function ownCheck({ project }: Scope, { id, verification }: Job): Check[]
 /** Every layer that any project may be held to. */
 export function allLayers({ project, config }: Scope): Layer[] {
   const withOwn = Object.keys(config.projects ?? {}).filter((name) => config.projects?.[name]?.verify);
-  const settings = [project.settings, ...withOwn.map((name) => settingsFor(config, name))];
+  const names = withOwn.includes(project.name) ? [...withOwn, anyOther] : withOwn;
+  const settings = [project.settings, ...names.map((name) => settingsFor(config, name))];
   return [...settings.flatMap(layersOf), ...backlogLayers(project)];
 }
 
