@@ -251,6 +251,21 @@ describe('the draft', () => {
   });
 });
 
+test("a planned task may need another project's, and --regenerate spares the tasks that are tied to one", async () => {
+  const ws = plainProject({
+    [planFile]: '- [ ] T1 Needs\n  - Depends on: lib:L1\n- [ ] T2 Needed\n- [ ] T3 Stale\n',
+    'libs/lib/prd.json': { userStories: [story('L1'), story('L2', { dependsOn: ['app:T2'] })] },
+  });
+  ws.script({ plan: ['lib:L9', 'lib:L2'].map((other) => planOf(task('new', { dependsOn: [other] }))) });
+  await planIn(ws, { regenerate: true });
+  expect(ws.calls()[1].prompt).toContain('"lib:L9", which is not in libs/lib/prd.json');
+  expect(tasksOf(ws).map(({ title, dependsOn }) => [title, ...dependsOn])).toEqual([
+    ['Needs', 'lib:L1'],
+    ['Needed'],
+    ['Add new', 'lib:L2'],
+  ]);
+});
+
 test('--regenerate throws the open tasks away, keeps a copy, and spares what is done or was edited meanwhile', async () => {
   const file = 'apps/app/prd.json';
   const userStories = [

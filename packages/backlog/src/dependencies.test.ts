@@ -35,6 +35,15 @@ test('the place is that of the dependency under any spelling of the key', () => 
   expect(problem([['A', 'A']], 'dependencies')).toMatch(/^prd.json:2:18 /);
 });
 
+test.each([
+  ['\n  - Depends on: lib:3, `@shop/ui:intro`', ['lib:3', '@shop/ui:intro']],
+  [' (depends on lib:US-003)', ['lib:US-003']],
+  ['\n  - Depends on: lib:T003 (the rates)', ['lib:T003']],
+  ['\n  - Dependencies: node:fs, postgres:16, https://example.com/T1, lib:US-003', ['lib:US-003']],
+])("in Markdown, %j needs other projects' tasks %j", (text, needed) => {
+  expect(readBacklog('PLAN.md', Buffer.from(`- [ ] T1 Show prices${text}\n`)).tasks[0].dependsOn).toEqual(needed);
+});
+
 test('a chain of 20,000 is accepted, and as a ring it is refused in one short line', () => {
   const chain = Array.from({ length: 19_999 }, (_, id) => [id, id + 1]);
   expect(problem([...chain, [19_999]])).toBeUndefined();

@@ -10,6 +10,9 @@ export interface Settled {
   writtenAt: number[];
 }
 
+// Prose may also name `node:fs` or an address, so there only an id such as `lib:US-003` is another project's task.
+const foreignTask = /^[a-z@][^\s:]*:[A-Z]+-?\d[\w./]*$/;
+
 /**
  * Gives every task an id of its own, and every dependency the ids that it means.
  * A made-up id comes from the title, so it outlasts a change of status or order, and a formatter.
@@ -31,7 +34,7 @@ export function settleIds(entries: Entry[]): Settled[] {
     for (const [place, name] of [...dependsOn, ...(entry.mentions ?? [])].entries()) {
       const isWritten = place < dependsOn.length;
       // A repeated id or a group's means all that go by it.
-      const meant = named.get(name) ?? (isWritten ? [name] : []);
+      const meant = named.get(name) ?? (isWritten || foreignTask.test(name) ? [name] : []);
       const isOwnId = isWritten && name === id && meant.length === 1;
       for (const other of meant) if ((other !== id || isOwnId) && !places.has(other)) places.set(other, place);
     }

@@ -22,6 +22,14 @@ test('a dependency stays within its tag, and one on a subtask is one on its task
   ]);
 });
 
+test("a dependency on another project's task belongs to no tag", () => {
+  const tasks = [{ id: 1, title: 'a', dependencies: ['lib:3'] }];
+  expect(open(tagged({ master: tasks, other: tasks })).tasks.map(({ dependsOn }) => dependsOn)).toEqual([
+    ['lib:3'],
+    ['lib:3'],
+  ]);
+});
+
 test.each([
   ['"in-progress"', '"done", "updatedAt": "now"', []],
   ['"taskCount": 9', '"taskCount": 2', []],

@@ -1,4 +1,5 @@
 import type { Node } from 'jsonc-parser';
+import { foreignId } from '../dependencies.js';
 import type { Format, Reading } from '../format.js';
 import { appendTo, factsOf, itemsOf, membersOf, properties, removeAll, rootOf } from '../json/document.js';
 import { type JsonEntry, readStories } from '../json/stories.js';
@@ -38,7 +39,8 @@ export const taskMaster: Format = {
       const groups = itemsOf(entry.members.get('subtasks')).map(
         (subtask) => `${id}.${String(membersOf(subtask).get('id')?.value)}`,
       );
-      return { ...entry, groups, task: { ...entry.task, id, dependsOn: entry.task.dependsOn.map(inTag) } };
+      const dependsOn = entry.task.dependsOn.map((other) => (foreignId(other) ? other : inTag(other)));
+      return { ...entry, groups, task: { ...entry.task, id, dependsOn } };
     });
     const inMain = entries.filter(({ node }) => node.parent === main);
     return {

@@ -1,5 +1,6 @@
 import { type Backlog, findCycle, foreignId, type Task } from '#backlog';
 import { didYouMean, RalphError } from '#config';
+import { allProjects } from '../guards/frozen.js';
 import { backlogInCheckout } from '../inputs.js';
 import { foreignNeeds, projectNamed, type Scope } from './elsewhere.js';
 
@@ -29,6 +30,30 @@ export function checkForeignNeeds(scope: Scope, own: Backlog): void {
     throw new RalphError(
       `${own.file}: The dependencies form a cycle: ${[...cycle.slice(0, 12), cycle[0]].join(' → ')}. Remove one of them.`,
     );
+}
+
+/** Why a dependency such as `lib:US-003` names no task of another project, if it does not. */
+export function foreignProblem(scope: Scope, written: string): string | undefined {
+  return foreignId(written)?.project === scope.project.name
+    ? "but that form is for another project's task. Leave the project's name out."
+    : lookUp(scope, new Map(), written);
+}
+
+/** The tasks that need another project's, or that another project's need. No planner could restore those ties. */
+export function tiedTasks(scope: Scope, own: Backlog): Set<string> {
+  const foreign = foreignNeeds(own);
+  const needing = own.tasks.filter(({ dependsOn }) => dependsOn.some((id) => foreign.has(id)));
+  const needed = allProjects(scope).flatMap((project) => {
+    try {
+      const backlog = backlogInCheckout(scope.workspace.root, project);
+      return backlog ? [...foreignNeeds(backlog)].flatMap((written) => foreignId(written) ?? []) : [];
+    } catch (error) {
+      // Its own targets say what is wrong.
+      if (error instanceof RalphError) return [];
+      throw error;
+    }
+  });
+  return new Set([...needing, ...needed.filter(({ project }) => project === scope.project.name)].map(({ id }) => id));
 }
 
 /** Adds the task's backlog to `backlogs`, or says why there is no such task. */

@@ -4,7 +4,7 @@ import type { FileEdit } from '#backlog';
 import { RalphError } from '#config';
 import { type Context, readContext } from '#delta';
 import { contextInCheckout } from '../models/context.js';
-import { needsBootstrap, taskProblems } from '../planner/check.js';
+import { groundOf, taskProblems } from '../planner/check.js';
 import { currentBacklog, merge } from '../planner/merge.js';
 import type { Session } from '../run.js';
 import { listed, oneLine, slug } from '../text.js';
@@ -29,7 +29,7 @@ export async function draftProblems(session: Session, draft: Draft): Promise<str
   }
   return taskProblems(
     draft.stories.flatMap(({ tasks }) => tasks),
-    { projectRoot: session.project.root, existing, context, needsBootstrap: needsBootstrap(session, existing) },
+    groundOf(session, existing, context),
   );
 }
 

@@ -1,7 +1,8 @@
 import { posix, win32 } from 'node:path';
-import type { Task } from '#backlog';
+import { foreignId, type Task } from '#backlog';
 import { didYouMean, plainKey } from '#config';
 import { type Context, modelNamed } from '#delta';
+import { foreignProblem } from '../company/check.js';
 import { layersOf, planChecks } from '../gates/plan.js';
 import type { Session } from '../run.js';
 import { titleKey } from '../text.js';
@@ -14,6 +15,18 @@ export interface Ground {
   existing: Task[];
   context: Context | undefined;
   needsBootstrap: boolean;
+  /** What is wrong with a dependency on another project's task. */
+  foreignProblem: (written: string) => string | undefined;
+}
+
+export function groundOf(session: Session, existing: Task[], context: Context | undefined): Ground {
+  return {
+    projectRoot: session.project.root,
+    existing,
+    context,
+    needsBootstrap: needsBootstrap(session, existing),
+    foreignProblem: (written) => foreignProblem(session, written),
+  };
 }
 
 /** Whether nothing could test a task, and no open task sees to that. A shell command may well run tests. */
@@ -42,11 +55,15 @@ function repeats(tasks: PlannedTask[], keyOf: (task: PlannedTask) => string): Pl
   return tasks.filter((task, index) => keys.indexOf(keyOf(task)) < index);
 }
 
-function* dependencyProblems(tasks: PlannedTask[], { existing }: Ground): Generator<string> {
-  const known = new Set([...tasks, ...existing].map(({ id }) => id));
+function* dependencyProblems(tasks: PlannedTask[], ground: Ground): Generator<string> {
+  const known = new Set([...tasks, ...ground.existing].map(({ id }) => id));
   for (const { id, dependsOn = [] } of tasks) {
-    for (const other of dependsOn.filter((name) => !known.has(name)))
-      yield `${id} depends on ${JSON.stringify(other)}, which is neither in this answer nor in the backlog.${didYouMean(other, known)}`;
+    for (const other of dependsOn.filter((name) => !known.has(name))) {
+      const problem = foreignId(other)
+        ? ground.foreignProblem(other)
+        : `which is neither in this answer nor in the backlog.${didYouMean(other, known)}`;
+      if (problem) yield `${id} depends on ${JSON.stringify(other)}, ${problem}`;
+    }
   }
   let waiting = tasks;
   for (let count = 0; count !== waiting.length;) {

@@ -1,4 +1,4 @@
-import type { NewTask, Task } from '#backlog';
+import { foreignId, type NewTask, type Task } from '#backlog';
 import { oneLine, printable, titleKey } from '../text.js';
 import type { Placed, PlannedTask } from './draft.generated.js';
 
@@ -35,7 +35,8 @@ export function place(planned: PlannedTask[], { existing, placed, nextIds, hasPr
 
   const ids = nextIds(fresh.length);
   const lasting = new Map(planned.map((task) => [task.id, twinOf(task)?.id ?? ids[fresh.indexOf(task)]]));
-  const resolve = (id: string): string | undefined => (lasting.has(id) ? lasting.get(id) : byId.get(id)?.id);
+  const resolve = (id: string): string | undefined =>
+    lasting.has(id) ? lasting.get(id) : byId.has(id) || foreignId(id) ? id : undefined;
   const numbers = existing.map(({ priority }) => priority).filter(Number.isFinite);
   const last = numbers.reduce((a, b) => Math.max(a, b), 0);
   const first = numbers.reduce((a, b) => Math.min(a, b), 1);
