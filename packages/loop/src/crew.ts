@@ -13,14 +13,16 @@ export function crewSize({ project }: Pick<Session, 'project'>, { once, task }: 
 export async function withCrew(run: Run, work: (worker: Run, lane: { name?: string }) => Promise<void>): Promise<void> {
   if (run.agentSites.length === 1) return work(run, {});
   await run.turn.away(async () => {
-    const ends = await Promise.allSettled(
+    // The earliest may be the cause of the others.
+    const errors: unknown[] = [];
+    await Promise.all(
       run.agentSites.map((agentSite) => {
         const lane: { name?: string } = {};
         const turn = new Turn(run.turn.queue);
         const worker: Run = { ...run, agentSite, turn, emit: (event) => run.emit({ ...event, lane: lane.name }) };
-        return turn.during(() => work(worker, lane));
+        return turn.during(() => work(worker, lane)).catch((error: unknown) => void errors.push(error));
       }),
     );
-    for (const end of ends) if (end.status === 'rejected') throw end.reason;
+    if (errors.length > 0) throw errors[0];
   });
 }

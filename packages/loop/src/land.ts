@@ -40,6 +40,8 @@ export async function landJob(
 }
 
 export async function landCommit(run: Run, move: Omit<Landing, 'branch'>): Promise<LandingResult> {
+  // Another worker has failed in the middle of one, and the next run needs its record.
+  if (run.journal.landing) throw new RalphError('An earlier landing was left half done. Run again to go on.');
   const landing = { ...move, branch: run.branch };
   run.journal.write('land', { landing });
   const result = await land(run.repository, landing);
