@@ -1,6 +1,11 @@
-import { expect, test } from 'vitest';
+import { delimiter } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { cliEnvironment } from './support/agent-clis.js';
 import { exits, honestWork, leanShop, story } from './support/fixture.js';
+import { answering } from './support/in-process.js';
+import { lightShop } from './support/light-shop.js';
 import { says, scriptedReviewer, verdict } from './support/reviewer.js';
+import { startScriptedModel } from './support/scripted-model.js';
 
 /** Goes on once all of these have come this far, so they must be at work together. */
 const meet = (...ids) =>
@@ -58,6 +63,71 @@ test('a conflict goes to a fresh agent with all of the work on the new tip, and 
   expect([ws.landed(), ws.read('notes.txt'), ws.exists('apps/app/src/B.js')]).toEqual([['A', 'B'], 'ab\n', true]);
 });
 
+test('markers are still looked for after a second conflict elsewhere, and after a question', async () => {
+  const ws = leanShop({
+    tasks: [story('A'), story('B'), story('C', { dependsOn: ['A'] })],
+    config: { parallel: 2, verify: noteTree },
+    files: { 'one.txt': 'old\n', 'two.txt': 'old\n' },
+    scripts: {
+      A: `${meet('B')}; echo a > one.txt`,
+      C: `until [ -e "$OUT/given" ] || [ ! -d "$OUT" ]; do sleep 0.05; done; echo c > two.txt`,
+      B: [
+        `${meet('A')}; ${after('A')}; echo b | tee one.txt two.txt`,
+        `touch "$OUT/given"; ${after('C')}`,
+        answering({ status: 'blocked', question: 'Which side?' }),
+        'echo bc > two.txt',
+        'echo ab > one.txt',
+      ],
+    },
+  });
+  await exits(1, ws.build());
+  expect(await exits(0, ws.build('--retryFailed'))).toMatch(/still hold conflict markers:\n.*- one.txt/);
+  expect([ws.read('one.txt'), ws.read('two.txt')]).toEqual(['ab\n', 'bc\n']);
+});
+
+test('two tasks that both add a dependency land without a second agent, though their lockfiles conflict', async () => {
+  const add = (workspace, name) =>
+    `npm install --no-audit --no-fund --workspace=${workspace} ./vendor/${name}-1.0.0.tgz; cp package-lock.json "$OUT/$RALPH_TASK_ID"; ${meet('A', 'B')}`;
+  const ws = lightShop({
+    tasks: [story('A'), story('B')],
+    config: { parallel: 2, verify: [{ command: 'npm ls --all' }] },
+    scripts: { A: add('other', 'tiny-a'), B: add('lib', 'tiny-b') },
+  });
+  // Their entries stand at the same place in the lockfile.
+  for (const name of ['tiny-a', 'tiny-b']) ws.write({ [`../${name}/package.json`]: { name, version: '1.0.0' } });
+  ws.sh('mkdir vendor; npm pack ../tiny-a ../tiny-b --pack-destination vendor');
+  ws.commit();
+  const base = ws.read('package-lock.json');
+  await exits(0, ws.build());
+  ws.write({ '../a': ws.out('A'), '../base': base, '../b': ws.out('B') });
+  expect(ws.sh('git merge-file -p ../a ../base ../b || true')).toContain('<<<<<<<');
+  expect([ws.landed().sort(), ws.calls().length]).toEqual([['A', 'B'], 2]);
+  expect(Object.keys(ws.json('package-lock.json').packages)).toEqual(
+    expect.arrayContaining(['node_modules/tiny-a', 'node_modules/tiny-b']),
+  );
+});
+
+test('agents share a cost limit, and one that uses its share up hands its work on', async () => {
+  const limit = 0.1;
+  const ws = leanShop({
+    tasks: [story('A'), story('B')],
+    config: { parallel: 2, attempts: 1, verify: noteTree, agent: 'claude', limits: { costUsd: limit } },
+  });
+  const write = (name) => ({ write: { path: `apps/app/src/${name}.js`, content: '' } });
+  const model = await startScriptedModel(({ prompt, turn }) => {
+    if (prompt.includes('half.js')) return [write('rest')][turn];
+    if (prompt.includes('A exists')) return [write('A')][turn];
+    return turn === 0 ? write('half') : { shell: 'ls' };
+  });
+  onTestFinished(model.close);
+  const { env, binDirectory } = cliEnvironment('claude', { url: model.url, home: ws.home });
+  Object.assign(ws.env, env, { PATH: binDirectory + delimiter + ws.env.PATH });
+  await exits(0, ws.build());
+  expect(['A', 'half', 'rest'].filter((name) => !ws.exists(`apps/app/src/${name}.js`))).toEqual([]);
+  const { usage } = ws.json('.nx-ralph/app/metrics.json');
+  expect([usage.calls, usage.costUsd > limit / 2, usage.costUsd < limit]).toEqual([3, true, true]);
+});
+
 test('two tasks that pass alone and fail together do not both land', async () => {
   const ws = leanShop({
     tasks: [story('A'), story('B')],
@@ -92,6 +162,16 @@ test.each(['SIGKILL', 'SIGTERM'])('after %s the work of every worker is carried 
   await run;
   await exits(0, ws.build());
   expect([ws.read('A.txt'), ws.read('B.txt'), ws.landed().length]).toEqual(['half\n', 'half\n', 2]);
+});
+
+test('a bootstrap task waits for the tasks that are in flight', async () => {
+  const ws = leanShop({
+    tasks: [story('A'), story('B', { bootstrap: true })],
+    config: { parallel: 2, attempts: 1, verify: noteTree },
+    scripts: { B: 'ls apps/app/src > "$OUT/found"' },
+  });
+  await ws.build();
+  expect(ws.out('found')).toContain('A.js');
 });
 
 test('a red project has one coder until it is green', async () => {

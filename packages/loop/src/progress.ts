@@ -53,7 +53,7 @@ export function isExhausted(run: Pick<Run, 'project'>, progress: Progress): bool
 }
 
 /** A new start that knows how the last one ended. Work that was blocked or never reviewed is kept: nothing was wrong with it. */
-export function reopen({ fingerprint, titleHash, stage, rejections, work }: Progress): Progress {
+export function reopen({ fingerprint, titleHash, stage, rejections, work, conflicts }: Progress): Progress {
   if (work && rejections.at(-1)?.kind === 'no-verdict') {
     const findings = rejections.filter(({ kind }) => kind === 'review');
     return { fingerprint, titleHash, stage: 'judging', spent: 1, rejections: findings, work, savedAs: work.ref };
@@ -64,7 +64,7 @@ export function reopen({ fingerprint, titleHash, stage, rejections, work }: Prog
     stage: 'open',
     spent: 0,
     rejections,
-    work: stage === 'blocked' ? work : undefined,
+    ...(stage === 'blocked' && { work, conflicts }),
   };
 }
 

@@ -47,12 +47,14 @@ export async function rebase(run: Run, work: Work, tip: string): Promise<Work | 
 
 /** The tree that the next coder starts from: the tip, with the work that the last attempt left. */
 export async function carryOver(run: Run, job: Job, tip: string): Promise<string> {
-  const { work, rejections } = progressOf(run, job);
+  const { work, rejections, conflicts = [] } = progressOf(run, job);
   if (!work) return tip;
   const moved = await rebase(run, work, tip);
   if ('commit' in moved) return without(run, moved, await changesBetween(run.repository, tip, moved.commit));
   const others = rejections.filter(({ kind }) => kind !== 'conflict');
-  advance(run, job, 'conflict', { conflicts: moved.paths, rejections: [...others, moved.rejection] });
+  // The markers of an earlier conflict may still be in the work.
+  const marked = [...new Set([...conflicts, ...moved.paths])];
+  advance(run, job, 'conflict', { conflicts: marked, rejections: [...others, moved.rejection] });
   return moved.tree;
 }
 
