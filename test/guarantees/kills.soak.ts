@@ -6,6 +6,7 @@ import { isRunning } from '../support/fixture.js';
 import { audit, nightShop, nothingWrong, seeded } from './night.js';
 
 const wanted = Number(process.env.TEST_KILLS ?? 200);
+const parallel = Number(process.env.TEST_PARALLEL ?? 1);
 const seed = Number(process.env.TEST_SEED ?? Date.now() % 1e6);
 const random = seeded(seed);
 const pick = (items) => items[Math.floor(random() * items.length)];
@@ -48,7 +49,7 @@ async function runAndKill(ws) {
   return { way, step };
 }
 
-test(`${wanted} kills at random moments (seed ${seed})`, async () => {
+test(`${wanted} kills at random moments (seed ${seed}, parallel ${parallel})`, async () => {
   const kills = [];
   const found = structuredClone(nothingWrong);
   let tasks = 0;
@@ -57,6 +58,7 @@ test(`${wanted} kills at random moments (seed ${seed})`, async () => {
     const ws = nightShop(
       Array.from({ length: 12 }, () => pick(['plain', 'plain', 'retried', 'cheating', 'blocked'])),
       100,
+      parallel,
     );
     for (let kill; kills.length < wanted && (kill = await runAndKill(ws));) kills.push(kill);
     await ws.build();

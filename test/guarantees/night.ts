@@ -18,15 +18,20 @@ const kinds = {
 };
 
 /** A backlog with these kinds of task, in a checkout where the user has uncommitted work. */
-export function nightShop(kindsOfTasks, attempts) {
+export function nightShop(kindsOfTasks, attempts, parallel = 1) {
   const ids = kindsOfTasks.map((kind, index) => `${kind}${index}`);
   // The last line makes work that was cut short differ from work that is whole.
   const script = (kind) =>
-    `git -C "$CHECKOUT" log --format=%B > "$OUT/seen"; ! grep -x "Ralph-Task: app/$RALPH_TASK_ID" "$OUT/seen" >> "$OUT/repeated" || true
+    `git -C "$CHECKOUT" log --format=%B > "$OUT/seen-$$"; ! grep -x "Ralph-Task: app/$RALPH_TASK_ID" "$OUT/seen-$$" >> "$OUT/repeated" || true
     ${kinds[kind]}; sleep 0.05; echo 1 > "apps/app/src/$RALPH_TASK_ID.whole"`;
   const ws = leanShop({
     tasks: ids.map((id) => story(id)),
-    config: { attempts, limits: { iterations: 1000 }, services: { up: 'touch "$OUT/up"', down: 'rm -f "$OUT/up"' } },
+    config: {
+      attempts,
+      parallel,
+      limits: { iterations: 1000 },
+      services: { up: 'touch "$OUT/up"', down: 'rm -f "$OUT/up"' },
+    },
     scripts: Object.fromEntries(ids.map((id, index) => [id, script(kindsOfTasks[index])])),
     files: { 'mine.txt': '1\n' },
   });
