@@ -121,7 +121,7 @@ export class AgentWorktree extends Worktree {
     mkdirSync(this.root, { recursive: true });
     const { nested, unaddable } = await this.#addFiles(ref);
     await this.#addForcedFiles();
-    const commit = await commitTree(this.git, await this.git.text(['write-tree']), base, message);
+    const commit = await commitTree(this.repository, await this.git.text(['write-tree']), base, message);
     await saveRef(this.repository, ref, commit);
     await this.#saveOtherRefs(ref);
     return { commit, nested: [...nested, ...(await this.submodules.saveEdits(ref))], unaddable };

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { RalphError } from '#config';
+import { resolveNames } from './objects.js';
 import type { Repository } from './repository.js';
 
 const operations = {
@@ -22,8 +23,8 @@ export async function currentBranch({ git }: Repository): Promise<string | undef
   return (await git.ask(['symbolic-ref', '--quiet', 'HEAD']))?.replace('refs/heads/', '');
 }
 
-export function branchTip({ git }: Repository, branch: string): Promise<string | undefined> {
-  return git.ask(['rev-parse', '--verify', '--quiet', `refs/heads/${branch}`]);
+export async function branchTip({ git }: Repository, branch: string): Promise<string | undefined> {
+  return (await resolveNames(git, [`refs/heads/${branch}`]))[0];
 }
 
 /** The commit that a branch, tag or id of the user's stands for. */

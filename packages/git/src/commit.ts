@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { RalphError } from '#config';
 import { type RunOptions, succeeded, type Supervisor, whyItEnded } from '#process';
@@ -16,6 +16,12 @@ export async function hooksDirectory(repository: Repository): Promise<string> {
   const values = await repository.git.list(['config', '-z', '--type=path', '--get-all', 'core.hooksPath']);
   const configured = values.at(-2);
   return configured ? resolve(repository.root, configured) : join(repository.commonDirectory, 'hooks');
+}
+
+export function hasHooks(hooks: string): boolean {
+  return (
+    existsSync(hooks) && statSync(hooks).isDirectory() && readdirSync(hooks).some((name) => !name.endsWith('.sample'))
+  );
 }
 
 /** Refuses a missing identity or a signer that does not work unattended. */

@@ -3,11 +3,20 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { type Finished, succeeded } from '#process';
 import type { HookOptions } from './commit.js';
 import { Git, nulSeparated, withoutGitLocation } from './git.js';
+import { resolveNames } from './objects.js';
 import type { Repository } from './repository.js';
 import { readIfThere, Worktree, worktreeSettings } from './worktree.js';
 
 /** A linked worktree of the user's repository that no agent enters. Commits are made and checked here. */
 export class GateWorktree extends Worktree {
+  private constructor(
+    repository: Repository,
+    root: string,
+    private readonly gitDirectory: string,
+  ) {
+    super(repository, root, new Git(root, worktreeSettings, { GIT_DIR: gitDirectory, GIT_WORK_TREE: root }));
+  }
+
   static async open(repository: Repository, root: string): Promise<GateWorktree> {
     let gitDirectory = registration(repository, root);
     if (!gitDirectory) {
@@ -21,15 +30,12 @@ export class GateWorktree extends Worktree {
         writeFileSync(join(gitDirectory, 'info', 'sparse-checkout'), '/*\n');
     }
     for (const name of readdirSync(gitDirectory)) if (name.endsWith('.lock')) rmSync(join(gitDirectory, name));
-    return new GateWorktree(
-      repository,
-      root,
-      new Git(root, worktreeSettings, { GIT_DIR: gitDirectory, GIT_WORK_TREE: root }),
-    );
+    return new GateWorktree(repository, root, gitDirectory);
   }
 
   async show(head: string, tree: string, keep: string[]): Promise<void> {
-    await this.git.text(['update-ref', '--no-deref', 'HEAD', head]);
+    if (readIfThere(join(this.gitDirectory, 'HEAD')) !== `${head}\n`)
+      await this.git.text(['update-ref', '--no-deref', 'HEAD', head]);
     await this.checkOut(tree, keep);
   }
 
@@ -63,7 +69,7 @@ export class GateWorktree extends Worktree {
       { ...options, cwd: this.root, env: withoutGitLocation(options.env), input: message },
     );
     if (!succeeded(finished)) return { refusal: finished };
-    const [commit = '', parent = ''] = (await this.git.text(['rev-parse', 'HEAD', 'HEAD^'])).split('\n');
+    const [commit = '', parent = ''] = await resolveNames(this.git, ['HEAD', 'HEAD^']);
     return { commit, parent };
   }
 

@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { devNull } from 'node:os';
-import { errorCode, RalphError } from '#config';
+import { RalphError } from '#config';
+import { type Exit, type Program, runOnce } from './child.js';
+import { launch } from './launcher.js';
+import { Standby } from './standby.js';
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -27,6 +28,7 @@ const ownSettings = [
 /** Runs git in one place, without hooks, prompts or the terminal's signals. */
 export class Git {
   readonly #env: NodeJS.ProcessEnv;
+  readonly #standby = new Map<string, Standby>();
 
   constructor(
     readonly cwd: string,
@@ -38,7 +40,6 @@ export class Git {
       GIT_TERMINAL_PROMPT: '0',
       GIT_OPTIONAL_LOCKS: '0',
       LC_ALL: 'C',
-      ...variables,
     };
   }
 
@@ -46,36 +47,24 @@ export class Git {
     return new Git(this.cwd, [...this.settings, 'core.splitIndex=false'], { ...this.variables, GIT_INDEX_FILE: file });
   }
 
-  async try(
-    args: string[],
-    { input = '', env }: GitOptions = {},
-  ): Promise<{ ok: boolean; stdout: Buffer; stderr: string }> {
-    const settings = [...ownSettings, ...this.settings].flatMap((setting) => ['-c', setting]);
-    // A task takes dozens of these short calls, and each would cost three times as much through execa.
-    const child = spawn('git', [...settings, ...args], {
-      cwd: this.cwd,
-      env: { ...this.#env, ...env },
-      detached: process.platform !== 'win32',
-      windowsHide: true,
-    });
-    // A failure without an exit code is no answer, and must not be read as "no".
-    const unfinished = (cause: string | null): RalphError =>
-      new RalphError(`git ${args[0]} did not finish in ${this.cwd}: ${cause}`);
-    const [stdout, stderr]: [Buffer[], Buffer[]] = [[], []];
-    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
-    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
-    child.stdin?.on('error', () => {}).end(input);
-    const [code, signal] = (await once(child, 'close').catch((error: Error) => {
-      throw unfinished(errorCode(error) === 'ENOENT' ? 'git is not installed, or its folder is gone.' : error.message);
-    })) as [number | null, string | null];
-    if (code === null) throw unfinished(signal);
-    return { ok: code === 0, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };
+  async try(args: string[], { input = '', env }: GitOptions = {}): Promise<Exit & { ok: boolean }> {
+    const variables = { ...this.variables, ...env };
+    const exit = await (input.length > 0
+      ? runOnce(this.#program(args, variables), input)
+      : launch(this.#program(args), variables));
+    return { ...exit, ok: this.#succeeded(args, exit) };
   }
 
   async bytes(args: string[], options?: GitOptions): Promise<Buffer> {
-    const { ok, stdout, stderr } = await this.try(args, options);
-    if (!ok) throw new RalphError(`git ${args[0]} failed in ${this.cwd}:\n${stderr}`);
-    return stdout;
+    return this.#output(args, await this.try(args, options));
+  }
+
+  /** For the commands that take requests on their input. An answer ends in `last`, which is left out. */
+  async converse(args: string[], request: string | Buffer, last: string): Promise<Buffer> {
+    const key = args.join(' ');
+    const standby = this.#standby.get(key) ?? new Standby(this.#program(args, { ...this.variables, GIT_FLUSH: '1' }));
+    this.#standby.set(key, standby);
+    return this.#output(args, await standby.ask(request, last));
   }
 
   async text(args: string[], options?: GitOptions): Promise<string> {
@@ -91,6 +80,23 @@ export class Git {
   /** For commands with `-z`. */
   async list(args: string[], options?: GitOptions): Promise<string[]> {
     return (await this.bytes(args, options)).toString().split('\0').filter(Boolean);
+  }
+
+  #program(args: string[], variables?: Record<string, string>): Program {
+    const settings = [...ownSettings, ...this.settings].flatMap((setting) => ['-c', setting]);
+    const env = variables ? { ...this.#env, ...variables } : this.#env;
+    return { file: 'git', args: [...settings, ...args], cwd: this.cwd, env };
+  }
+
+  #succeeded([command]: string[], { code, stderr }: Exit): boolean {
+    // A failure without an exit code is no answer, and must not be read as "no".
+    if (code === undefined) throw new RalphError(`git ${command} did not finish in ${this.cwd}: ${stderr}`);
+    return code === 0;
+  }
+
+  #output(args: string[], exit: Exit): Buffer {
+    if (!this.#succeeded(args, exit)) throw new RalphError(`git ${args[0]} failed in ${this.cwd}:\n${exit.stderr}`);
+    return exit.stdout;
   }
 }
 

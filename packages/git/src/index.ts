@@ -9,7 +9,8 @@ export {
   switchTo,
   unfinishedOperation,
 } from './branches.js';
-export { checkCanCommit, commitFiles, commitMessageRefusal, hooksDirectory } from './commit.js';
+export { checkCanCommit, commitFiles, commitMessageRefusal, hasHooks, hooksDirectory } from './commit.js';
+export { editTree, type TreeEdit } from './edit-tree.js';
 export { GateWorktree } from './gate-worktree.js';
 export { finishHalfLanding, land, type Landing, type LandingResult } from './land.js';
 export { acquireLock, type Lock, lockedProject } from './lock.js';
@@ -21,7 +22,6 @@ export {
   type Change,
   changesBetween,
   commitTree,
-  editTree,
   gainedText,
   hasChangesOf,
   isAncestor,
@@ -30,7 +30,6 @@ export {
   mentions,
   readFiles,
   trailersBetween,
-  type TreeEdit,
 } from './trees.js';
 export {
   hiddenFiles,

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { Git } from './git.js';
 import type { Repository } from './repository.js';
-import { commitTree, listEntries, submoduleMode } from './trees.js';
+import { listEntries, submoduleMode } from './trees.js';
 
 interface Filled {
   path: string;
@@ -33,7 +33,18 @@ export class Submodules {
       await git.text(['add', '--all']);
       const tree = await git.text(['write-tree']);
       if (tree === (await git.text(['rev-parse', `${commit}^{tree}`]))) continue;
-      await git.text(['update-ref', ref, await commitTree(git, tree, commit, 'Edits of an attempt')]);
+      const who = ['-c', 'user.name=nx-ralph', '-c', 'user.email=nx-ralph@localhost'];
+      const saved = await git.text([
+        ...who,
+        'commit-tree',
+        '--no-gpg-sign',
+        '-p',
+        commit,
+        '-m',
+        'Edits of an attempt',
+        tree,
+      ]);
+      await git.text(['update-ref', ref, saved]);
       edited.push(this.repository.toWorkspacePath(path));
     }
     return edited;

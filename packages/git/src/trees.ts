@@ -1,5 +1,6 @@
 import { RalphError } from '#config';
-import { type Git, nulSeparated } from './git.js';
+import type { Git } from './git.js';
+import { lastRequest, readObjects, resolveNames, writeObject } from './objects.js';
 import type { Repository } from './repository.js';
 
 export interface Entry {
@@ -11,12 +12,6 @@ export interface Entry {
 export interface Change {
   before?: Entry & { path: string };
   after?: Entry & { path: string };
-}
-
-/** New bytes, an existing object, or nothing to remove the path. */
-export interface TreeEdit {
-  path: string;
-  content: Buffer | Entry | undefined;
 }
 
 export const submoduleMode = '160000';
@@ -35,7 +30,19 @@ export async function changesBetween(
     '--ignore-submodules=none',
     moves ? '--find-renames' : '--no-renames',
   ];
-  const fields = await repository.git.list(['diff-tree', ...options, from, to]);
+  const { git } = repository;
+  const trees = await resolveNames(git, [`${from}^{tree}`, `${to}^{tree}`]);
+  if (!trees[0] || !trees[1]) throw new RalphError(`git has no commit ${trees[0] ? to : from} in ${git.cwd}.`);
+  if (trees[0] === trees[1]) return [];
+  const pair = `${trees.join(' ')}\n`;
+  const output = await git.converse(
+    ['diff-tree', '--stdin', ...options],
+    `${pair}${lastRequest}\n`,
+    `${lastRequest}\n`,
+  );
+  // Git begins with the pair, unless it could not read them.
+  if (output.length < pair.length) throw new RalphError(`git cannot compare ${from} with ${to} in ${git.cwd}.`);
+  const fields = output.toString('utf8', pair.length).split('\0').filter(Boolean);
   const changes: Change[] = [];
   for (let index = 0; index < fields.length;) {
     const [oldMode = '', newMode = '', oldOid = '', newOid = '', status = ''] = (fields[index++] ?? '')
@@ -81,62 +88,42 @@ export async function listEntries(git: Git, tree: string, under: string[] = []):
 /** The bytes of those files that exist. A link is followed while it stays in the repository. */
 export async function readFiles(repository: Repository, tree: string, paths: string[]): Promise<Map<string, Buffer>> {
   const wanted = paths.filter((path) => !/[\r\n]/.test(path));
-  const files = new Map<string, Buffer>();
-  if (wanted.length === 0) return files;
-  const input = wanted.map((path) => `${tree}:${repository.toRepositoryPath(path)}\n`).join('');
-  const output = await catFiles(repository, tree, input);
-  let offset = 0;
-  for (const path of wanted) {
-    const start = output.indexOf('\n', offset) + 1;
-    const [, type, size] = /^(?:[0-9a-f]+ )?(\w+) (\d+)\n$/.exec(output.toString('utf8', offset, start)) ?? [];
-    offset = size === undefined ? start : start + Number(size) + 1;
-    if (type === 'blob') files.set(path, output.subarray(start, offset - 1));
-  }
+  const known = filesReadFrom(repository, tree);
+  const unknown = wanted.filter((path) => !known.has(path));
+  const names = unknown.map((path) => `${tree}:${repository.toRepositoryPath(path)}`);
+  const objects = names.length > 0 ? await readObjects(repository.git, names) : [];
+  unknown.forEach((path, index) => known.set(path, objects[index]?.type === 'blob' ? objects[index].bytes : undefined));
+  return new Map(wanted.flatMap((path) => [known.get(path) ?? []].flat().map((bytes) => [path, bytes] as const)));
+}
+
+type Files = Map<string, Buffer | undefined>;
+
+const recentTrees = new WeakMap<Repository, Map<string, Files>>();
+// The tip, the work, and the commit that would land.
+const mostRecentTrees = 3;
+
+/** The loop asks for the same files at every step, and what an object id names never changes. */
+function filesReadFrom(repository: Repository, tree: string): Files {
+  const recent = recentTrees.get(repository) ?? new Map<string, Files>();
+  const files = recent.get(tree) ?? new Map<string, Buffer | undefined>();
+  recent.delete(tree);
+  if (/^[0-9a-f]{40,}$/.test(tree)) recent.set(tree, files);
+  recentTrees.set(repository, new Map([...recent].slice(-mostRecentTrees)));
   return files;
 }
 
-const lastRead = new WeakMap<Repository, { tree: string; outputs: Map<string, Buffer> }>();
-
-/** The loop asks for the same files of its tip at every step, and what an object id names never changes. */
-async function catFiles(repository: Repository, tree: string, input: string): Promise<Buffer> {
-  const last = lastRead.get(repository);
-  const outputs = last?.tree === tree ? last.outputs : new Map<string, Buffer>();
-  if (/^[0-9a-f]{40,}$/.test(tree)) lastRead.set(repository, { tree, outputs });
-  const output =
-    outputs.get(input) ?? (await repository.git.bytes(['cat-file', '--batch', '--follow-symlinks'], { input }));
-  outputs.set(input, output);
-  return output;
-}
-
-/** Returns the id of a tree that differs from this one by the edits. */
-export function editTree(repository: Repository, tree: string, edits: TreeEdit[]): Promise<string> {
-  return repository.withScratchIndex(async (git) => {
-    await git.text(['read-tree', tree]);
-    const lines: string[] = [];
-    for (const { path, content } of edits) {
-      const file = repository.toRepositoryPath(path);
-      const entry = Buffer.isBuffer(content) ? await store(git, file, content) : content;
-      lines.push(
-        `${entry?.mode ?? 0} ${entry?.oid ?? '0'.repeat(repository.objectFormat === 'sha1' ? 40 : 64)}\t${file}`,
-      );
-    }
-    await git.text(['update-index', '-z', '--index-info'], { input: nulSeparated(lines) });
-    return git.text(['write-tree']);
-  });
-}
-
 /** A commit that only holds work for later. It runs no hook and is not signed, so nothing can refuse it. */
-export function commitTree(git: Git, tree: string, parent: string, message: string): Promise<string> {
-  const env = {
-    GIT_AUTHOR_NAME: 'nx-ralph',
-    GIT_AUTHOR_EMAIL: 'nx-ralph@localhost',
-    GIT_COMMITTER_NAME: 'nx-ralph',
-    GIT_COMMITTER_EMAIL: 'nx-ralph@localhost',
-  };
-  return git.text(['commit-tree', '--no-gpg-sign', '-p', parent, `${tree}^{tree}`], {
-    input: message.replaceAll('\0', ''),
-    env,
-  });
+export async function commitTree(
+  repository: Repository,
+  tree: string,
+  parent: string,
+  message: string,
+): Promise<string> {
+  const [treeId, parentId] = await resolveNames(repository.git, [`${tree}^{tree}`, `${parent}^{commit}`]);
+  if (!treeId || !parentId) throw new RalphError(`git has no commit ${treeId ? parent : tree} in ${repository.root}.`);
+  const who = `nx-ralph <nx-ralph@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+  const text = `tree ${treeId}\nparent ${parentId}\nauthor ${who}\ncommitter ${who}\n\n${message.replaceAll('\0', '')}\n`;
+  return writeObject(repository, 'commit', Buffer.from(text));
 }
 
 export async function isAncestor(repository: Repository, ancestor: string, commit: string): Promise<boolean> {
@@ -144,11 +131,12 @@ export async function isAncestor(repository: Repository, ancestor: string, commi
 }
 
 /** Whether a commit's history holds the changes of a branch as other commits: one by one, or squashed. */
-export async function hasChangesOf({ git }: Repository, commit: string, tip: string): Promise<boolean> {
+export async function hasChangesOf(repository: Repository, commit: string, tip: string): Promise<boolean> {
+  const { git } = repository;
   const base = await git.ask(['merge-base', commit, tip]);
   const isCopied = async (last: string): Promise<boolean> =>
     (await git.text(['rev-list', '--cherry-pick', '--right-only', '--no-merges', `${commit}...${last}`, '--'])) === '';
-  return base !== undefined && ((await isCopied(tip)) || isCopied(await commitTree(git, tip, base, 'Squashed')));
+  return base !== undefined && ((await isCopied(tip)) || isCopied(await commitTree(repository, tip, base, 'Squashed')));
 }
 
 /** Whether a script under a folder of a commit holds one of these texts. */
@@ -174,31 +162,24 @@ export async function mentions(
   ).ok;
 }
 
-/** The files and links that hold a text in one tree, and held it less or more often in another. */
-export async function gainedText(repository: Repository, from: string, to: string, text: string): Promise<string[]> {
-  const { git } = repository;
-  const options = ['-r', '-z', '--name-only', '--no-renames', '--diff-filter=d', `-S${text}`];
+/** Of these changes, the files and links that hold a text, and held it less or more often before. */
+export async function gainedText({ git }: Repository, changes: Change[], text: string): Promise<string[]> {
+  const count = async (entry: Entry | undefined): Promise<number> => {
+    const [object] = entry && entry.mode !== submoduleMode ? await readObjects(git, [entry.oid]) : [];
+    let found = 0;
+    for (let at = 0; object && (at = object.bytes.indexOf(text, at) + 1) > 0;) found++;
+    return found;
+  };
   const gained: string[] = [];
-  for (const path of await git.list(['diff-tree', ...options, from, to]))
-    if ((await git.try(['cat-file', 'blob', `${to}:${path}`])).stdout.includes(text)) gained.push(path);
-  return gained.map((path) => repository.toWorkspacePath(path));
+  for (const { before, after } of changes) {
+    const now = await count(after);
+    if (after && now > 0 && now !== (await count(before))) gained.push(after.path);
+  }
+  return gained;
 }
 
 /** The values of one trailer in the commits that `git rev-list` finds for a range. */
 export async function trailersBetween(repository: Repository, key: string, range: string[]): Promise<string[]> {
   const messages = await repository.git.text(['rev-list', '--format=%B', ...range, '--']);
   return messages.split('\n').flatMap((line) => (line.startsWith(`${key}: `) ? line.slice(key.length + 2).trim() : []));
-}
-
-async function store(git: Git, file: string, bytes: Buffer): Promise<Entry> {
-  const [oid, existing] = await Promise.all([
-    git.text(['hash-object', '-w', '--no-filters', '--stdin'], { input: bytes }),
-    git.text(['--literal-pathspecs', 'ls-files', '--stage', '--', file]),
-  ]);
-  if (existing.startsWith('120000')) {
-    throw new RalphError(
-      `${file} is a symbolic link, and the loop must write to it. Name the real file in ralph.config.ts.`,
-    );
-  }
-  return { mode: existing.startsWith('100755') ? '100755' : '100644', oid };
 }

@@ -1,5 +1,5 @@
 import { decodeText, RalphError } from '#config';
-import { changesBetween, checkCanCommit, editTree, readFiles, type TreeEdit } from '#git';
+import { changesBetween, checkCanCommit, editTree, hasHooks, readFiles, type TreeEdit } from '#git';
 import { whyItEnded } from '#process';
 import { jobMessage } from './commit-message.js';
 import { checkDiskSpace } from './files.js';
@@ -61,9 +61,9 @@ export async function commitOn(run: Run, tip: string, tree: string, message: str
   }
   if (made.parent !== tip)
     throw new RalphError('A git hook made commits of its own, and the loop lands one commit for each task.');
-  const swept = pathsOf(await changesBetween(repository, prepared.tree, made.commit)).filter((path) =>
-    site.copies.includes(path),
-  );
+  const byHooks = pathsOf(await changesBetween(repository, prepared.tree, made.commit));
+  if (byHooks.length === 0 && !hasHooks(run.hooks)) return made;
+  const swept = byHooks.filter((path) => site.copies.includes(path));
   if (swept.length > 0)
     throw new RalphError(
       `A git hook added files from worktree.copy to the commit. Add them to .gitignore:\n${listed(swept)}`,

@@ -24,7 +24,7 @@ export async function rebase(run: Run, work: Work, tip: string): Promise<Work | 
   const changes = await changesBetween(repository, work.base, work.commit);
   const learnings = pathsOf(changes).filter((path) => allProjects(run).some((project) => project.learnings === path));
   const code = await without(run, work, changes, learnings);
-  const commit = await commitTree(repository.git, code, work.base, 'Work to put on the tip');
+  const commit = await commitTree(repository, code, work.base, 'Work to put on the tip');
   const moved = await gateSite.worktree.transplant(commit, tip, gateSite.kept);
   // The install brings the tip's lockfile up to date with the work's manifests.
   const hasManifest = pathsOf(changes).some((path) => posix.basename(path) === 'package.json');
@@ -39,7 +39,7 @@ export async function rebase(run: Run, work: Work, tip: string): Promise<Work | 
   const tree = edits.length > 0 ? await editTree(repository, moved.tree, edits) : moved.tree;
   const paths = (moved.conflicts ?? []).filter((path) => !lockfiles.includes(path));
   if (!moved.conflicts || (paths.length === 0 && lockfiles.length > 0))
-    return { ...work, base: tip, commit: await commitTree(repository.git, tree, tip, 'Work on the tip') };
+    return { ...work, base: tip, commit: await commitTree(repository, tree, tip, 'Work on the tip') };
   const summary = `The work conflicts with newer commits in ${paths.slice(0, 10).join(', ') || 'its files'}.`;
   const detail = `${summary} \`git show ${work.commit}\` has the work as it was.`;
   return { rejection: { kind: 'conflict', summary, detail }, tree, paths };

@@ -8,12 +8,10 @@ const followsPaths =
   /\.([cm]?[jt]sx?|vue|svelte|py|rb|go|rs|java|kt|cs|php|sh|ya?ml|toml)$|(^|\/)(package|project|nx|tsconfig[\w.-]*)\.json$/;
 
 /** A path into the agent's worktree works while the gates run, even to an ignored file, and nowhere afterwards. */
-export async function checkOwnPaths({ run, work, changes }: Diff): Promise<Rejection | undefined> {
+export async function checkOwnPaths({ run, changes }: Diff): Promise<Rejection | undefined> {
   const { root } = run.agentSite.worktree;
-  const links = new Set(changes.map(({ after }) => after?.mode === '120000' && after.path));
-  const paths = (await gainedText(run.repository, work.base, work.commit, root)).filter(
-    (path) => links.has(path) || followsPaths.test(path),
-  );
+  const followed = changes.filter(({ after }) => after && (after.mode === '120000' || followsPaths.test(after.path)));
+  const paths = await gainedText(run.repository, followed, root);
   if (paths.length === 0) return undefined;
   return {
     kind: 'gate',
