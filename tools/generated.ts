@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { compile, type JSONSchema } from 'json-schema-to-typescript';
 import { format, resolveConfig } from 'prettier';
+import { referencePage } from './reference/page.js';
 
 export const root = join(import.meta.dirname, '..');
 
@@ -31,10 +32,14 @@ export async function generatedFiles(): Promise<Map<string, string>> {
       additionalProperties: false,
       format: false,
     });
-    const filepath = join(root, target);
-    files.set(target, await format(types, { ...(await resolveConfig(filepath)), filepath }));
+    files.set(target, await formatted(target, types));
   }
-  return files;
+  return files.set('docs/reference.md', await formatted('docs/reference.md', referencePage(root)));
+}
+
+async function formatted(file: string, text: string): Promise<string> {
+  const filepath = join(root, file);
+  return format(text, { ...(await resolveConfig(filepath)), filepath });
 }
 
 /** A bare `$ref` would leave its key without a doc comment, so each one gets the description of what it points at. */

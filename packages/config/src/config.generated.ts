@@ -5,7 +5,7 @@
  */
 export type AgentSetting = AgentName | AgentConfig;
 /**
- * The agent CLI to run.
+ * The agent CLI to run, or 'command' for a program of your own.
  */
 export type AgentName = 'claude' | 'codex' | 'gemini' | 'opencode' | 'copilot' | 'command';
 /**
@@ -17,11 +17,11 @@ export type FallbackSetting = AgentSetting[];
  */
 export type Escalate = AgentSetting;
 /**
- * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
+ * The verify layers, in order: Nx targets and shell commands. Default: those of 'build', 'typecheck', 'lint', 'test' and 'e2e' that exist.
  */
 export type VerifySetting = (string | LayerConfig)[];
 /**
- * Agent runs per task, the first included. Default: 3.
+ * Attempts per task, the first included. Also how often a reviewer or planner may try to give a valid answer. Default: 3.
  */
 export type Attempts = number;
 /**
@@ -66,11 +66,11 @@ export interface RalphConfig {
    */
   plan?: PlanConfig;
   /**
-   * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
+   * The verify layers, in order: Nx targets and shell commands. Default: those of 'build', 'typecheck', 'lint', 'test' and 'e2e' that exist.
    */
   verify?: VerifySetting;
   /**
-   * Agent runs per task, the first included. Default: 3.
+   * Attempts per task, the first included. Also how often a reviewer or planner may try to give a valid answer. Default: 3.
    */
   attempts?: Attempts;
   /**
@@ -110,7 +110,7 @@ export interface RalphConfig {
    */
   services?: ServicesConfig;
   /**
-   * Settings for single projects, by Nx project name. An entry gives its project the Ralph targets.
+   * Settings for single projects, by Nx project name. An entry takes the other top-level keys too, and gives its project the Ralph targets.
    */
   projects?: {
     [k: string]: ProjectConfig;
@@ -118,7 +118,7 @@ export interface RalphConfig {
 }
 export interface AgentConfig {
   /**
-   * The agent CLI to run.
+   * The agent CLI to run, or 'command' for a program of your own.
    */
   name?: AgentName;
   /**
@@ -179,11 +179,11 @@ export interface LayerConfig {
    */
   cache?: boolean;
   /**
-   * How long the layer may run. Default: limits.gateSeconds.
+   * How long the layer may run. Default: `limits.gateSeconds`.
    */
   timeoutSeconds?: number;
   /**
-   * More environment variables for this layer. One whose value is undefined is left out.
+   * More environment variables for this layer, beside CI=true. One whose value is undefined is left out.
    */
   env?: Record<string, string | undefined>;
 }
@@ -207,19 +207,19 @@ export interface ReviewConfig {
 }
 export interface QaConfig {
   /**
-   * What starts the app: an Nx target such as 'serve' or 'web:serve:production', or a shell command. It gets the port as PORT, and wherever <port> stands.
+   * What starts the app: an Nx target such as 'serve' or 'web:serve:production', or a shell command. It gets the port as PORT, and wherever <port> stands. `url` and pages need it.
    */
   serve?: string | QaServeConfig;
   /**
-   * The address on this machine that answers once the app is ready. <port> stands for a free port. Default: 'http://localhost:<port>/'.
+   * The loopback address that answers once the app is ready. A path such as '/health' will do. <port> stands for a free port. Default: 'http://localhost:<port>/'.
    */
   url?: string;
   /**
-   * How long the app may take to answer, and a page to load. Default: 180.
+   * How long the app may take to answer, its builds included, and a page to load. Default: 180.
    */
   readySeconds?: number;
   /**
-   * More environment variables for the app. One whose value is undefined is left out.
+   * More environment variables for the app. Secrets among them are masked in text, but not in screenshots. One whose value is undefined is left out.
    */
   env?: Record<string, string | undefined>;
   /**
@@ -227,7 +227,7 @@ export interface QaConfig {
    */
   screenshots?: (string | QaPageConfig)[];
   /**
-   * A browser error that holds one of these texts does not count.
+   * A browser error that holds one of these texts, in its message or its address, does not count.
    */
   ignoreConsole?: string[];
   /**
@@ -280,7 +280,7 @@ export interface QaPageConfig {
    */
   waitFor?: string;
   /**
-   * How long that may take. Default: 15.
+   * How long `waitFor` may take. Default: 15.
    */
   waitSeconds?: number;
 }
@@ -289,7 +289,7 @@ export interface QaPageConfig {
  */
 export interface LimitsConfig {
   /**
-   * Coder processes per run. Default: 100.
+   * Coder and planner processes per run. Default: 100.
    */
   iterations?: number;
   /**
@@ -309,15 +309,15 @@ export interface LimitsConfig {
    */
   waitSeconds?: number;
   /**
-   * How long a run may take. No limit unless set.
+   * How long a run may take, waits included. Default: no limit.
    */
   runSeconds?: number;
   /**
-   * Tokens per run, as the agent CLI reports them. No limit unless set.
+   * Input and output tokens per run, as the agent CLI reports them. Cached ones do not count. Default: no limit.
    */
   tokens?: number;
   /**
-   * Dollars per run, as the agent CLI reports them. No limit unless set.
+   * Dollars per run, as the agent CLI reports them. Default: no limit.
    */
   costUsd?: number;
 }
@@ -370,7 +370,7 @@ export interface ServicesConfig {
    */
   up?: string;
   /**
-   * A shell command that runs after each round of gates, whatever happened.
+   * A shell command that runs after each round of gates, whatever happened. What `up` left running is ended after it.
    */
   down?: string;
 }
@@ -408,11 +408,11 @@ export interface ProjectConfig {
    */
   plan?: PlanConfig;
   /**
-   * The verify layers, in order: Nx targets and shell commands. Default: those of build, typecheck, lint, test and e2e that exist.
+   * The verify layers, in order: Nx targets and shell commands. Default: those of 'build', 'typecheck', 'lint', 'test' and 'e2e' that exist.
    */
   verify?: VerifySetting;
   /**
-   * Agent runs per task, the first included. Default: 3.
+   * Attempts per task, the first included. Also how often a reviewer or planner may try to give a valid answer. Default: 3.
    */
   attempts?: Attempts;
   /**

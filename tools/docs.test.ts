@@ -1,0 +1,33 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { expect, test } from 'vitest';
+
+const root = join(import.meta.dirname, '..');
+const manual = readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : []));
+
+const flatten = (node) => [node, ...(node.children ?? []).flatMap(flatten)];
+const nodesOf = (page) => flatten(fromMarkdown(readFileSync(join(root, page), 'utf8')));
+const linksOf = (page) => nodesOf(page).flatMap(({ url }) => (url === undefined || /^\w+:/.test(url) ? [] : [url]));
+
+/** As GitHub makes them. */
+function anchorsOf(page) {
+  return nodesOf(page)
+    .filter(({ type }) => type === 'heading')
+    .map((heading) => flatten(heading).reduce((text, { value = '' }) => text + value, ''))
+    .map((text) => text.toLowerCase().replace(/[^\p{L}\p{N} _-]/gu, ''))
+    .map((text) => text.replaceAll(' ', '-'));
+}
+
+test.each(['README.md', 'CONTRIBUTING.md', ...manual])('every relative link and anchor of %s resolves', (page) => {
+  const broken = linksOf(page).filter((link) => {
+    const [path, anchor] = decodeURIComponent(link).split('#');
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(root, target)) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+  expect(broken).toEqual([]);
+});
+
+test('the README links to every page of the manual', () => {
+  expect(linksOf('README.md')).toEqual(expect.arrayContaining(manual));
+});
