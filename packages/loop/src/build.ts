@@ -6,6 +6,7 @@ import { dryRun } from './dry-run.js';
 import { withGatesOf } from './gates/plan.js';
 import { backlogInCheckout } from './inputs.js';
 import { Journal } from './journal.js';
+import { withLiveFile } from './live/file.js';
 import { runLoop } from './loop.js';
 import { stateOf } from './queue/claims.js';
 import { type Seat, seated, watched } from './queue/seat.js';
@@ -30,7 +31,9 @@ export async function build(session: Session, options: BuildOptions): Promise<bo
     return true;
   }
   await session.company?.afterLibraries();
-  return seated(session, repository, crewSize(session, options), (seat) => buildFrom(seat, session, options));
+  return seated(session, repository, crewSize(session, options), (seat) =>
+    withLiveFile(session, (live) => buildFrom(seat, live, options)),
+  );
 }
 
 async function buildFrom(seat: Seat, session: Session, options: BuildOptions): Promise<boolean> {

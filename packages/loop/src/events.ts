@@ -100,6 +100,15 @@ type Happening =
   | { type: 'waiting'; agent: string; until: number; leftMs: number }
   | { type: 'wait-ended'; taskId: string; attempt: number; durationMs: number }
   | { type: 'activity'; line: string }
+  | { type: 'step-started'; task: Task; attempt: number; of: number; step: Step }
+  | { type: 'gate-started'; layer: string; projects: string[] }
+  /** A worker has put down what it had, with or without an end to it. */
+  | { type: 'worker-freed' }
+  /** What the user wants of the run from now on. */
+  | { type: 'steered'; wish?: 'pause' | 'stop' }
+  | { type: 'paused' | 'resumed' }
+  /** The task of another project that the run waits for. Undefined once the wait is over. */
+  | { type: 'awaiting'; what?: string }
   | { type: 'step-ended'; task: Task; attempt: number; step: Step; durationMs: number }
   | { type: 'gate-ran'; results: GateResult[] }
   | { type: 'checked'; purpose: 'regression' | 'end'; results: GateResult[] }

@@ -65,7 +65,9 @@ async function takeNext(run: Run, board: Board, lane: { name?: string }, changes
       // This worker waits for the other projects, and the others wait for it.
       const seen = company.roll.landings;
       board.inFlight.set(awaited, { isAlone: true });
+      run.emit({ type: 'awaiting', what: awaited });
       if (!(await turn.away(() => company.nextChange(seen, awaited)))) board.isClosed = true;
+      run.emit({ type: 'awaiting' });
       board.inFlight.delete(awaited);
       break;
     }
@@ -77,6 +79,7 @@ async function takeNext(run: Run, board: Board, lane: { name?: string }, changes
       lane.name = next.task.id;
       note(board, await takeTask(run, board, next, tip));
   }
+  run.emit({ type: 'worker-freed' });
   changes.emit('change');
 }
 

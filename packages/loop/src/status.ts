@@ -1,12 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkRunnable, type TaskState } from '#backlog';
+import { type Backlog, checkRunnable, type TaskState } from '#backlog';
 import { decodeText, RalphError } from '#config';
-import { openRepository } from '#git';
+import { branchTip, openRepository, type Repository } from '#git';
 import { checkForeignNeeds } from './company/check.js';
 import { Elsewhere, type Scope } from './company/elsewhere.js';
-import { backlogInCheckout } from './inputs.js';
+import { backlogInCheckout, Inputs } from './inputs.js';
 import { Journal } from './journal.js';
+import { readLiveRun } from './live/file.js';
+import type { LiveRun } from './live/view.js';
 import { statesOf } from './progress.js';
 import { stateOf } from './queue/claims.js';
 import { type StoryState, storyStates } from './stories/state.js';
@@ -19,29 +21,32 @@ export interface Status {
   /** Why the backlog cannot be run. */
   problem?: string;
   warning?: string;
+  /** The build that is going on. */
+  run?: LiveRun;
 }
 
-/** `ralph-status`: the tasks as the user's checkout has them. It needs no git, but learns of setbacks from it. */
+/**
+ * `ralph-status`: the tasks as the user's checkout has them, or during a build as its branch has. It needs no git, but
+ * learns of setbacks from it.
+ */
 export async function readStatus(scope: Scope): Promise<Status> {
-  const {
-    project,
-    workspace: { root: workspaceRoot },
-  } = scope;
-  const backlog = backlogInCheckout(workspaceRoot, project);
-  if (!backlog) return { states: [] };
-  const repository = await openRepository(workspaceRoot).catch(() => undefined);
-  const knownIssues = join(workspaceRoot, project.knownIssues);
-  const listing = existsSync(knownIssues) ? decodeText(readFileSync(knownIssues)).text : '';
+  const { project, workspace } = scope;
+  const run = readLiveRun(workspace.root, project.name);
+  const repository = await openRepository(workspace.root).catch(() => undefined);
+  const { backlog, knownIssues, tip } =
+    (repository && run?.branch !== undefined && (await onBranch(scope, repository, run.branch))) || inCheckout(scope);
+  if (!backlog) return { states: [], run };
   const journal = repository && new Journal(stateOf(repository, project.name));
   const status = {
     backlog: backlog.file,
     warning: backlog.warning,
+    run,
     states: statesOf(backlog, project.name, {
       journal,
-      knownIssues: listing,
-      elsewhere: await new Elsewhere(scope).unfinished(backlog),
+      knownIssues,
+      elsewhere: await new Elsewhere(scope, repository).unfinished(backlog, tip),
     }),
-    stories: storyStates({ project, journal }, backlog, listing),
+    stories: storyStates({ project, journal }, backlog, knownIssues),
   };
   try {
     checkRunnable(backlog);
@@ -51,4 +56,28 @@ export async function readStatus(scope: Scope): Promise<Status> {
     if (error instanceof RalphError) return { ...status, problem: error.message };
     throw error;
   }
+}
+
+interface Standing {
+  backlog?: Backlog;
+  knownIssues: string;
+  tip?: string;
+}
+
+function inCheckout({ project, workspace }: Scope): Standing {
+  const file = join(workspace.root, project.knownIssues);
+  return {
+    backlog: backlogInCheckout(workspace.root, project),
+    knownIssues: existsSync(file) ? decodeText(readFileSync(file)).text : '',
+  };
+}
+
+/** Undefined in a run's first moments, when its branch or the backlog on it may not yet exist. */
+async function onBranch({ project }: Scope, repository: Repository, branch: string): Promise<Standing | undefined> {
+  const tip = await branchTip(repository, branch);
+  if (!tip) return undefined;
+  const inputs = await Inputs.open(repository, project);
+  const backlog = await inputs.backlogIfAny(tip);
+  const knownIssues = (await inputs.texts(tip, [project.knownIssues])).get(project.knownIssues) ?? '';
+  return backlog && { backlog, knownIssues, tip };
 }

@@ -1,26 +1,28 @@
 import type { TaskState } from '#backlog';
 import { oneLine, type Status, type StoryState } from '#loop';
 import type { ReportFolder } from './folder.js';
+import { liveLines } from './live-lines.js';
 import type { StatusReport } from './status.generated.js';
 
 export function writeStatus(
   folder: ReportFolder,
   project: string,
-  { backlog, problem, states, stories = [] }: Status,
+  { backlog, problem, run, states, stories = [] }: Status,
 ): void {
   const tasks = states.map(({ task: { id, title }, state, reason }) => ({ id, title, state, reason }));
   const unsettled = stories.map(({ story: { id, title }, state }) => ({ id, title, state }));
   const more = unsettled.length > 0 ? { stories: unsettled } : {};
-  folder.write('status.json', { version: 1, project, backlog, problem, ...more, tasks } satisfies StatusReport);
+  folder.write('status.json', { version: 1, project, backlog, problem, run, ...more, tasks } satisfies StatusReport);
 }
 
-export function statusLines(project: string, { backlog, states, stories = [], warning }: Status): string[] {
+export function statusLines(project: string, { backlog, states, stories = [], warning, run }: Status): string[] {
   if (!backlog) return [`${project} has no backlog.`];
   return [
     `${project} (${backlog}): ${countStates(states)}`,
     ...states.map(stateLine),
     ...stories.map(storyLine),
     ...(warning ? [warning] : []),
+    ...(run ? ['', ...liveLines(run)] : []),
   ];
 }
 

@@ -83,6 +83,13 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
     case 'activity':
       return [`    ${oneLine(event.line)}`];
     case 'proofs-gathered':
+    case 'step-started':
+    case 'gate-started':
+    case 'worker-freed':
+    case 'steered':
+    case 'paused':
+    case 'resumed':
+    case 'awaiting':
     case 'step-ended':
       return [];
     case 'gate-ran':
