@@ -60,7 +60,14 @@ export default defineConfig({
       { resolve, test: { name: 'soak', include: ['test/**/*.soak.ts'], globalSetup, testTimeout: 0 } },
       {
         resolve,
-        test: { name: 'bench', include: ['test/**/*.bench.ts'], globalSetup, fileParallelism: false, testTimeout: 0 },
+        test: {
+          name: 'bench',
+          include: ['test/**/*.bench.ts'],
+          globalSetup,
+          fileParallelism: false,
+          testTimeout: 0,
+          hookTimeout: 0,
+        },
       },
     ],
   },

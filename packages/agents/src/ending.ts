@@ -12,7 +12,8 @@ export function decideEnding(program: string, cli: Cli, transcript: Transcript, 
   const { hopeless, ending, trouble } = transcript;
   const cutOff = { kind: 'cut-off', why: `The agent ${whyItEnded(finished)}.` } as const;
   if (finished.ending === 'not-started') {
-    return { kind: 'unusable', message: `"${program}" could not be started: ${finished.output}. ${cli.howToInstall}` };
+    const why = finished.output.replace(/\.$/, '');
+    return { kind: 'unusable', message: `"${program}" could not be started: ${why}. ${cli.howToInstall}` };
   }
   if (hopeless) return hopeless;
   const cause = causeOfStatus(cli.statusOfExit?.(finished.exitCode ?? 0) ?? 0);

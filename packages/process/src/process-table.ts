@@ -53,11 +53,16 @@ export function outputPipes(pid: number): string[] {
 
 let bootId: string | undefined;
 
+/** Orders processes by their start on Linux. Elsewhere it is 0. */
+export function tickOf({ started }: Identity): number {
+  return process.platform === 'linux' ? Number(started.split(':')[1]) : 0;
+}
+
 function listFromProc(only?: number): ProcessEntry[] {
   bootId ??= orEmpty(() => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1')).slice(0, 8);
   const pids = only ? [only] : readdirSync('/proc').map(Number).filter(Boolean);
   return pids.flatMap((pid) => {
-    const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'latin1'));
+    const stat = orEmpty(() => readFileSync(`/proc/${pid}/stat`, 'utf8'));
     // The name before these fields may itself hold spaces and parentheses.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (stat === '' || fields[0] === 'Z' || fields[0] === 'X') return [];

@@ -1,17 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { execa } from 'execa';
 import { Output, type OutputOptions } from './output.js';
 import { identify, type Identity } from './process-table.js';
 import { createMask, type Mask } from './secrets.js';
+import { type Command, start } from './start.js';
 import { Family, markerName, send } from './sweep.js';
-
-export interface Command {
-  file: string;
-  args: string[];
-  shell?: boolean;
-}
 
 export interface RunOptions extends OutputOptions {
   cwd: string;
@@ -77,36 +69,22 @@ export class Supervisor {
   async run(command: Command, options: RunOptions): Promise<Finished> {
     const startedAt = Date.now();
     if (options.signal?.aborted) return neverRan('stopped', '');
-    if ([command.file, ...command.args].some((word) => word.includes('\0'))) {
-      return neverRan('not-started', 'The command holds a NUL character.');
-    }
     const marker = { name: markerName(this.id), value: `${++this.#count}.` };
     const output = new Output(this.mask, options);
-    const child = execa(command.file, command.args, {
-      cwd: options.cwd,
-      env: { ...options.env, PWD: options.cwd, [marker.name]: marker.value },
-      extendEnv: false,
-      shell: command.shell,
-      // A session of its own keeps Ctrl-C and the terminal away. On Windows it would open a console instead.
-      detached: process.platform !== 'win32',
-      cleanup: false,
-      buffer: false,
-      reject: false,
-    });
-    const family = new Family(`${marker.name}=${marker.value}`);
-    const { pid } = child;
-    if (pid === undefined) {
+    const started = start(command, options.cwd, { ...options.env, PWD: options.cwd, [marker.name]: marker.value });
+    if ('refusal' in started) {
       output.close();
-      const { originalMessage = '' } = await child;
-      return neverRan('not-started', this.mask(originalMessage));
+      return neverRan('not-started', this.mask(await started.refusal));
     }
+    const { child, pid } = started;
+    const family = new Family(`${marker.name}=${marker.value}`);
     const identity = identify(pid);
     family.begin(pid, identity);
     this.#note(family, identity ? [identity] : []);
     const watch = setInterval(() => this.#note(family, family.look()), lookEveryMs).unref();
 
     // The exit event, and not the end of the streams: a descendant may hold those open for ever.
-    const exit = once(child, 'exit') as Promise<[number | null]>;
+    const exit = new Promise<number | null>((resolve) => child.once('exit', resolve));
     const limits = watchLimits(options);
     const closed = Promise.all([
       output.read(child.stdout, 'stdout', limits.touch),
@@ -122,7 +100,7 @@ export class Supervisor {
       this.#note(family, []);
     };
 
-    const outcome = await Promise.race([exit.then(([code]) => code ?? ('killed' as const)), limits.reached]);
+    const outcome = await Promise.race([exit.then((code) => code ?? ('killed' as const)), limits.reached]);
     limits.cancel();
     const durationMs = Date.now() - startedAt;
     if (options.firstSignal && child.exitCode === null && child.signalCode === null) {
@@ -186,7 +164,7 @@ function watchLimits({ timeoutSeconds, idleSeconds, signal }: RunOptions): Limit
 }
 
 async function within(ms: number, event: Promise<unknown>): Promise<void> {
-  const timer = new AbortController();
-  await Promise.race([event, sleep(ms, undefined, { signal: timer.signal }).catch(() => {})]);
-  timer.abort();
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([event, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]);
+  clearTimeout(timer);
 }

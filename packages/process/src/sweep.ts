@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Identity, listProcesses, outputPipes, type ProcessEntry } from './process-table.js';
+import { type Identity, listProcesses, outputPipes, type ProcessEntry, tickOf } from './process-table.js';
 
 const graceMs = 2000;
 
@@ -23,6 +23,8 @@ export class Family {
   #pipes: string[] = [];
   /** The first process's id, for as long as no other process can have got it. */
   #session: number | undefined;
+  /** When the first process started. No older process can descend from it. */
+  #since = 0;
 
   constructor(
     private readonly marker: string,
@@ -36,6 +38,7 @@ export class Family {
     this.#session = pid;
     if (!identity) return;
     this.#members.set(pid, identity.started);
+    this.#since = tickOf(identity);
     const own = outputPipes(process.pid);
     this.#pipes = outputPipes(pid).filter((pipe) => pipe.startsWith('socket:') && !own.includes(pipe));
   }
@@ -81,7 +84,7 @@ export class Family {
   #belongs(entry: ProcessEntry): boolean {
     const { pid, started } = entry;
     if (this.#members.get(pid) === started) return true;
-    if (this.#strangers.get(pid) === started) return false;
+    if (this.#strangers.get(pid) === started || tickOf(entry) < this.#since) return false;
     const environment = entry.environment();
     if (environment.includes(this.marker)) return true;
     if (this.#pipes.length > 0 && outputPipes(pid).some((pipe) => this.#pipes.includes(pipe))) return true;

@@ -11,6 +11,7 @@ const importLine = /\b(?:from|import|require)[\s(]*['"]\.[^'"]+['"]/g;
 /** The old files that the configurations above the attempt's edits load, whatever they are called. */
 export async function loadedByConfig({ before, changes }: Comparison): Promise<Set<string>> {
   const edited = changes.flatMap((change) => change.before ?? []).filter(isJavaScript);
+  if (edited.length === 0) return new Set();
   const folders = new Set(edited.flatMap(foldersAbove));
   const paths = await before.paths();
   const configs = [...paths].filter((path) => folders.has(posix.dirname(path)) && toolOf(path));
