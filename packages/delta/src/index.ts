@@ -1,6 +1,7 @@
 export type { Scope } from './code/catalog.js';
 export { isModelFile } from './code/list.js';
 export { compareModels, type Verdict } from './compare/models.js';
+export type { Delta } from './delta.generated.js';
 export { deltaBytes, toDelta } from './delta.js';
 export { explain, placeOf } from './explain.js';
 export {

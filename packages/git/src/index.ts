@@ -11,6 +11,7 @@ export {
 } from './branches.js';
 export { checkCanCommit, commitFiles, commitMessageRefusal, hasHooks, hooksDirectory } from './commit.js';
 export { editTree, type TreeEdit } from './edit-tree.js';
+export { type CommitDiff, diffsOf, findCommits } from './commit-diffs.js';
 export { GateWorktree } from './gate-worktree.js';
 export { finishHalfLanding, land, type Landing, type LandingResult } from './land.js';
 export { acquireLock, type Lock, lockedProject } from './lock.js';

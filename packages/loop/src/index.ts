@@ -37,3 +37,6 @@ export { addressOf, forgeAt, pushRemote } from './pull-request/address.js';
 export type { BranchWork, ProjectWork } from './pull-request/branch-work.js';
 export type { ForgeName, Proposal } from './pull-request/forge.js';
 export { type PullRequestOptions, withPullRequest } from './pull-request/pull-request.js';
+export { projectNamed, type Scope } from './company/elsewhere.js';
+export { type History, needsOf, readHistory } from './history.js';
+export { commandFor } from './run.js';

@@ -16,7 +16,7 @@ export async function contextAt(inputs: Inputs, project: Project, commit: string
   return firstOf(project, await inputs.bytes(commit, project.contexts));
 }
 
-export function deltaFileOf({ file }: Context): string {
+export function deltaFileOf({ file }: Pick<Context, 'file'>): string {
   return posix.join(file, '../IMPLEMENTATION_DELTA.json');
 }
 

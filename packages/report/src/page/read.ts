@@ -1,0 +1,95 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { TaskState } from '#backlog';
+import { commandFor, needsOf, readHistory, readStatus, type Scope, type Status } from '#loop';
+import type { QaStory } from '../qa-report.generated.js';
+import { savedReports } from '../saved-reports.js';
+import { readImages, readLogs } from './attachments.js';
+import type { Facts, Page } from './data.js';
+import { readDiffs } from './diffs.js';
+import { readDrift } from './drift.js';
+import { toRun } from './runs.js';
+import { joinTasks } from './tasks.js';
+import { cleaned } from './text.js';
+import { verdictOf } from './verdict.js';
+
+export interface PageOptions {
+  mask: (text: string) => string;
+  /** Where the caller has read it already. */
+  status?: Status;
+  /** The tasks as the run's branch has them, where a build has just ended. */
+  states?: TaskState[];
+  /** Why the build did not start. */
+  problem?: string;
+  /** How long git may take over the diffs. */
+  diffSeconds?: number;
+}
+
+/** Gathers all that the page shows. A source that cannot be read is named, and the rest is shown without it. */
+export async function readPage(scope: Scope, options: PageOptions): Promise<Page> {
+  const { project, workspace } = scope;
+  const { mask, diffSeconds = 20 } = options;
+  const place = { root: workspace.root, reports: project.reports };
+  const status = options.status ?? (await statusOrProblem(scope));
+  const states = options.states?.length ? options.states : status.states;
+  const { qa, metrics } = savedReports(join(place.root, place.reports));
+  const gaps = [
+    ...(status.warning ? [status.warning] : []),
+    ...([['qa_report.json', qa, 'attempts and evidence'], ['metrics.json', metrics, 'time and cost']] as const)
+      .filter(([name, report]) => !report && existsSync(join(place.root, place.reports, name)))
+      .map(([name, , lost]) => `${place.reports}/${name} is damaged, or from a newer nx-ralph, so ${lost} are not shown.`),
+  ];
+  const records = qa?.tasks ?? [];
+  const named = records.flatMap(({ commit, attempts }) => [commit, ...attempts.map(({ savedAs }) => savedAs)]);
+  const history = await readHistory(scope, qa?.branch, named.filter((name) => name !== undefined)).catch(
+    (error: Error) => void (records.length > 0 && gaps.push(`No diff is shown. ${error.message}`)),
+  );
+  const buildCommand = commandFor(scope, 'build');
+  const runs = metrics?.runs.map(toRun) ?? [];
+  const builds = runs.filter(({ target }) => buildCommand.endsWith(`:${target}`));
+  const tasks = joinTasks({ states, records, builds, history, mask });
+  const last = builds.at(-1);
+  const { regression, end, verify, flaky, redThroughout, branchReview } = qa ?? {};
+  const facts = cleaned<Facts>(
+    {
+      project: project.name,
+      backlog: status.backlog,
+      buildCommand,
+      branch: qa?.branch ? { name: qa.branch, exists: history?.branchExists ?? false, base: history?.base } : undefined,
+      problem: options.problem ?? status.problem,
+      lastBuild: { state: last?.hasEnded === false ? 'killed' : 'ended', stopped: qa?.stopped ?? last?.stopped },
+      owesEnd: history?.owesEnd ?? false,
+      tasks,
+      needs: needsOf(scope, states),
+      stories: storiesOf(qa?.stories ?? [], status),
+      drift: readDrift(place.root, project, gaps),
+      ...{ regression, end, verify, flaky, redThroughout, branchReview, gaps, runs },
+      usage: metrics?.usage,
+    },
+    mask,
+  );
+  return {
+    ...facts,
+    verdict: verdictOf(facts),
+    diffs: await readDiffs(tasks, history, mask, AbortSignal.timeout(diffSeconds * 1000)),
+    logs: readLogs(facts, place, mask),
+    images: readImages(facts, place),
+  };
+}
+
+export function statusOrProblem(scope: Scope): Promise<Status> {
+  return readStatus(scope).catch((error: Error) => ({ states: [], problem: error.message }));
+}
+
+/** The status knows which stories are unsettled now, and the records know the rest. */
+function storiesOf(records: QaStory[], { stories = [] }: Status): QaStory[] {
+  const unsettled = stories.map(({ story: { id, title }, state }) => ({
+    reviews: [],
+    ...records.find((record) => record.id === id),
+    id,
+    title,
+    state,
+  }));
+  const others = records.filter(({ id }) => !unsettled.some((story) => story.id === id));
+  return [...unsettled, ...others];
+}
