@@ -7,9 +7,9 @@ const targets = { againstShell: 10, growth: 1.3, memoryGrowth: 1.3 };
 // The first tasks pay for the start and the worktrees, and are left out on both sides.
 const warmUp = 5;
 
-// It reads its prompt, adds a file, and leaves another whose time says when it ran.
+// It reads its prompt, writes one of 100 files, and leaves another whose time says when it ran.
 const agent = `while read -r line; do :; done
-echo 'export default 1;' > "apps/app/src/$RALPH_TASK_ID.js"
+echo "export default '$RALPH_TASK_ID';" > "apps/app/src/T$((\${RALPH_TASK_ID#T} % 100)).js"
 : > "$OUT/ran-$RALPH_TASK_ID"
 `;
 

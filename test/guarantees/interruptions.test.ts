@@ -89,7 +89,7 @@ test('a kill while the files of the checkout are half written is completed by th
     scripts: { A: 'for f in a m z; do echo $f > $f.txt; done' },
   });
   ws.write({
-    '../smudge': `[ "$PWD" != "$CHECKOUT" ] || [ -e "$OUT/landing" ] || { echo $PPID > "$OUT/git"; ${pause('landing')}; }; cat`,
+    '../smudge': `[ "$PWD" != "$CHECKOUT" ] || [ -e "$OUT/landing" ] || { ps -o pgid= -p $PPID > "$OUT/git"; ${pause('landing')}; }; cat`,
   });
   ws.git('config', 'filter.slow.smudge', 'exec sh "$OUT/smudge"');
   const run = ws.build();

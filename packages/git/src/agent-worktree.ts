@@ -1,6 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { empty } from './empty.js';
 import { Git, nulSeparated } from './git.js';
 import { saveRef } from './refs.js';
 import type { Repository } from './repository.js';
@@ -86,8 +87,9 @@ export class AgentWorktree extends Worktree {
   }
 
   async show(head: string, tree: string, keep: string[]): Promise<void> {
-    rmSync(this.#own, { recursive: true, force: true });
     mkdirSync(this.root, { recursive: true });
+    const ownFolders = ['hooks', 'info', 'objects/info', dirname(`refs/heads/${this.template.branch}`)];
+    empty(this.#own, ownFolders);
     await this.checkOut(tree, keep);
     const { branch, otherRefs, config } = this.template;
     const files = {
@@ -100,16 +102,21 @@ export class AgentWorktree extends Worktree {
     for (const [name, text] of Object.entries(files)) this.#write(name, text);
     const shallow = readIfThere(join(this.repository.commonDirectory, 'shallow'));
     if (shallow) this.#write('shallow', shallow);
-    mkdirSync(join(this.#own, 'hooks'));
+    mkdirSync(join(this.#own, 'hooks'), { recursive: true });
     if (tree === head) copyFileSync(`${this.root}.index`, join(this.#own, 'index'));
     else await this.#ownGit().text(['read-tree', head]);
   }
 
-  /** Call this last before the agent starts. These paths, which the controller put here, stay out of the agent's work. */
-  async handOver(leaveOut: string[]): Promise<void> {
+  /**
+   * Call this last before the agent starts. These paths, which the controller put here, stay out of the agent's work, and
+   * so does every other untracked file. `untracked` says where those can be, if that is known.
+   */
+  async handOver(leaveOut: string[], untracked?: string[]): Promise<void> {
     const rules = `${this.template.ignoreRules}${this.ignoreRules(leaveOut).join('\n')}\n`;
-    writeFileSync(`${this.root}.exclude`, rules);
-    const unignored = await this.git.list(['ls-files', '-z', '--others', '--exclude-standard']);
+    const known = this.ignoreRules(leaveOut);
+    const isAllKnown = untracked && this.ignoreRules(untracked).every((rule) => known.includes(rule));
+    if (!isAllKnown) writeFileSync(`${this.root}.exclude`, rules);
+    const unignored = isAllKnown ? [] : await this.git.list(['ls-files', '-z', '--others', '--exclude-standard']);
     const allRules = `${rules}${this.ignoreRules(unignored.map((path) => this.repository.toWorkspacePath(path))).join('\n')}\n`;
     writeFileSync(`${this.root}.exclude`, allRules);
     this.#write('info/exclude', allRules);
@@ -119,8 +126,9 @@ export class AgentWorktree extends Worktree {
   /** Saves the files as one commit on `base` under `ref`. What the agent committed elsewhere or stashed goes beside it. */
   async save(base: string, ref: string, message: string): Promise<SavedWork> {
     mkdirSync(this.root, { recursive: true });
-    const { nested, unaddable } = await this.#addFiles(ref);
-    await this.#addForcedFiles();
+    const [{ nested, unaddable }, forced] = await Promise.all([this.#addFiles(ref), this.#forcedFiles()]);
+    if (forced.length > 0)
+      await this.git.try(['update-index', '--add', '-z', '--stdin'], { input: nulSeparated(forced) });
     const commit = await commitTree(this.repository, await this.git.text(['write-tree']), base, message);
     await saveRef(this.repository, ref, commit);
     await this.#saveOtherRefs(ref);
@@ -186,7 +194,7 @@ export class AgentWorktree extends Worktree {
   }
 
   /** `git add --force` is how one says that an ignored file belongs in the commit. */
-  async #addForcedFiles(): Promise<void> {
+  async #forcedFiles(): Promise<string[]> {
     const listed = await this.#ownGit().ask([
       'ls-files',
       '-z',
@@ -194,13 +202,11 @@ export class AgentWorktree extends Worktree {
       '--ignored',
       '--exclude-per-directory=.gitignore',
     ]);
-    const forced = (listed ?? '')
+    return (listed ?? '')
       .split('\0')
       .filter(
         (path) => path !== '' && !/(^|\/)(node_modules|\.nx-ralph)\//.test(path) && existsSync(join(this.root, path)),
       );
-    if (forced.length > 0)
-      await this.git.try(['update-index', '--add', '-z', '--stdin'], { input: nulSeparated(forced) });
   }
 
   async #saveOtherRefs(ref: string): Promise<void> {

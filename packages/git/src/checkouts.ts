@@ -12,12 +12,7 @@ export interface Checkout {
 
 /** The user's checkout that has this branch, or is rebasing or bisecting it. It may be another than the run's. */
 export async function checkoutOf(repository: Repository, branch: string): Promise<Checkout | undefined> {
-  if (
-    usesBranch(repository.gitDirectory, branch) ||
-    (await repository.git.ask(['symbolic-ref', '--quiet', 'HEAD'])) === `refs/heads/${branch}`
-  ) {
-    return repository;
-  }
+  if (usesBranch(repository.gitDirectory, branch) || (await isOn(repository, branch))) return repository;
   const { commonDirectory } = repository;
   const registry = join(commonDirectory, 'worktrees');
   const linked = (existsSync(registry) ? readdirSync(registry) : []).map((name) => {
@@ -31,6 +26,13 @@ export async function checkoutOf(repository: Repository, branch: string): Promis
   return found && git && (await git.ask(['rev-parse', '--is-inside-work-tree'])) === 'true'
     ? { ...found, git }
     : undefined;
+}
+
+/** With git's reftable format, the file HEAD says nothing. */
+export async function isOn({ git, gitDirectory }: Checkout, branch: string): Promise<boolean> {
+  const ref = `refs/heads/${branch}`;
+  if (readIfThere(join(gitDirectory, 'HEAD')) === `ref: ${ref}\n`) return true;
+  return (await git.ask(['symbolic-ref', '--quiet', 'HEAD'])) === ref;
 }
 
 function usesBranch(gitDirectory: string, branch: string): boolean {

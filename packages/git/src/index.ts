@@ -25,6 +25,7 @@ export {
   commitTree,
   gainedText,
   hasChangesOf,
+  idsAt,
   isAncestor,
   listEntriesOf,
   listPaths,

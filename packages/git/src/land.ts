@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { RalphError } from '#config';
 import { branchTip, unfinishedOperation } from './branches.js';
-import { type Checkout, checkoutOf } from './checkouts.js';
+import { type Checkout, checkoutOf, isOn } from './checkouts.js';
 import { type Git, nulSeparated } from './git.js';
 import { lockIndex, removeOwnIndexLock } from './index-lock.js';
 import { findObstacles } from './obstacles.js';
@@ -43,9 +43,8 @@ export async function land(
     const operation = unfinishedOperation(checkout.gitDirectory);
     if (operation)
       return { kind: 'busy', why: `A ${operation} is in progress in ${checkout.root}. Finish or abort it.` };
-    const [head, branch] = (await checkout.git.text(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD'])).split('\n');
-    if (branch !== `refs/heads/${landing.branch}`) return await moveBranch(repository, repository.git, landing, []);
-    if (head !== landing.from) return { kind: 'moved' };
+    if (!(await isOn(checkout, landing.branch))) return await moveBranch(repository, repository.git, landing, []);
+    if ((await branchTip(repository, landing.branch)) !== landing.from) return { kind: 'moved' };
     const locked: Checkout = { root: checkout.root, gitDirectory: checkout.gitDirectory, git: index.git };
     const { inTheWay, replaceable, savedStaged } = await findObstacles(repository, locked, landing, isResumed);
     const files = inTheWay.length > 0 ? inTheWay : await updateFiles(locked, landing, replaceable);

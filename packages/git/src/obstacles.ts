@@ -21,14 +21,9 @@ export async function findObstacles(
   landing: Landing,
   isResumed: boolean,
 ): Promise<Obstacles> {
-  const { git } = checkout;
   const changes = await changesBetween(repository, landing.from, landing.to);
   const pathOf = ({ before, after }: Change): string => repository.toRepositoryPath((after ?? before)?.path ?? '');
-  // Without a refresh, a file that was only touched would count as edited.
-  await git.try(['update-index', '-q', '--ignore-submodules', '--refresh']);
-  const edited = new Set(
-    await git.list(['diff-index', '-z', '--name-only', '--no-renames', '--ignore-submodules=all', landing.from]),
-  );
+  const edited = await editedAmong(checkout, landing.from, changes.map(pathOf));
   const removed = new Set(changes.filter(({ after }) => !after).map(pathOf));
   const obstacles: Obstacles = { inTheWay: [], replaceable: [], savedStaged: [] };
   for (const change of changes) {
@@ -45,6 +40,16 @@ export async function findObstacles(
   if (obstacles.inTheWay.length === 0)
     obstacles.savedStaged = await saveStaged(repository, checkout, obstacles.replaceable, landing);
   return obstacles;
+}
+
+async function editedAmong({ git }: Checkout, commit: string, paths: string[]): Promise<Set<string>> {
+  const list = async (): Promise<Set<string>> =>
+    new Set(await git.list(['diff-index', '-z', '--name-only', '--no-renames', '--ignore-submodules=all', commit]));
+  const suspects = await list();
+  if (!paths.some((path) => suspects.has(path))) return suspects;
+  // Without a refresh, a file that was only touched counts as edited.
+  await git.try(['update-index', '-q', '--ignore-submodules', '--refresh']);
+  return list();
 }
 
 /** Git overwrites ignored files without a word: one where a new folder goes, or those in a folder where a new file goes. */

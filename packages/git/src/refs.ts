@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { resolveNames } from './objects.js';
 import type { Repository } from './repository.js';
 
 // A ref is a file, and Windows keeps these names for devices.
@@ -27,7 +28,8 @@ export async function saveRef(repository: Repository, ref: string, object: strin
 
 /** A ref that stays is only clutter, so a failure is none. */
 export async function deleteRefs(repository: Repository, refs: string[]): Promise<void> {
-  await repository.git.try(['update-ref', '--stdin'], { input: refs.map((ref) => `delete ${ref}\n`).join('') });
+  const ids = await resolveNames(repository.git, refs);
+  for (const ref of refs.filter((_, index) => ids[index])) await repository.git.try(['update-ref', '-d', ref]);
 }
 
 /** Only the run that holds the lock writes these refs, so a lock file on one is a killed run's. */

@@ -31,7 +31,7 @@ export async function changesBetween(
     moves ? '--find-renames' : '--no-renames',
   ];
   const { git } = repository;
-  const trees = await resolveNames(git, [`${from}^{tree}`, `${to}^{tree}`]);
+  const trees = await treesOf(repository, [from, to]);
   if (!trees[0] || !trees[1]) throw new RalphError(`git has no commit ${trees[0] ? to : from} in ${git.cwd}.`);
   if (trees[0] === trees[1]) return [];
   const pair = `${trees.join(' ')}\n`;
@@ -56,6 +56,32 @@ export async function changesBetween(
     });
   }
   return changes;
+}
+
+const knownTrees = new WeakMap<Repository, Map<string, string>>();
+const mostKnownTrees = 16;
+
+/** A commit's tree never changes. Where git has lost one since, the comparison fails. */
+async function treesOf(repository: Repository, names: string[]): Promise<(string | undefined)[]> {
+  const known = knownTrees.get(repository) ?? new Map<string, string>();
+  if (names.every((name) => known.has(name))) return names.map((name) => known.get(name));
+  const trees = await resolveNames(
+    repository.git,
+    names.map((name) => `${name}^{tree}`),
+  );
+  for (const [index, name] of names.entries()) if (isObjectId(name) && trees[index]) known.set(name, trees[index]);
+  knownTrees.set(repository, new Map([...known].slice(-mostKnownTrees)));
+  return trees;
+}
+
+function isObjectId(name: string): boolean {
+  return /^[0-9a-f]{40,}$/.test(name);
+}
+
+/** The object ids of these files or folders, which change with anything that lies in them. */
+export function idsAt(repository: Repository, tree: string, paths: string[]): Promise<(string | undefined)[]> {
+  const names = paths.map((path) => `${tree}:${repository.toRepositoryPath(path).replace(/^\.$/, '')}`);
+  return resolveNames(repository.git, names);
 }
 
 /** The whole tree, or only what lies at or under these paths. */
@@ -107,7 +133,7 @@ function filesReadFrom(repository: Repository, tree: string): Files {
   const recent = recentTrees.get(repository) ?? new Map<string, Files>();
   const files = recent.get(tree) ?? new Map<string, Buffer | undefined>();
   recent.delete(tree);
-  if (/^[0-9a-f]{40,}$/.test(tree)) recent.set(tree, files);
+  if (isObjectId(tree)) recent.set(tree, files);
   recentTrees.set(repository, new Map([...recent].slice(-mostRecentTrees)));
   return files;
 }

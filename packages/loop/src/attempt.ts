@@ -53,14 +53,17 @@ async function code(
   const number = before.spent + 1;
   const call = { role: 'coder', taskId: job.id, attempt: number } as const;
   const takeBackLearnings = lendIgnoredLearnings(run);
-  await site.worktree.handOver([
-    ...site.copies,
-    ...[...run.baseline.byproducts].filter((path) => !namesFile(job, path)),
-    'node_modules',
-    '.nx/cache',
-    '.nx/workspace-data',
-    dirname(resultPath),
-  ]);
+  await site.worktree.handOver(
+    [
+      ...site.copies,
+      ...[...run.baseline.byproducts].filter((path) => !namesFile(job, path)),
+      'node_modules',
+      '.nx/cache',
+      '.nx/workspace-data',
+      dirname(resultPath),
+    ],
+    [...site.kept, ...(run.inputs.isIgnored(project.learnings) ? [project.learnings] : [])],
+  );
   mkdirSync(join(site.place.cwd, dirname(resultPath)), { recursive: true });
   const logs = logPath(run, `${job.id}-${number}`);
 

@@ -12,7 +12,8 @@ import { progressOf } from './progress.js';
 import { isInBacklog, limitsFor, type Run } from './run.js';
 import { listed } from './text.js';
 
-type Committed = { commit: string } | { rejection: Rejection };
+/** `shownAt` is the supervisor's count of commands when the gate worktree held that commit and nothing else. */
+type Committed = { commit: string; shownAt?: number } | { rejection: Rejection };
 
 /** Makes the commit that would land: the work, the task's status and follow-ups, and whatever the user's hooks make of them. */
 export async function commitWork(asWritten: Diff, { base: tip, commit }: Work): Promise<Committed> {
@@ -62,7 +63,7 @@ export async function commitOn(run: Run, tip: string, tree: string, message: str
   if (made.parent !== tip)
     throw new RalphError('A git hook made commits of its own, and the loop lands one commit for each task.');
   const byHooks = pathsOf(await changesBetween(repository, prepared.tree, made.commit));
-  if (byHooks.length === 0 && !hasHooks(run.hooks)) return made;
+  if (byHooks.length === 0 && !hasHooks(run.hooks)) return { ...made, shownAt: run.supervisor.count };
   const swept = byHooks.filter((path) => site.copies.includes(path));
   if (swept.length > 0)
     throw new RalphError(
@@ -104,7 +105,7 @@ async function statusEdits(diff: Diff, tip: string): Promise<TreeEdit[]> {
       : [];
   const atTip = await readFiles(run.repository, tip, changed);
   const contents = new Map(changed.map((path) => [path, atTip.get(path)]));
-  for (const { path, content } of (await run.inputs.backlog(tip)).markDone(job, notes, addedToLog))
+  for (const { path, content } of await run.inputs.markDone(tip, job, notes, addedToLog))
     if (!run.inputs.isIgnored(path)) contents.set(path, content);
   return [...contents].map(([path, content]) => ({ path, content }));
 }

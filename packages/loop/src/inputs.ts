@@ -2,21 +2,25 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type Backlog,
+  backlogAfter,
   checkRunnable,
   fetchBacklog,
+  type FileEdit,
   isNamesake,
   readBacklog,
   type ReadOptions,
   severalBacklogs,
 } from '#backlog';
 import { decodeText, RalphError } from '#config';
-import { ignoredAmong, listPaths, readFiles, type Repository, untrackedFiles } from '#git';
+import { idsAt, ignoredAmong, listPaths, readFiles, type Repository, untrackedFiles } from '#git';
 import { checkoutFolders } from './checkout.js';
 import { isSpec, type Project } from './project.js';
 
 /** The files that steer the loop. They are read from a commit, or from the user's checkout where git ignores them. */
 export class Inputs {
-  #last: { files: Map<string, Buffer>; backlog: Backlog } | undefined;
+  /** The tip's backlog, and that of the commit which would land. */
+  #recent: { files: Map<string, Buffer>; backlog: Backlog }[] = [];
+  #specs: { folders: string; paths: string[] } | undefined;
 
   private constructor(
     private readonly repository: Repository,
@@ -67,10 +71,14 @@ export class Inputs {
 
   async backlog(commit: string): Promise<Backlog> {
     const file = this.project.backlog;
-    const last = this.#last;
-    const files = await this.bytes(commit, last?.backlog.files ?? [file]);
-    if (files.size === last?.files.size && [...files].every(([path, bytes]) => last.files.get(path)?.equals(bytes)))
-      return last.backlog;
+    const files = await this.bytes(commit, this.#recent[0]?.backlog.files ?? [file]);
+    const known = this.#recent.find(
+      (other) =>
+        other.backlog.files.join() === this.#recent[0]?.backlog.files.join() &&
+        files.size === other.files.size &&
+        [...files].every(([path, bytes]) => other.files.get(path)?.equals(bytes)),
+    );
+    if (known) return known.backlog;
     const fetched = new Map<string, Buffer>();
     const backlog = await fetchBacklog(file, async (paths) => {
       // A story that is added during the run brings files of its own.
@@ -85,8 +93,15 @@ export class Inputs {
         `${file} is not in commit ${commit.slice(0, 7)}, the tip of the run's branch. Commit it there and run again.`,
       );
     checkRunnable(backlog);
-    this.#last = { files: fetched, backlog };
+    this.#remember(fetched, backlog);
     return backlog;
+  }
+
+  async markDone(commit: string, ...marking: Parameters<Backlog['markDone']>): Promise<FileEdit[]> {
+    const edits = (await this.backlog(commit)).markDone(...marking);
+    const next = backlogAfter(edits);
+    if (next) this.#remember(new Map(edits.map(({ path, content }) => [path, content])), next);
+    return edits;
   }
 
   /** Undefined where the commit has no backlog, as one from before the loop's time has not. */
@@ -97,8 +112,15 @@ export class Inputs {
   }
 
   async specPaths(commit: string): Promise<string[]> {
-    const paths = [...(await listPaths(this.repository, commit, this.project.specFolders)), ...this.ignored];
-    return paths.filter((path) => isSpec(this.project, path));
+    const { repository, project } = this;
+    const folders = (await idsAt(repository, commit, project.specFolders)).join();
+    if (this.#specs?.folders !== folders)
+      this.#specs = { folders, paths: await listPaths(repository, commit, project.specFolders) };
+    return [...this.#specs.paths, ...this.ignored].filter((path) => isSpec(project, path));
+  }
+
+  #remember(files: Map<string, Buffer>, backlog: Backlog): void {
+    this.#recent = [{ files, backlog }, ...this.#recent.slice(0, 1)];
   }
 }
 

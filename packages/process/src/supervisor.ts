@@ -66,6 +66,11 @@ export class Supervisor {
 
   constructor(readonly mask: Mask = createMask()) {}
 
+  /** How many commands it has been asked to start. */
+  get count(): number {
+    return this.#count;
+  }
+
   async run(command: Command, options: RunOptions): Promise<Finished> {
     const startedAt = Date.now();
     if (options.signal?.aborted) return neverRan('stopped', '');

@@ -18,6 +18,17 @@ export class ReportFolder {
     writeWhole(this.pathOf(name), `${this.toJson(report, 2)}\n`);
   }
 
+  /** The same as `write`. `texts` keeps each task's JSON for the next time, so a task that changes must leave it. */
+  writeWithTasks(name: string, { tasks, ...rest }: { tasks: object[] }, texts: WeakMap<object, string>): void {
+    const items = tasks.map((task) => {
+      const text = texts.get(task) ?? `\n${this.toJson(task, 2)}`.replaceAll('\n', '\n    ');
+      texts.set(task, text);
+      return text;
+    });
+    const head = this.toJson({ ...rest, tasks: [] }, 2).slice(0, -']\n}'.length);
+    writeWhole(this.pathOf(name), `${head}${items.join(',')}${items.length > 0 ? '\n  ' : ''}]\n}\n`);
+  }
+
   toJson(report: object, indent?: number): string {
     const isFixedWord = /^(state|status|outcome|target|kind|role|step)$/;
     return JSON.stringify(

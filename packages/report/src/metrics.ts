@@ -6,7 +6,7 @@ import type { RunHead } from './metrics-sums.js';
 import type { Span } from './metrics.generated.js';
 
 // Writing all of a long history after each call would make a run quadratic, so it may take a fiftieth of the time.
-const shortHistoryBytes = 64 * 1024;
+const shortHistoryBytes = 16 * 1024;
 const restPerWrite = 50;
 
 /** Keeps `metrics.json` current. A run in which nothing is done leaves it alone. */

@@ -20,10 +20,13 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
   };
   const storyOf = (id: string): QaStory | undefined => report.stories?.find((story) => story.id === id);
   const proofs = new Map<string, Pick<QaTask['attempts'][number], 'tdd' | 'liveQa'>>();
+  // The file is written twice for each task, so only the entry that has changed is worked out again.
+  const texts = new WeakMap<object, string>();
   let isBranchReview = false;
   const entryOf = ({ id, title }: Pick<Task, 'id' | 'title'>): QaTask => {
     const entry = report.tasks.find((task) => task.id === id) ?? { id, title, state: 'open', attempts: [] };
     if (!report.tasks.includes(entry)) report.tasks.push(entry);
+    texts.delete(entry);
     return Object.assign(entry, { title });
   };
   return (event) => {
@@ -99,6 +102,6 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
       default:
         return;
     }
-    folder.write(fileName, report);
+    folder.writeWithTasks(fileName, report, texts);
   };
 }

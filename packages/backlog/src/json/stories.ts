@@ -46,11 +46,12 @@ export function readStories(source: Source, nodes: Node[], dialect: Dialect & St
       facts: (isOwn) => factsOf(node, (value) => isOwn && isProgress(value, node)),
     };
   });
+  let style: StatusStyle | undefined;
   return {
     entries,
     problem,
     doneEdits({ node, members }, notes) {
-      const status = doneEdits(source, node, members, statusStyle(all, dialect));
+      const status = doneEdits(source, node, members, (style ??= statusStyle(all, dialect)));
       if (notes === undefined) return status;
       const json = JSON.stringify(member(node, 'notes')?.type === 'array' ? notes.split('\n') : notes);
       return [...status, setMember(source.text, node, 'notes', storable(source, json))];

@@ -1,9 +1,8 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentOutcome, type AgentRequest, reportsCost, reportsTokens, runAgent } from '#agents';
 import type { AgentWorktree } from '#git';
-import { writeWhole } from '../files.js';
 import { deadline, type Metered } from '../limits.js';
 import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
@@ -48,7 +47,8 @@ async function runWithin(
   const { project, workspace, supervisor, signal, emit } = run;
   const capOf = (amount: number): number | undefined => (Number.isFinite(amount) ? amount : undefined);
   const stem = unusedStem(join(workspace.root, logs));
-  writeWhole(`${stem}-prompt.md`, supervisor.mask(call.prompt));
+  mkdirSync(dirname(stem), { recursive: true });
+  writeFileSync(`${stem}-prompt.md`, supervisor.mask(call.prompt));
   const startedAt = Date.now();
   const outcome = await withDeadline(deadline(run), (timeIsUp) =>
     runAgent({

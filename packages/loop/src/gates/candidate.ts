@@ -15,6 +15,8 @@ import { runRound } from './round.js';
 
 export interface Candidate {
   commit: string;
+  /** The supervisor's count of commands when the gate worktree was last known to hold this commit and nothing else. */
+  shownAt?: number;
   tip: string;
   /** The paths that the agent changed, without the loop's own files. */
   paths: string[];
@@ -139,7 +141,7 @@ async function withOriginalJudges(run: Run, job: Job, candidate: Candidate, chec
 async function judgeRound(
   run: Run,
   job: Job,
-  { commit, tip, survey }: Candidate,
+  { commit, shownAt, tip, survey }: Candidate,
   round: { tree: string; checks: Check[]; label: string; useCache: boolean },
 ): Promise<GateVerdict> {
   const { checks } = round;
@@ -150,6 +152,7 @@ async function judgeRound(
   const results = await runRound(run, {
     ...round,
     contents: { head: commit, tree: round.tree, tip },
+    isShown: round.tree === commit && shownAt === run.supervisor.count,
     endsRound: mustPass,
   });
   if ('failure' in results)

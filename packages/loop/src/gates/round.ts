@@ -9,6 +9,8 @@ import { withServices } from './services.js';
 
 export interface Round {
   contents: Contents;
+  /** Whether the worktree holds them already, and no command has run since. */
+  isShown?: boolean;
   checks: Check[];
   label: string;
   useCache: boolean;
@@ -19,11 +21,11 @@ export interface Round {
 /** Runs layers in order in the gate worktree, on these contents and nothing else. `failure` is set-up's or the services'. */
 export async function runRound(
   run: Run,
-  { contents, checks, label, useCache, endsRound }: Round,
+  { contents, isShown, checks, label, useCache, endsRound }: Round,
 ): Promise<GateResult[] | { failure: string }> {
   if (checks.length === 0) return [];
   const { gateSite: site, repository, tally } = run;
-  const prepared = await site.prepare(contents);
+  const prepared = isShown ? { tree: contents.tree } : await site.prepare(contents);
   const outcome =
     'failure' in prepared
       ? { failure: prepared.failure.output }
