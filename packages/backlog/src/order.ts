@@ -6,12 +6,14 @@ export interface TaskState {
   reason?: string;
   /** The task of another project that it is blocked by. */
   needs?: string;
+  /** Whether it is blocked by another task, and by nothing of its own. */
+  isHeldUp?: boolean;
 }
 
-/** Every task's state, in file order. A task that needs a failed or blocked one, or one that is `elsewhere` and not done, is blocked. */
+/** Every task's state, in file order. A task that needs one that is put aside, or is `elsewhere` and not done, is blocked. */
 export function taskStates(
   tasks: Task[],
-  setbackOf: (task: Task) => Setback | undefined,
+  setbackOf: (task: Task) => Setback | { state: 'skipped'; reason: string } | undefined,
   elsewhere: Iterable<string> = [],
 ): TaskState[] {
   const states = tasks.map((task): TaskState => ({
@@ -23,13 +25,13 @@ export function taskStates(
   for (const needs of elsewhere) {
     for (const dependent of dependents.get(needs) ?? [])
       if (dependent.state === 'open')
-        Object.assign(dependent, { state: 'blocked', reason: `It needs ${needs}, which is not done.`, needs });
+        Object.assign(dependent, { state: 'blocked', reason: `It needs ${needs}, which is not done.`, needs, isHeldUp: true });
   }
-  const stuck = states.filter(({ state }) => state === 'failed' || state === 'blocked');
+  const stuck = states.filter(({ task, state }) => state !== task.status);
   for (const { task, state } of stuck) {
     for (const dependent of dependents.get(task.id) ?? []) {
       if (dependent.state !== 'open') continue;
-      stuck.push(Object.assign(dependent, { state: 'blocked', reason: `It needs ${task.id}, which is ${state}.` }));
+      stuck.push(Object.assign(dependent, { state: 'blocked', reason: `It needs ${task.id}, which is ${state}.`, isHeldUp: true }));
     }
   }
   return states;

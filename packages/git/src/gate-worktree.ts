@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type Finished, succeeded } from '#process';
 import type { HookOptions } from './commit.js';
 import { Git, nulSeparated, withoutGitLocation } from './git.js';
 import { resolveNames } from './objects.js';
 import type { Repository } from './repository.js';
-import { readIfThere, Worktree, worktreeSettings } from './worktree.js';
+import { readIfThere, unlockFolders, Worktree, worktreeSettings } from './worktree.js';
 
 /** A linked worktree of the user's repository that no agent enters. Commits are made and checked here. */
 export class GateWorktree extends Worktree {
@@ -21,7 +21,7 @@ export class GateWorktree extends Worktree {
     let gitDirectory = registration(repository, root);
     if (!gitDirectory) {
       rmSync(root, { recursive: true, force: true });
-      forget(repository, root);
+      forget(repository, (other) => other === root);
       mkdirSync(dirname(root), { recursive: true });
       await repository.git.text(['worktree', 'add', '--quiet', '--detach', '--no-checkout', root, 'HEAD']);
       gitDirectory = registration(repository, root) ?? '';
@@ -88,24 +88,36 @@ export class GateWorktree extends Worktree {
   }
 }
 
+/** Removes a folder of the controller's worktrees, and what git knows of them. */
+export function removeWorktrees(repository: Repository, folder: string): void {
+  const inside = realpathSync(folder) + sep;
+  forget(repository, (root) => root.startsWith(inside));
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    unlockFolders(folder);
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
 /** The worktree's folder in git's directory, if the two still point at each other. */
 function registration(repository: Repository, root: string): string | undefined {
   const pointer = /^gitdir: (.*)$/m.exec(readIfThere(join(root, '.git')))?.[1];
   const gitDirectory = pointer && join(repository.commonDirectory, 'worktrees', basename(pointer));
   const isWhole = gitDirectory && ['HEAD', 'commondir'].every((file) => readIfThere(join(gitDirectory, file)) !== '');
-  return isWhole && pointsAt(gitDirectory, root) && !existsSync(join(gitDirectory, 'locked'))
+  return isWhole && rootOf(gitDirectory) === root && !existsSync(join(gitDirectory, 'locked'))
     ? gitDirectory
     : undefined;
 }
 
 /** `git worktree prune` would also drop the user's own worktrees that are out of reach for now. */
-function forget(repository: Repository, root: string): void {
+function forget(repository: Repository, isMeant: (root: string) => boolean): void {
   const registry = join(repository.commonDirectory, 'worktrees');
   for (const name of existsSync(registry) ? readdirSync(registry) : []) {
-    if (pointsAt(join(registry, name), root)) rmSync(join(registry, name), { recursive: true });
+    if (isMeant(rootOf(join(registry, name)))) rmSync(join(registry, name), { recursive: true });
   }
 }
 
-function pointsAt(gitDirectory: string, root: string): boolean {
-  return resolve(gitDirectory, readIfThere(join(gitDirectory, 'gitdir')).trim()) === join(root, '.git');
+function rootOf(gitDirectory: string): string {
+  return dirname(resolve(gitDirectory, readIfThere(join(gitDirectory, 'gitdir')).trim()));
 }

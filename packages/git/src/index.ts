@@ -1,4 +1,5 @@
 export { AgentWorktree, type AgentConduct, type SavedWork } from './agent-worktree.js';
+export { applyToCheckout } from './apply.js';
 export {
   branchTip,
   createBranch,
@@ -12,11 +13,11 @@ export {
 export { checkCanCommit, commitFiles, commitMessageRefusal, hasHooks, hooksDirectory } from './commit.js';
 export { editTree, type TreeEdit } from './edit-tree.js';
 export { type CommitDiff, diffsOf, findCommits } from './commit-diffs.js';
-export { GateWorktree } from './gate-worktree.js';
+export { GateWorktree, removeWorktrees } from './gate-worktree.js';
 export { finishHalfLanding, land, type Landing, type LandingResult } from './land.js';
 export { acquireLock, type Lock, lockedProject } from './lock.js';
 export { commitsWithTrailer, type FilePatch, patchesBetween, type TaggedCommit } from './patch.js';
-export { deleteRefs, refName, saveRef } from './refs.js';
+export { deleteRefs, listRefs, type Ref, refName, saveRef } from './refs.js';
 export { openRepository, Repository } from './repository.js';
 export { removeOldScratch, scratchFile } from './scratch.js';
 export {

@@ -26,6 +26,16 @@ export async function saveRef(repository: Repository, ref: string, object: strin
   await repository.git.text(['update-ref', ref, object]);
 }
 
+export interface Ref {
+  name: string;
+  id: string;
+}
+
+export async function listRefs({ git }: Repository, folder: string): Promise<Ref[]> {
+  const text = await git.text(['for-each-ref', '--format=%(objectname) %(refname)', `${folder}/`]);
+  return [...text.matchAll(/^(\w+) (.+)$/gm)].map(([, id = '', name = '']) => ({ name, id }));
+}
+
 /** A ref that stays is only clutter, so a failure is none. */
 export async function deleteRefs(repository: Repository, refs: string[]): Promise<void> {
   const ids = await resolveNames(repository.git, refs);

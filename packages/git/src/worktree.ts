@@ -62,7 +62,7 @@ export abstract class Worktree {
 }
 
 /** Git cannot empty a read-only folder, such as Go's module cache or what a test of permissions leaves. */
-function unlockFolders(folder: string): void {
+export function unlockFolders(folder: string): void {
   const { mode } = statSync(folder);
   if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
   for (const entry of readdirSync(folder, { withFileTypes: true }))

@@ -19,6 +19,7 @@ import { carryOver, showWork } from './rebase.js';
 import { reject } from './reject.js';
 import { readResult, resultPath } from './result.js';
 import { type Job, logPath, type Run } from './run.js';
+import { takeNotes, untilSkipped } from './steering/obey.js';
 import { timed } from './steps.js';
 import type { Outcome } from './task.js';
 import { oneLine } from './text.js';
@@ -33,6 +34,7 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   await timed(run, job, 'setup', () => checkTip(run, tip));
   checkDiskSpace([run.agentSite.worktree.root, run.repository.commonDirectory]);
   const tree = await carryOver(run, job, tip);
+  takeNotes(run, job);
   const context = { ...run, graph: baseline.survey.graph, red: baseline.red() };
   const prompt = await buildPrompt(context, job, progressOf(run, job), tip);
   tally.coders++;
@@ -74,7 +76,7 @@ async function code(
   advance(run, job, 'attempt', { stage: 'working', spent: number, worktree, escalated });
   const standIn = chosen.isSpare ? label(chosen) : undefined;
   emit({ type: 'attempt-started', task: job, attempt: number, of: attemptsAllowed(run, before), standIn });
-  const outcome = await callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs });
+  const outcome = await untilSkipped(run, job, (cancel) => callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs, cancel }));
   tally.coders--;
 
   releaseRoom();

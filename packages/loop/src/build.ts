@@ -14,6 +14,7 @@ import { type BuildOptions, commandFor, type Session } from './run.js';
 import { openRun } from './start/open.js';
 import { planRun } from './start/plan.js';
 import { preflight } from './start/preflight.js';
+import { watchingWishes } from './steering/obey.js';
 import { idleSummary, summarize } from './summary.js';
 
 /** `ralph-build`. Returns whether it succeeded. */
@@ -52,7 +53,7 @@ async function buildFrom(seat: Seat, session: Session, options: BuildOptions): P
     const gated = withGatesOf(plan.backlog, session);
     await preflight(gated, plan);
     const run = await openRun(gated, plan, seat);
-    const summary = await summarize(run, () => runLoop(run));
+    const summary = await summarize(run, () => watchingWishes(run, () => runLoop(run)));
     emit({ type: 'run-ended', summary });
     return summary.ok;
   });

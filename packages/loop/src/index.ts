@@ -8,6 +8,7 @@ export { ownTemplate, render } from './prompt/template.js';
 export { build } from './build.js';
 export { Company } from './company/company.js';
 export { Roll } from './company/roll.js';
+export { control, type ControlOptions } from './steering/control.js';
 export { reviewBranch, type ReviewOptions } from './review/branch.js';
 export type { Review } from './review/subject.js';
 export { describeFinding } from './review/verdict.js';

@@ -126,6 +126,10 @@ export interface Progress {
    */
   followUps?: FollowUp[];
   /**
+   * What the user has said to this task with ralph-control.
+   */
+  guidance?: string[];
+  /**
    * The ref of the last work that was saved, kept or not.
    */
   savedAs?: string;

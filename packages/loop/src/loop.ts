@@ -9,6 +9,7 @@ import { type Board, goesAlone, pick, redLayers } from './pick.js';
 import { currentStates, progressOf } from './progress.js';
 import { checkAppStarts } from './qa/tip.js';
 import type { Run } from './run.js';
+import { holdWhilePaused } from './steering/obey.js';
 import { timed } from './steps.js';
 import { checkStory } from './stories/check.js';
 import { storyJob, type StoryState } from './stories/state.js';
@@ -54,6 +55,8 @@ async function takeNext(run: Run, board: Board, lane: { name?: string }, changes
   signal.throwIfAborted();
   const tip = await tipOf(run);
   const next = await pick(run, board, tip);
+  // What was picked before a pause may no longer be the next after it.
+  if ((next.kind === 'task' || next.kind === 'story') && (await holdWhilePaused(run))) return;
   switch (next.kind) {
     case 'end':
       board.isClosed = true;
@@ -115,6 +118,7 @@ async function takeTask(
   if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };
   if (outcome.kind === 'superseded')
     emit({ type: 'notice', text: `  The backlog has changed meanwhile, so ${task.id} is left as it is for now` });
+  else if (outcome.kind === 'skipped') emit({ type: 'notice', text: `  ${task.id} is skipped. Its work so far is kept` });
   else board.taken++;
   if (outcome.kind === 'landed') board.failuresInARow = 0;
   if (outcome.kind === 'landed' && task.story) board.checkedStories.delete(task.story.id);

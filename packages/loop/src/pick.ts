@@ -4,6 +4,7 @@ import { limitReached } from './limits.js';
 import type { LoopEnd } from './loop.js';
 import { currentStates, progressOf } from './progress.js';
 import type { BuildOptions, Run } from './run.js';
+import { reopenAnswered, stoppedByUser, wishOf } from './steering/obey.js';
 import { currentStories, isDue, storyJob, type StoryState } from './stories/state.js';
 
 /** What a run's workers share. Only the one who has the turn changes it. */
@@ -37,9 +38,10 @@ export async function pick(run: Run, board: Board, tip: string): Promise<Next> {
       !board.checkedStories.has(entry.story.id) &&
       !board.inFlight.has(storyJob(entry.story).id),
   );
-  if (story) return { kind: 'story', story };
+  if (story) return orStop(run, { kind: 'story', story });
 
   const states = await currentStates(run, tip);
+  if (reopenAnswered(run, states)) return pick(run, board, tip);
   const isWanted = ({ id }: Task): boolean => id === (options.task ?? id) && !board.inFlight.has(id);
   const task = nextTask(states, isWanted);
   if (options.once && board.taken > 0) return { kind: 'end', fellShort: false };
@@ -56,7 +58,11 @@ export async function pick(run: Run, board: Board, tip: string): Promise<Next> {
   // A coder that its provider turns away is no iteration after all.
   if (limit && board.inFlight.size > 0) return { kind: 'wait' };
   if (limit) return { kind: 'end', stopped: limit.why, fellShort: !limit.wasAskedFor };
-  return task ? { kind: 'task', task, states } : { kind: 'wait', awaited };
+  return orStop(run, task ? { kind: 'task', task, states } : { kind: 'wait', awaited });
+}
+
+function orStop(run: Run, next: Next): Next {
+  return wishOf(run) === 'stop' ? { kind: 'end', stopped: stoppedByUser, fellShort: false } : next;
 }
 
 /** Every coder would be told to mend the same thing, or to set up the same tests. */

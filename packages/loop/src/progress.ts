@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Backlog, type Setback, type TaskState, taskStates } from '#backlog';
+import { type Backlog, type TaskState, taskStates } from '#backlog';
 import type { JournalEntry, Progress } from './journal.generated.js';
 import type { Journal } from './journal.js';
 import { readKnownIssues } from './known-issues.js';
@@ -53,10 +53,10 @@ export function isExhausted(run: Pick<Run, 'project'>, progress: Progress): bool
 }
 
 /** A new start that knows how the last one ended. Work that was blocked or never reviewed is kept: nothing was wrong with it. */
-export function reopen({ fingerprint, titleHash, stage, rejections, work, conflicts }: Progress): Progress {
+export function reopen({ fingerprint, titleHash, stage, rejections, work, conflicts, guidance }: Progress): Progress {
   if (work && rejections.at(-1)?.kind === 'no-verdict') {
     const findings = rejections.filter(({ kind }) => kind === 'review');
-    return { fingerprint, titleHash, stage: 'judging', spent: 1, rejections: findings, work, savedAs: work.ref };
+    return { fingerprint, titleHash, stage: 'judging', spent: 1, rejections: findings, work, savedAs: work.ref, guidance };
   }
   return {
     fingerprint,
@@ -64,6 +64,7 @@ export function reopen({ fingerprint, titleHash, stage, rejections, work, confli
     stage: 'open',
     spent: 0,
     rejections,
+    guidance,
     ...(stage === 'blocked' && { work, conflicts }),
   };
 }
@@ -76,10 +77,10 @@ export async function isCurrent({ inputs }: Run, job: Job, tip: string): Promise
   return !!task && fingerprint(task) === fingerprint(job) && !open.some(({ id }) => task.dependsOn.includes(id));
 }
 
-export async function currentStates({ inputs, project, journal, elsewhere }: Run, tip: string): Promise<TaskState[]> {
+export async function currentStates({ inputs, project, journal, elsewhere, orders }: Run, tip: string): Promise<TaskState[]> {
   const knownIssues = (await inputs.texts(tip, [project.knownIssues])).get(project.knownIssues);
   const backlog = await inputs.backlog(tip);
-  return statesOf(backlog, project.name, { journal, knownIssues, elsewhere: await elsewhere.unfinished(backlog, tip) });
+  return statesOf(backlog, project.name, { journal, knownIssues, skipped: orders.skipped(), elsewhere: await elsewhere.unfinished(backlog, tip) });
 }
 
 /** Journals a step of a job. */
@@ -104,6 +105,8 @@ interface Knowledge {
   knownIssues?: string;
   /** The tasks of other projects that are needed and not done. */
   elsewhere?: Set<string>;
+  /** The tasks that the user has skipped with ralph-control. */
+  skipped?: Set<string>;
   isReopened?: (task: Job) => boolean;
 }
 
@@ -111,12 +114,13 @@ interface Knowledge {
 export function statesOf(
   backlog: Backlog,
   project: string,
-  { journal, knownIssues = '', elsewhere, isReopened }: Knowledge,
+  { journal, knownIssues = '', elsewhere, skipped, isReopened }: Knowledge,
 ): TaskState[] {
   const listed = readKnownIssues(knownIssues);
   return taskStates(
     backlog.tasks,
-    (task): Setback | undefined => {
+    (task) => {
+      if (skipped?.has(task.id)) return { state: 'skipped', reason: 'You skipped it with ralph-control.' };
       if (isReopened?.(task)) return undefined;
       const progress = journal?.progress(project, task.id);
       if (progress && progress.fingerprint === fingerprint(task)) {

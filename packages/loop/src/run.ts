@@ -12,6 +12,7 @@ import type { Journal } from './journal.js';
 import type { Meter } from './limits.js';
 import type { Project } from './project.js';
 import type { Turn } from './queue/queue.js';
+import type { Orders } from './steering/orders.js';
 import type { Limits, Workspace } from './workspace.js';
 import type { Site } from './worktrees/site.js';
 
@@ -45,6 +46,9 @@ export interface Run extends Session {
   repository: Repository;
   journal: Journal;
   inputs: Inputs;
+  orders: Orders;
+  /** When the command began. A wish to pause or stop from before that is not for this run. */
+  orderedSince: number;
   branch: string;
   hooks: string;
   /** One for each task that may be in flight, and this worker's. */
@@ -91,7 +95,7 @@ export function isInBacklog({ repairsSince, mendsStory }: Job): boolean {
 }
 
 /** The command that runs one of this project's Ralph targets, whatever the user has named it. */
-export function commandFor({ workspace, project }: Pick<Session, 'workspace' | 'project'>, executor: 'plan' | 'build' | 'review'): string {
+export function commandFor({ workspace, project }: Pick<Session, 'workspace' | 'project'>, executor: 'plan' | 'build' | 'control' | 'review'): string {
   const targets = Object.entries(workspace.graph.get(project.name)?.targets ?? {});
   const [name = `ralph-${executor}`] = targets.find(([, target]) => target.executor === `nx-ralph:${executor}`) ?? [];
   return `nx run ${project.name}:${name}`;

@@ -11,6 +11,7 @@ import { readLiveRun } from './live/file.js';
 import type { LiveRun } from './live/view.js';
 import { statesOf } from './progress.js';
 import { stateOf } from './queue/claims.js';
+import { type Note, Orders } from './steering/orders.js';
 import { type StoryState, storyStates } from './stories/state.js';
 
 export interface Status {
@@ -23,6 +24,8 @@ export interface Status {
   warning?: string;
   /** The build that is going on. */
   run?: LiveRun;
+  /** What the user has said, and no prompt has held yet. */
+  notes?: Note[];
 }
 
 /**
@@ -37,13 +40,16 @@ export async function readStatus(scope: Scope): Promise<Status> {
     (repository && run?.branch !== undefined && (await onBranch(scope, repository, run.branch))) || inCheckout(scope);
   if (!backlog) return { states: [], run };
   const journal = repository && new Journal(stateOf(repository, project.name));
+  const orders = repository && new Orders(repository, project.name);
   const status = {
+    notes: orders?.notes(),
     backlog: backlog.file,
     warning: backlog.warning,
     run,
     states: statesOf(backlog, project.name, {
       journal,
       knownIssues,
+      skipped: orders?.skipped(),
       elsewhere: await new Elsewhere(scope, repository).unfinished(backlog, tip),
     }),
     stories: storyStates({ project, journal }, backlog, knownIssues),

@@ -14,13 +14,14 @@ import { withLiveQa } from './qa/live.js';
 import { reject } from './reject.js';
 import { reviewAttempt } from './review/task.js';
 import type { Job, Run } from './run.js';
+import { holdWhilePaused, stoppedByUser, wishOf } from './steering/obey.js';
 import { timed } from './steps.js';
 import { owedCheck } from './stories/state.js';
 import { proveTdd } from './tdd/prove.js';
 
 export type Outcome =
   /** `superseded`: the user changed, finished or removed the task meanwhile. */
-  { kind: 'landed' | 'failed' | 'blocked' | 'superseded' } | { kind: 'stopped'; why: string };
+  { kind: 'landed' | 'failed' | 'blocked' | 'superseded' | 'skipped' } | { kind: 'stopped'; why: string };
 
 /** One task's way. The journal says which step is next, so a new run enters wherever the last one ended. */
 export async function workOn(run: Run, job: Job): Promise<Outcome> {
@@ -28,6 +29,7 @@ export async function workOn(run: Run, job: Job): Promise<Outcome> {
     run.signal.throwIfAborted();
     const tip = await tipOf(run);
     if (!(await isCurrent(run, job, tip))) return { kind: 'superseded' };
+    if (run.orders.isSkipped(job.id)) return { kind: 'skipped' };
     const progress = progressOf(run, job);
     const { stage, work, candidate } = progress;
     let outcome: Outcome | undefined;
@@ -37,6 +39,7 @@ export async function workOn(run: Run, job: Job): Promise<Outcome> {
     else if (stage === 'asking') outcome = await putAside(run, job, 'blocked');
     else if (stage === 'failed' || stage === 'blocked') outcome = { kind: stage };
     else if (isExhausted(run, progress)) outcome = await putAside(run, job, 'failed');
+    else if (await holdWhilePaused(run)) outcome = wishOf(run) === 'stop' ? { kind: 'stopped', why: stoppedByUser } : undefined;
     else {
       const limit = limitReached(run);
       outcome = limit ? { kind: 'stopped', why: limit.why } : await attempt(run, job, tip);

@@ -4,6 +4,7 @@
 export const plan = lazy(() => import('./executors/plan/executor.js'));
 export const draft = lazy(() => import('./executors/draft/executor.js'));
 export const build = lazy(() => import('./executors/build/executor.js'));
+export const control = lazy(() => import('./executors/control/executor.js'));
 export const review = lazy(() => import('./executors/review/executor.js'));
 export const verify = lazy(() => import('./executors/verify/executor.js'));
 export const sync = lazy(() => import('./executors/sync/executor.js'));

@@ -23,6 +23,8 @@ export interface Call extends Pick<
   logs: string;
   /** The share that the last agent used up on the same question. */
   outgrown?: Amount;
+  /** Ends this agent as `stopped`, while the run goes on. */
+  cancel?: AbortSignal;
 }
 
 /** With `share`, an agent that is out of budget has only used up that part of what is left. */
@@ -41,7 +43,7 @@ export async function callAgent(run: Session & Metered, { outgrown, ...call }: C
 
 async function runWithin(
   run: Session & Metered,
-  { site, env, logs, ...call }: Call,
+  { site, env, logs, cancel, ...call }: Call,
   caps: Amount,
 ): Promise<AgentOutcome> {
   const { project, workspace, supervisor, signal, emit } = run;
@@ -63,12 +65,12 @@ async function runWithin(
       resultFile: join(site.place.cwd, resultPath),
       limits: project.settings.limits,
       log: `${stem}-agent.log`,
-      signal: AbortSignal.any([signal, timeIsUp]),
+      signal: AbortSignal.any([signal, timeIsUp, ...(cancel ? [cancel] : [])]),
       supervisor,
       onActivity: (line) => emit({ type: 'activity', line }),
     }),
   );
-  if (outcome.ending.kind === 'stopped' && !signal.aborted) outcome.ending = { kind: 'out-of-budget' };
+  if (outcome.ending.kind === 'stopped' && !signal.aborted && !cancel?.aborted) outcome.ending = { kind: 'out-of-budget' };
   count(run, call, outcome, startedAt);
   return outcome;
 }

@@ -44,7 +44,7 @@ export async function buildPrompt(
     verify: [verifySection(context, job), ...qaSection(project, context.graph)].join('\n\n'),
     red: redSection(context, progress.overflowed ? limits.shortOutput : limits.redOutput),
     tdd: tddFor(project, job) === 'required' ? render('tdd') : '',
-    retry: retrySection(progress, attemptsAllowed(context, progress)),
+    retry: [retrySection(progress, attemptsAllowed(context, progress)), guidanceSection(progress)].filter(Boolean).join('\n\n'),
     agents: documents(
       'How this repository works',
       project.agentGuides
@@ -115,6 +115,10 @@ export function taskSection(
   ]
     .filter(Boolean)
     .join('\n\n');
+}
+
+export function guidanceSection({ guidance = [] }: Pick<Progress, 'guidance'>): string {
+  return guidance.length > 0 ? render('guidance', { notes: guidance.map(fenced).join('\n\n') }) : '';
 }
 
 function verifySection(context: PromptContext, job: Job): string {

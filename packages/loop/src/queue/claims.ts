@@ -33,6 +33,11 @@ export function abandonedClaims(repository: Repository, own: string): string[] {
   return readClaims(repository, own).flatMap((claim) => (claim.isLeft || !isAlive(claim.process) ? claim.project : []));
 }
 
+/** The projects that hold worktrees. */
+export function claimants(repository: Repository): string[] {
+  return readClaims(repository).map(({ project }) => project);
+}
+
 export function dropClaim(repository: Repository, project: string): void {
   for (const ending of ['', left]) rmSync(fileOf(repository, project) + ending, { force: true });
 }

@@ -4,7 +4,7 @@ import type { Diff } from '../guards/diff.js';
 import { noteNames, workPaths } from '../guards/substance.js';
 import type { Rejection } from '../journal.generated.js';
 import { advance, progressOf } from '../progress.js';
-import { taskSection } from '../prompt/prompt.js';
+import { guidanceSection, taskSection } from '../prompt/prompt.js';
 import { render } from '../prompt/template.js';
 import type { Job } from '../run.js';
 import { explainReview, review } from './review.js';
@@ -20,7 +20,7 @@ export async function reviewAttempt(
 ): Promise<{ isApproved: boolean } | { rejection: Rejection }> {
   const { run, job } = asWritten;
   const { when } = run.project.settings.review;
-  const { rounds = 0, spent, rejections, reviewed } = progressOf(run, job);
+  const { rounds = 0, spent, rejections, reviewed, guidance } = progressOf(run, job);
   const earlier = rejections.findLast(({ kind }) => kind === 'review')?.detail;
   if (when === 'never' || (when === 'contested' && !gated.contest && !reviewed && !earlier))
     return { isApproved: false };
@@ -31,7 +31,7 @@ export async function reviewAttempt(
     return { isApproved: true };
   const result = await review(run, {
     ...gated,
-    ...taskSubject(job, (await run.inputs.backlog(base)).description),
+    ...taskSubject(job, (await run.inputs.backlog(base)).description, guidance),
     base,
     round: rounds + 1,
     attempt: spent,
@@ -63,12 +63,12 @@ export function checkNotSentBack(diff: Diff): Rejection | undefined {
   return { kind: 'no-change', summary, detail: summary };
 }
 
-export function taskSubject(job: Job, goal?: string): Pick<Subject, 'kind' | 'job' | 'brief' | 'criteria'> {
+export function taskSubject(job: Job, goal?: string, guidance?: string[]): Pick<Subject, 'kind' | 'job' | 'brief' | 'criteria'> {
   const globs = job.mayChange.map((glob) => `\`${glob}\``).join(', ');
   return {
     kind: 'task',
     job,
-    brief: [taskSection({ ...job, criteria: [] }, goal), globs && render('may-change', { globs })]
+    brief: [taskSection({ ...job, criteria: [] }, goal), globs && render('may-change', { globs }), guidanceSection({ guidance })]
       .filter(Boolean)
       .join('\n\n'),
     criteria: job.criteria.length > 0 ? job.criteria : [`All that the task asks for is done: ${job.title}`],

@@ -10,6 +10,8 @@ import { iterationLimit, startMeter } from '../limits.js';
 import { progressOf, reopen, restart } from '../progress.js';
 import type { Seat } from '../queue/seat.js';
 import type { Run, Session } from '../run.js';
+import { Orders } from '../steering/orders.js';
+import { timeOfStamp } from '../steering/saved.js';
 import { listed } from '../text.js';
 import { openSites } from '../worktrees/open.js';
 import { hasNewerBacklog, type Plan } from './plan.js';
@@ -36,6 +38,7 @@ export async function openRun(session: Session, plan: Plan, seat: Seat): Promise
   await commitFromCheckout(run, uncommitted.setup, setupMessage(project), 'the set-up');
   await commitFromCheckout(run, uncommitted.inputs, inputsMessage(project), "the loop's own inputs");
   await forgetWhatIsStale(run, plan);
+  if (options.task !== undefined) run.orders.setSkipped(options.task, false);
   for (const task of plan.reopened) restart(run, task, 'reopened', reopen(progressOf(run, task)));
   return run;
 }
@@ -46,6 +49,7 @@ export async function assembleRun(
   { options, inputs }: Pick<Plan, 'options' | 'inputs'>,
   branch: string,
 ): Promise<Run> {
+  const fellows = [...(session.company?.roll.members().values() ?? [])];
   return {
     ...session,
     ...(await openSites(session, repository, branch, slots)),
@@ -53,6 +57,8 @@ export async function assembleRun(
     repository,
     journal,
     inputs,
+    orders: new Orders(repository, session.project.name),
+    orderedSince: Math.min(timeOfStamp(session.stamp) ?? Date.now(), ...fellows.map(({ startedAt }) => startedAt)),
     turn,
     elsewhere: new Elsewhere(session, repository),
     branch,

@@ -13,6 +13,7 @@ import { checkRequirements, contextAt } from '../models/context.js';
 import { awaitedTask } from '../pick.js';
 import { fingerprint, statesOf } from '../progress.js';
 import type { BuildOptions, Session } from '../run.js';
+import { Orders } from '../steering/orders.js';
 import { isDue, type StoryState, storyStates } from '../stories/state.js';
 import { listed } from '../text.js';
 import { type BranchPlan, planBranch } from './branch.js';
@@ -32,7 +33,7 @@ export interface Plan {
   backlog: Backlog;
   states: TaskState[];
   stories: StoryState[];
-  /** Failed and blocked tasks that `--task` or `--retryFailed` gives a new start. */
+  /** Failed and blocked tasks that `--task`, `--retryFailed` or a note of the user's gives a new start. */
   reopened: Task[];
   /** The tasks that this run may reach. */
   order: Task[];
@@ -58,13 +59,16 @@ export async function planRun(
   const backlog = await inputs.backlog(view);
   checkRequirements(backlog, await contextAt(inputs, project, view));
   const knownIssues = (await inputs.texts(view, [project.knownIssues])).get(project.knownIssues);
-  const isReopened = (task: Task): boolean => options.retryFailed === true || task.id === options.task;
+  const orders = new Orders(repository, project.name);
+  const [skipped, answered] = [orders.skipped(), orders.notes().map(({ task }) => task)];
+  if (options.task !== undefined) skipped.delete(options.task);
+  const isReopened = ({ id }: Task): boolean => options.retryFailed === true || id === options.task || answered.includes(id);
   const reopened = statesOf(backlog, project.name, { journal, knownIssues })
     .filter(({ task, state }) => state !== task.status && isReopened(task))
     .map(({ task }) => task);
   checkForeignNeeds(session, backlog);
   const elsewhere = await new Elsewhere(session, repository).unfinished(backlog, view);
-  const states = statesOf(backlog, project.name, { journal, knownIssues, elsewhere, isReopened });
+  const states = statesOf(backlog, project.name, { journal, knownIssues, elsewhere, skipped, isReopened });
   const order =
     options.task === undefined
       ? orderOfWork(states, options.once ? 1 : iterationLimit({ options, project }))
@@ -72,7 +76,7 @@ export async function planRun(
   const since = journal.endOwedSince(project.name);
   const owesEnd =
     since !== undefined &&
-    states.every(({ task }) => task.status !== 'open') &&
+    states.every(({ state }) => state === 'done' || state === 'skipped') &&
     (await isAncestor(repository, since, branch.start));
   const stories = storyStates({ project, journal }, backlog, knownIssues);
   const plan = {

@@ -4,6 +4,8 @@ export interface RalphPluginOptions {
   planTargetName?: string;
   /** Default: `ralph-build`. */
   buildTargetName?: string;
+  /** Default: `ralph-control`. */
+  controlTargetName?: string;
   /** Default: `ralph-review`. */
   reviewTargetName?: string;
   /** Default: `ralph-verify`. */

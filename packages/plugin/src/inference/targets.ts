@@ -8,6 +8,7 @@ export type { RalphPluginOptions };
 export const defaultTargetNames = {
   planTargetName: 'ralph-plan',
   buildTargetName: 'ralph-build',
+  controlTargetName: 'ralph-control',
   reviewTargetName: 'ralph-review',
   verifyTargetName: 'ralph-verify',
   syncTargetName: 'ralph-sync',
@@ -43,6 +44,7 @@ export function ralphTargets(
     // Its key stands for its files, since Nx cannot leave the backlog out of them.
     [draftName]: { ...cached('draft', "Get the planner's answer, and change no backlog", []), parallelism: false },
     [names.buildTargetName]: cached('build', 'Work through the backlog with a coding agent', files),
+    [names.controlTargetName]: target('control', 'Steer a build, bring back saved work, or clear up'),
     [names.reviewTargetName]: { ...target('review', 'Have an agent review an existing branch'), parallelism: false },
     [names.verifyTargetName]: cached('verify', 'Run the verify layers and the checks of finished tasks', files),
     [names.syncTargetName]: cached('sync', "Compare the spec's models with the code", files),

@@ -1,0 +1,103 @@
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { acquireLock, deleteRefs, lockedProject, removeWorktrees, type Repository } from '#git';
+import type { Journal } from '../journal.js';
+import { claimants } from '../queue/claims.js';
+import { seated } from '../queue/seat.js';
+import type { Session } from '../run.js';
+import { listed } from '../text.js';
+import { worktreesFolder } from '../worktrees/layout.js';
+import { savedRefs, timeOfStamp } from './saved.js';
+
+interface Sweep {
+  isOld: (time: number) => boolean;
+  dryRun: boolean;
+}
+
+interface Swept {
+  removed: string[];
+  kept?: string[];
+}
+
+const dayMs = 24 * 60 * 60_000;
+
+/** Removes what no later run needs. Taking a seat refuses a live build, and saves the work of one that was killed. */
+export function clean(
+  session: Session,
+  repository: Repository,
+  { olderThan = 0, dryRun = false }: { olderThan?: number; dryRun?: boolean },
+): Promise<string> {
+  const sweep = { isOld: (time: number): boolean => olderThan === 0 || time < Date.now() - olderThan * dayMs, dryRun };
+  return seated(session, repository, 0, async ({ journal }) => {
+    const parts = [
+      await sweepWorktrees(session, repository, sweep),
+      sweepLogs(session, sweep),
+      await sweepAttempts(session, repository, journal, sweep),
+    ];
+    const [removed, kept] = [parts.flatMap((part) => part.removed), parts.flatMap((part) => part.kept ?? [])];
+    return [
+      removed.length > 0 ? `${dryRun ? 'Would remove' : 'Removed'}:\n${listed(removed, Infinity)}` : 'Nothing to remove.',
+      ...(kept.length > 0 ? [`Kept:\n${listed(kept, Infinity)}`] : []),
+    ].join('\n');
+  });
+}
+
+async function sweepWorktrees(
+  { project, signal }: Session,
+  repository: Repository,
+  { isOld, dryRun }: Sweep,
+): Promise<Swept> {
+  const folder = worktreesFolder(repository, project.settings.worktree);
+  if (!existsSync(folder) || !isOld(lastUse(folder))) return { removed: [] };
+  const planner = join(repository.stateDirectory, 'planner');
+  const user = claimants(repository).find((name) => name !== project.name) ?? lockedProject(planner);
+  if (user !== undefined) return { removed: [], kept: [`the worktrees, which ${user} is using: ${folder}`] };
+  if (!dryRun) {
+    const lock = await acquireLock(planner, project.name, signal, () => {}, 'A planner');
+    try {
+      removeWorktrees(repository, folder);
+    } finally {
+      lock.release();
+    }
+  }
+  return { removed: [`the worktrees and the gates' cache, which the next run sets up anew: ${folder}`] };
+}
+
+/** Each use of an agent's worktree replaces its index, which lies beside it. */
+function lastUse(folder: string): number {
+  return Math.max(...['', ...readdirSync(folder)].map((name) => statSync(join(folder, name)).mtimeMs));
+}
+
+function sweepLogs({ workspace, project, stamp }: Session, { isOld, dryRun }: Sweep): Swept {
+  const folder = posix.join(project.reports, 'logs');
+  const names = existsSync(join(workspace.root, folder)) ? readdirSync(join(workspace.root, folder)).sort() : [];
+  const old = names.filter((name) => name !== stamp && timeOfStamp(name) && isOld(timeOfStamp(name) ?? 0));
+  if (!dryRun) for (const name of old) rmSync(join(workspace.root, folder, name), { recursive: true, force: true });
+  return { removed: old.map((name) => `the logs ${folder}/${name}`) };
+}
+
+async function sweepAttempts(
+  { project }: Session,
+  repository: Repository,
+  journal: Journal,
+  { isOld, dryRun }: Sweep,
+): Promise<Swept> {
+  const carriedOn = journal
+    .tasks()
+    .flatMap(({ progress: { work, stage, rejections } }) =>
+      work && (stage !== 'failed' || rejections.at(-1)?.kind === 'no-verdict') ? work.ref : [],
+    );
+  const isNeeded = (name: string): boolean => carriedOn.some((ref) => `${name}-`.startsWith(`${ref}-`));
+  const old = (await savedRefs(repository, project.name)).filter(({ runAt }) => isOld(runAt));
+  const unneeded = old.filter(({ name }) => !isNeeded(name));
+  if (!dryRun) {
+    await deleteRefs(
+      repository,
+      unneeded.map(({ name }) => name),
+    );
+  }
+  return {
+    removed: unneeded.map(({ name, id }) => `the saved attempt ${name} (${id.slice(0, 12)})`),
+    kept: old.filter(({ name }) => isNeeded(name)).map(({ name }) => `${name}, from which a later run goes on`),
+  };
+}

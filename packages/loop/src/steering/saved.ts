@@ -1,0 +1,28 @@
+import { posix } from 'node:path';
+import { listRefs, type Ref, refName, type Repository } from '#git';
+
+export interface SavedRef extends Ref {
+  /** The task's id, as far as a ref can hold it. */
+  task: string;
+  /** False for what an attempt left beside its work, such as a stash or a commit that waits to land. */
+  isAttempt: boolean;
+  /** When its run began, in milliseconds since the epoch. */
+  runAt: number;
+}
+
+/** What a project's attempts have left under `refs/ralph/`, oldest first. */
+export async function savedRefs(repository: Repository, project: string): Promise<SavedRef[]> {
+  const folder = refName(project);
+  const refs = (await listRefs(repository, folder)).flatMap((ref) => {
+    const [task = '', name = ''] = posix.relative(folder, ref.name).split('/');
+    const runAt = timeOfStamp(name);
+    return runAt === undefined ? [] : { ...ref, task, runAt, isAttempt: /^\d+-\d+-\d+$/.test(name) };
+  });
+  return refs.sort((a, b) => a.runAt - b.runAt || a.name.localeCompare(b.name, 'en', { numeric: true }));
+}
+
+/** For a name that begins with a session's stamp. */
+export function timeOfStamp(name: string): number | undefined {
+  const stamp = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(\d{3})(-.*)?$/;
+  return stamp.test(name) ? Date.parse(name.replace(stamp, '$1-$2-$3T$4:$5:$6.$7Z')) : undefined;
+}

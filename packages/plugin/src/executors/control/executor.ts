@@ -1,0 +1,21 @@
+import type { ExecutorContext } from '@nx/devkit';
+import { control, type ControlOptions } from '#loop';
+import { asTyped } from '../as-typed.js';
+import { cached } from '../cached.js';
+import { inSession } from '../session.js';
+
+const texts = ['skip', 'unskip', 'say', 'task', 'restore'] as const;
+type Text = (typeof texts)[number];
+
+export interface ControlExecutorOptions extends Omit<ControlOptions, Text>, Partial<Record<Text, string | number>> {
+  __unparsed__?: string[];
+}
+
+export default function controlExecutor(
+  { __unparsed__: args = [], ...given }: ControlExecutorOptions,
+  context: ExecutorContext,
+): Promise<{ success: boolean }> {
+  const typed = Object.fromEntries(texts.map((name) => [name, asTyped(`--${name}`, given[name], args)]));
+  const options = { ...given, ...typed } as ControlOptions;
+  return cached(context, () => inSession(context, {}, (session) => control(session, options)));
+}
