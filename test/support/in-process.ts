@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
-import { locateProject } from '#loop';
+import { LiveView, locateProject } from '#loop';
 import { createMask, Supervisor } from '#process';
 import { ReportFolder, terminalReporter } from '#report';
 import { openWorkspace } from '#workspace';
@@ -41,7 +41,15 @@ export function plainProject(files = {}, config = {}) {
         workspace: openWorkspace({ root: ws.root, projectRoot: 'apps/app', projectGraph }),
         supervisor: new Supervisor(mask),
         signal: new AbortController().signal,
-        emit: terminalReporter({ project: 'app', command: 'nx', reports, print: (line) => lines.push(line) }),
+        emit: terminalReporter({
+          project: 'app',
+          command: 'nx',
+          control: 'nx',
+          base: 'main',
+          reports,
+          print: (line) => lines.push(line),
+          current: () => new LiveView().run,
+        }),
         stamp: `run-${++runs}`,
       });
       return lines.join('\n');

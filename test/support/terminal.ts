@@ -9,15 +9,15 @@ export const keys = { enter: '\r', down: '\u001b[B', interrupt: '\u0003' };
 const relay = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
 
 /** Runs Nx in a pseudo-terminal, for a test to read and type in. */
-export function inTerminal(ws, args) {
+export function inTerminal(ws, args, env = {}) {
   const command = ['sh', '-c', 'stty rows 60 cols 140; exec "$@"', 'sh', join(ws.root, 'node_modules/.bin/nx')];
-  const options = { ...ws.options({ TERM: 'xterm' }), stdin: 'pipe' as const, reject: false };
+  const options = { ...ws.options({ TERM: 'xterm', ...env }), stdin: 'pipe' as const, reject: false };
   const child = execa('python3', ['-c', relay, ...command, ...args], options);
   onTestFinished(() => void child.kill());
   let [raw, read, hasEnded] = ['', 0, false];
   child.stdout.setEncoding('utf8').on('data', (text) => (raw += text));
   const screen = () => stripVTControlCharacters(raw);
-  const ended = child.then(({ exitCode }) => ((hasEnded = true), { exitCode, output: screen() }));
+  const ended = child.then(({ exitCode }) => ((hasEnded = true), { exitCode, output: screen(), raw }));
   return {
     ended,
     /** Waits for a text that comes after the last one, and types. */

@@ -15,9 +15,10 @@ const idleHosts = [];
  * Runs an executor of the installed package without starting Nx. The result is like that of `Sandbox.nx`, and `pid` is the
  * controller's. Nx's own part is missing: no `.env` file is loaded, and no flag's value is checked. With `env`, the process is new.
  */
-export function runExecutor(ws, executor, { project = 'app', flags = [], env = undefined } = {}) {
+export function runExecutor(ws, executor, { project = 'app', flags = [], env = undefined, isVerbose = false } = {}) {
   const context = {
     root: ws.root,
+    isVerbose,
     projectName: project,
     targetName: `ralph-${executor}`,
     projectGraph: graphOf(ws),

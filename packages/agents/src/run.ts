@@ -28,6 +28,11 @@ export async function runAgent(request: AgentRequest): Promise<AgentOutcome> {
   }
 }
 
+/** A line of a JSON text, such as a command prints that wraps another CLI. `[1/3] Compiling` is none. */
+function looksLikeJson(line: string): boolean {
+  return /^\s*(```json|[[{]\s*[["{]|[[\]{}]+,?$|"[^"]*"\s*(:|,?$))/.test(line);
+}
+
 function refuse(request: AgentRequest): AgentEnding | undefined {
   if (isOverBudget({}, request)) return { kind: 'out-of-budget' };
   try {
@@ -46,7 +51,7 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
   const show = throttle((text) => {
     const line = shorten.line(text);
     const isAnswer = request.role !== 'coder' && /^([{}[\]"]|```)/.test(line);
-    if (line !== '' && !isAnswer) request.onActivity(line);
+    if (line !== '' && !isAnswer && !looksLikeJson(line)) request.onActivity(line);
   });
   const launch = cli.launch({ ...request, env: agentEnvironment(request) }, scratch);
   const { env, merged, notes = [], input = request.prompt, readUsage, tidy, ...command } = launch;
@@ -96,7 +101,7 @@ async function run(request: AgentRequest, scratch: string): Promise<AgentOutcome
     toolCalls: transcript.toolCalls || cli.noToolCalls,
     costUsd,
     tokens,
-    finalText: shorten.text(lastWords),
+    finalText: request.role === 'coder' && looksLikeJson(lastWords) ? '' : shorten.text(lastWords),
     answer: cli.structured ? transcript.lastText : transcript.allText,
     durationMs: finished.durationMs,
   };

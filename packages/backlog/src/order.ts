@@ -25,13 +25,24 @@ export function taskStates(
   for (const needs of elsewhere) {
     for (const dependent of dependents.get(needs) ?? [])
       if (dependent.state === 'open')
-        Object.assign(dependent, { state: 'blocked', reason: `It needs ${needs}, which is not done.`, needs, isHeldUp: true });
+        Object.assign(dependent, {
+          state: 'blocked',
+          reason: `It needs ${needs}, which is not done.`,
+          needs,
+          isHeldUp: true,
+        });
   }
   const stuck = states.filter(({ task, state }) => state !== task.status);
   for (const { task, state } of stuck) {
     for (const dependent of dependents.get(task.id) ?? []) {
       if (dependent.state !== 'open') continue;
-      stuck.push(Object.assign(dependent, { state: 'blocked', reason: `It needs ${task.id}, which is ${state}.`, isHeldUp: true }));
+      stuck.push(
+        Object.assign(dependent, {
+          state: 'blocked',
+          reason: `It needs ${task.id}, which is ${state}.`,
+          isHeldUp: true,
+        }),
+      );
     }
   }
   return states;

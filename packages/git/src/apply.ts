@@ -16,7 +16,10 @@ export async function applyToCheckout(
   if (operation) throw new RalphError(`A ${operation} is in progress in ${repository.root}. Finish or abort it.`);
   const changes = await changesBetween(repository, `${commit}^`, commit);
   const paths = changes.map(({ before, after }) => (after ?? before)?.path ?? '');
-  const [uncommitted, tracked] = [new Set(await uncommittedFiles(repository)), new Set(await listPaths(repository, 'HEAD'))];
+  const [uncommitted, tracked] = [
+    new Set(await uncommittedFiles(repository)),
+    new Set(await listPaths(repository, 'HEAD')),
+  ];
   // Git overwrites ignored files without a word.
   const isStranger = (path: string): boolean => !tracked.has(path) && kindAt(repository, path) !== undefined;
   const inTheWay = paths.flatMap((path) => [

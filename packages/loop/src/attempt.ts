@@ -76,7 +76,9 @@ async function code(
   advance(run, job, 'attempt', { stage: 'working', spent: number, worktree, escalated });
   const standIn = chosen.isSpare ? label(chosen) : undefined;
   emit({ type: 'attempt-started', task: job, attempt: number, of: attemptsAllowed(run, before), standIn });
-  const outcome = await untilSkipped(run, job, (cancel) => callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs, cancel }));
+  const outcome = await untilSkipped(run, job, (cancel) =>
+    callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs, cancel }),
+  );
   tally.coders--;
 
   releaseRoom();

@@ -118,7 +118,8 @@ async function takeTask(
   if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };
   if (outcome.kind === 'superseded')
     emit({ type: 'notice', text: `  The backlog has changed meanwhile, so ${task.id} is left as it is for now` });
-  else if (outcome.kind === 'skipped') emit({ type: 'notice', text: `  ${task.id} is skipped. Its work so far is kept` });
+  else if (outcome.kind === 'skipped')
+    emit({ type: 'notice', text: `  ${task.id} is skipped. Its work so far is kept` });
   else board.taken++;
   if (outcome.kind === 'landed') board.failuresInARow = 0;
   if (outcome.kind === 'landed' && task.story) board.checkedStories.delete(task.story.id);

@@ -56,7 +56,16 @@ export function isExhausted(run: Pick<Run, 'project'>, progress: Progress): bool
 export function reopen({ fingerprint, titleHash, stage, rejections, work, conflicts, guidance }: Progress): Progress {
   if (work && rejections.at(-1)?.kind === 'no-verdict') {
     const findings = rejections.filter(({ kind }) => kind === 'review');
-    return { fingerprint, titleHash, stage: 'judging', spent: 1, rejections: findings, work, savedAs: work.ref, guidance };
+    return {
+      fingerprint,
+      titleHash,
+      stage: 'judging',
+      spent: 1,
+      rejections: findings,
+      work,
+      savedAs: work.ref,
+      guidance,
+    };
   }
   return {
     fingerprint,
@@ -77,10 +86,18 @@ export async function isCurrent({ inputs }: Run, job: Job, tip: string): Promise
   return !!task && fingerprint(task) === fingerprint(job) && !open.some(({ id }) => task.dependsOn.includes(id));
 }
 
-export async function currentStates({ inputs, project, journal, elsewhere, orders }: Run, tip: string): Promise<TaskState[]> {
+export async function currentStates(
+  { inputs, project, journal, elsewhere, orders }: Run,
+  tip: string,
+): Promise<TaskState[]> {
   const knownIssues = (await inputs.texts(tip, [project.knownIssues])).get(project.knownIssues);
   const backlog = await inputs.backlog(tip);
-  return statesOf(backlog, project.name, { journal, knownIssues, skipped: orders.skipped(), elsewhere: await elsewhere.unfinished(backlog, tip) });
+  return statesOf(backlog, project.name, {
+    journal,
+    knownIssues,
+    skipped: orders.skipped(),
+    elsewhere: await elsewhere.unfinished(backlog, tip),
+  });
 }
 
 /** Journals a step of a job. */

@@ -95,7 +95,10 @@ export function isInBacklog({ repairsSince, mendsStory }: Job): boolean {
 }
 
 /** The command that runs one of this project's Ralph targets, whatever the user has named it. */
-export function commandFor({ workspace, project }: Pick<Session, 'workspace' | 'project'>, executor: 'plan' | 'build' | 'control' | 'review'): string {
+export function commandFor(
+  { workspace, project }: Pick<Session, 'workspace' | 'project'>,
+  executor: 'plan' | 'build' | 'control' | 'review',
+): string {
   const targets = Object.entries(workspace.graph.get(project.name)?.targets ?? {});
   const [name = `ralph-${executor}`] = targets.find(([, target]) => target.executor === `nx-ralph:${executor}`) ?? [];
   return `nx run ${project.name}:${name}`;

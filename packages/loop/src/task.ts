@@ -39,7 +39,8 @@ export async function workOn(run: Run, job: Job): Promise<Outcome> {
     else if (stage === 'asking') outcome = await putAside(run, job, 'blocked');
     else if (stage === 'failed' || stage === 'blocked') outcome = { kind: stage };
     else if (isExhausted(run, progress)) outcome = await putAside(run, job, 'failed');
-    else if (await holdWhilePaused(run)) outcome = wishOf(run) === 'stop' ? { kind: 'stopped', why: stoppedByUser } : undefined;
+    else if (await holdWhilePaused(run))
+      outcome = wishOf(run) === 'stop' ? { kind: 'stopped', why: stoppedByUser } : undefined;
     else {
       const limit = limitReached(run);
       outcome = limit ? { kind: 'stopped', why: limit.why } : await attempt(run, job, tip);

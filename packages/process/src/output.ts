@@ -26,6 +26,8 @@ export class Output {
   constructor(
     private readonly mask: Mask,
     private readonly options: OutputOptions,
+    /** Gets each line with secrets masked. */
+    private readonly show?: (line: string) => void,
   ) {
     if (!options.log) return;
     mkdirSync(dirname(options.log), { recursive: true });
@@ -36,10 +38,13 @@ export class Output {
   read(stream: Readable, name: StreamName, onActivity: () => void): Promise<void> {
     const { onLine } = this.options;
     const toLines = onLine && splitLines((line) => onLine(line, name));
+    const toShow = this.show && splitLines(this.show);
     const mask = this.mask.stream();
     const take = (piece: string, last = false): void => {
       toLines?.(piece, last);
-      this.#keep(mask(piece, last));
+      const masked = mask(piece, last);
+      toShow?.(masked, last);
+      this.#keep(masked);
     };
     this.#flushes.push(() => take('', true));
     stream.setEncoding('utf8').on('data', (piece: string) => {

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { basename } from 'node:path';
 import { Output, type OutputOptions } from './output.js';
 import { identify, type Identity } from './process-table.js';
 import { createMask, type Mask } from './secrets.js';
@@ -61,6 +62,8 @@ export class Supervisor {
   readonly id = randomBytes(8).toString('hex');
   /** Told which processes live whenever that changes, so that they can be ended after a crash. */
   onProcesses: (living: Identity[]) => void = () => {};
+  /** Gets every line that a command prints, with secrets masked, and the name of its log. */
+  onOutput?: (line: string, source: string) => void;
   readonly #living = new Map<Family, Identity[]>();
   #count = 0;
 
@@ -74,8 +77,13 @@ export class Supervisor {
   async run(command: Command, options: RunOptions): Promise<Finished> {
     const startedAt = Date.now();
     if (options.signal?.aborted) return neverRan('stopped', '');
+    const { onOutput } = this;
     const marker = { name: markerName(this.id), value: `${++this.#count}.` };
-    const output = new Output(this.mask, options);
+    const output = new Output(
+      this.mask,
+      options,
+      onOutput && ((line) => onOutput(line, basename(options.log ?? command.file, '.log'))),
+    );
     const started = start(command, options.cwd, { ...options.env, PWD: options.cwd, [marker.name]: marker.value });
     if ('refusal' in started) {
       output.close();

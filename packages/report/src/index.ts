@@ -4,6 +4,8 @@ export { qaReporter } from './qa-report.js';
 export type { QaReport } from './qa-report.generated.js';
 export { reviewLogger } from './review-log.js';
 export { statusLines, writeStatus } from './status.js';
+export { Progress } from './progress.js';
+export { Screen } from './screen.js';
 export { terminalReporter } from './terminal.js';
 export { ReportFolder } from './folder.js';
 export type { TargetResult } from './ci-cases.js';

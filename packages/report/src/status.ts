@@ -15,13 +15,20 @@ export function writeStatus(
   folder.write('status.json', { version: 1, project, backlog, problem, run, ...more, tasks } satisfies StatusReport);
 }
 
-export function statusLines(project: string, { backlog, states, stories = [], warning, run }: Status): string[] {
+export function statusLines(
+  project: string,
+  { backlog, states, stories = [], warning, run, notes = [] }: Status,
+): string[] {
   if (!backlog) return [`${project} has no backlog.`];
   return [
     `${project} (${backlog}): ${countStates(states)}`,
     ...states.map(stateLine),
     ...stories.map(storyLine),
     ...(warning ? [warning] : []),
+    ...notes.map(
+      ({ task, text }) =>
+        `Your note waits for ${task === undefined ? 'the next prompt' : oneLine(task)}: ${oneLine(text)}`,
+    ),
     ...(run ? ['', ...liveLines(run)] : []),
   ];
 }

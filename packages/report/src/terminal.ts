@@ -2,33 +2,43 @@ import {
   agentName,
   buildRoster,
   describeRunLimits,
-  describeUsage,
   type GateResult,
+  type LiveRun,
   type LoopEvent,
   oneLine,
+  placeOf,
   printable,
-  type Summary,
 } from '#loop';
 import { excerpt } from '#process';
 import { deltaLines } from './delta-table.js';
 import { indent } from './indent.js';
+import { soFar } from './live-lines.js';
 import { planLines } from './plan.js';
 import { evidenceLine, reviewLines } from './review-lines.js';
-import { countStates, stateLine, storyLine, taskName } from './status.js';
+import type { Tone } from './screen.js';
+import { countStates, taskName } from './status.js';
+import { summaryLines, type SummaryOptions } from './summary-lines.js';
 
-export interface TerminalOptions {
-  project: string;
-  /** The command that started this run, without its flags. */
-  command: string;
-  reports: string;
-  print: (text: string) => void;
+export interface TerminalOptions extends SummaryOptions {
+  print: (text: string, tone?: Tone) => void;
+  /** Where the run stands, after the event at hand. */
+  current: () => LiveRun;
+  verbose?: boolean;
 }
 
-/** Plain lines, which read the same in a terminal, in Nx's TUI and in a CI log. */
+/** Lines that only grow, and so read the same in a terminal, in Nx's TUI and in a CI log. */
 export function terminalReporter(options: TerminalOptions): (event: LoopEvent) => void {
   return (event) => {
-    for (const text of linesOf(event, options)) options.print(printable(inLane(text, event.lane)));
+    for (const text of linesOf(event, options)) options.print(printable(inLane(text, event.lane)), toneOf(event, text));
   };
+}
+
+function toneOf({ type }: LoopEvent, text: string): Tone | undefined {
+  if (type === 'activity' || type === 'step-ended') return 'dim';
+  if (/^(Warning|Stopped|Flaky|Paused|Pausing|Stopping)\b/.test(text)) return 'yellow';
+  if (/^ {2}(✔|Landed as)/.test(text)) return 'green';
+  if (/^ {2}(✖|failed |blocked )/.test(text) || type === 'task-ended') return 'red';
+  return type === 'task-started' || type === 'story-started' || text.startsWith('Next:') ? 'bold' : undefined;
 }
 
 /** Tasks that are in flight together take turns to print. */
@@ -67,14 +77,13 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       ];
     }
     case 'task-started': {
-      const finished = event.states.filter(({ state }) => state !== 'open').length + (event.beside ?? 0);
-      return [
-        '',
-        `${event.states.length > 0 ? `[${finished + 1}/${event.states.length}] ` : ''}${taskName(event.task)}`,
-      ];
+      const { number, total } = placeOf(event.states, event.beside);
+      return ['', `${number === undefined ? '' : `[${number}/${total}] `}${taskName(event.task)}`];
     }
     case 'attempt-started':
-      return [`  Attempt ${event.attempt} of ${event.of}${event.standIn ? `, by ${event.standIn}` : ''}`];
+      return [
+        `  Attempt ${event.attempt} of ${event.of}${event.standIn ? `, by ${event.standIn}` : ''} (${soFar(options.current())})`,
+      ];
     case 'waiting':
       return [`  Waiting for ${event.agent}: ${timeLeft(event.leftMs)} left, until ${clockTime(event.until)}`];
     case 'agent-ended':
@@ -86,12 +95,21 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
     case 'step-started':
     case 'gate-started':
     case 'worker-freed':
-    case 'steered':
-    case 'paused':
-    case 'resumed':
     case 'awaiting':
-    case 'step-ended':
+    case 'resumed':
       return [];
+    case 'steered':
+      return [
+        event.wish === undefined
+          ? 'Going on, as you asked'
+          : { pause: 'Pausing before the next coder, as you asked', stop: 'Stopping after this task, as you asked' }[
+              event.wish
+            ],
+      ];
+    case 'paused':
+      return [`Paused. To go on: ${options.control} --resume`];
+    case 'step-ended':
+      return options.verbose ? [`    The step ${event.step} took ${event.durationMs} ms`] : [];
     case 'gate-ran':
       return gateLines(event.results);
     case 'checked':
@@ -140,7 +158,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
     case 'planned':
       return planLines(options.project, event.plan);
     case 'run-ended':
-      return ['', ...summaryLines(event.summary, options)];
+      return ['', ...summaryLines(event.summary, Date.now() - Date.parse(options.current().startedAt), options)];
     case 'verify-ended': {
       const failures = event.results.filter(({ status }) => status === 'failed');
       const verdict = `${options.project} ${event.ok ? 'is verified' : 'failed verification'}. Report: ${options.reports}/qa_report.json`;
@@ -165,34 +183,6 @@ function gateLines(results: GateResult[]): string[] {
     const projects = group.length > 5 ? `${group.length} projects` : group.map(({ project }) => project).join(', ');
     return `  ${group[0]?.status === 'failed' ? '✖' : '✔'} ${oneLine(group[0]?.layer ?? '')} (${projects}) ${word}, ${((group[0]?.durationMs ?? 0) / 1000).toFixed(1)} s`;
   });
-}
-
-function summaryLines(summary: Summary, { project, command, reports }: TerminalOptions): string[] {
-  const { states, stories, landed, iterations, usage, warnings, branch, stopped, flaky, redThroughout } = summary;
-  const setbacks = states.filter(({ state }) => state === 'failed' || state === 'blocked');
-  const needs = states.find((entry) => entry.needs)?.needs;
-  const isOpen = states.some(({ state }) => state === 'open') || stories.length > 0;
-  return [
-    `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}`,
-    ...landed.map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}`),
-    ...setbacks.map(stateLine),
-    ...stories.map(storyLine),
-    ...(usage.calls > 0 ? [describeUsage(usage)] : []),
-    ...warnings.map((text) => `Warning: ${text}`),
-    ...(flaky.length > 0 ? [`Flaky: ${flaky.join(', ')}`] : []),
-    ...(redThroughout.length > 0 ? [`Red throughout: ${redThroughout.join(', ')}`] : []),
-    ...(stopped ? [`Stopped: ${stopped}`] : []),
-    ...(usage.calls > 0 ? [`Report and logs: ${reports}/`] : []),
-    ...(setbacks.length > 0 && setbacks.every(({ state }) => state === 'blocked') && needs
-      ? [`Next: build ${needs} first, or all projects with nx run-many -t ${command.split(':').at(-1)}`]
-      : setbacks.length > 0
-        ? [`Next: change the text of those tasks, or run ${command} --retryFailed`]
-        : stories.some(({ state }) => state === 'failed')
-          ? [`Next: mend those stories and run ${command} --retryFailed, or delete their entries in known-issues.md`]
-          : isOpen
-            ? [`Next: ${command}`]
-            : []),
-  ];
 }
 
 function timeLeft(ms: number): string {

@@ -70,7 +70,8 @@ async function runWithin(
       onActivity: (line) => emit({ type: 'activity', line }),
     }),
   );
-  if (outcome.ending.kind === 'stopped' && !signal.aborted && !cancel?.aborted) outcome.ending = { kind: 'out-of-budget' };
+  if (outcome.ending.kind === 'stopped' && !signal.aborted && !cancel?.aborted)
+    outcome.ending = { kind: 'out-of-budget' };
   count(run, call, outcome, startedAt);
   return outcome;
 }

@@ -44,7 +44,9 @@ export async function buildPrompt(
     verify: [verifySection(context, job), ...qaSection(project, context.graph)].join('\n\n'),
     red: redSection(context, progress.overflowed ? limits.shortOutput : limits.redOutput),
     tdd: tddFor(project, job) === 'required' ? render('tdd') : '',
-    retry: [retrySection(progress, attemptsAllowed(context, progress)), guidanceSection(progress)].filter(Boolean).join('\n\n'),
+    retry: [retrySection(progress, attemptsAllowed(context, progress)), guidanceSection(progress)]
+      .filter(Boolean)
+      .join('\n\n'),
     agents: documents(
       'How this repository works',
       project.agentGuides

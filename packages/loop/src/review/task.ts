@@ -63,12 +63,20 @@ export function checkNotSentBack(diff: Diff): Rejection | undefined {
   return { kind: 'no-change', summary, detail: summary };
 }
 
-export function taskSubject(job: Job, goal?: string, guidance?: string[]): Pick<Subject, 'kind' | 'job' | 'brief' | 'criteria'> {
+export function taskSubject(
+  job: Job,
+  goal?: string,
+  guidance?: string[],
+): Pick<Subject, 'kind' | 'job' | 'brief' | 'criteria'> {
   const globs = job.mayChange.map((glob) => `\`${glob}\``).join(', ');
   return {
     kind: 'task',
     job,
-    brief: [taskSection({ ...job, criteria: [] }, goal), globs && render('may-change', { globs }), guidanceSection({ guidance })]
+    brief: [
+      taskSection({ ...job, criteria: [] }, goal),
+      globs && render('may-change', { globs }),
+      guidanceSection({ guidance }),
+    ]
       .filter(Boolean)
       .join('\n\n'),
     criteria: job.criteria.length > 0 ? job.criteria : [`All that the task asks for is done: ${job.title}`],

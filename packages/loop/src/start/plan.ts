@@ -62,7 +62,8 @@ export async function planRun(
   const orders = new Orders(repository, project.name);
   const [skipped, answered] = [orders.skipped(), orders.notes().map(({ task }) => task)];
   if (options.task !== undefined) skipped.delete(options.task);
-  const isReopened = ({ id }: Task): boolean => options.retryFailed === true || id === options.task || answered.includes(id);
+  const isReopened = ({ id }: Task): boolean =>
+    options.retryFailed === true || id === options.task || answered.includes(id);
   const reopened = statesOf(backlog, project.name, { journal, knownIssues })
     .filter(({ task, state }) => state !== task.status && isReopened(task))
     .map(({ task }) => task);

@@ -36,7 +36,9 @@ export function clean(
     ];
     const [removed, kept] = [parts.flatMap((part) => part.removed), parts.flatMap((part) => part.kept ?? [])];
     return [
-      removed.length > 0 ? `${dryRun ? 'Would remove' : 'Removed'}:\n${listed(removed, Infinity)}` : 'Nothing to remove.',
+      removed.length > 0
+        ? `${dryRun ? 'Would remove' : 'Removed'}:\n${listed(removed, Infinity)}`
+        : 'Nothing to remove.',
       ...(kept.length > 0 ? [`Kept:\n${listed(kept, Infinity)}`] : []),
     ].join('\n');
   });

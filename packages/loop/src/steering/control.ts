@@ -62,7 +62,8 @@ function checkFlags(session: Session, options: ControlOptions): void {
   }
   const wishes = (['pause', 'resume', 'stop'] as const).filter(isGiven);
   if (wishes.length > 1) throw new RalphError(`--${wishes.join(' and --')} contradict each other. Give one of them.`);
-  if (options.say?.trim() === '') throw new RalphError('--say has no text. Write it as --say="Use the existing parser".');
+  if (options.say?.trim() === '')
+    throw new RalphError('--say has no text. Write it as --say="Use the existing parser".');
 }
 
 function wish(desk: Desk, wanted: Wish | undefined): string {
@@ -123,7 +124,9 @@ async function say(desk: Desk, text: string, id: string | undefined): Promise<st
     entry
       ? `The next prompt for ${entry.task.id} gets your note${isPutAside ? ', and the task a new start' : ''}.`
       : 'The next prompt gets your note, and so does every later one for the same task.',
-    ...(!entry && asking[0] ? [`To answer the question of ${asking[0].task.id}, add --task=${asking[0].task.id}.`] : []),
+    ...(!entry && asking[0]
+      ? [`To answer the question of ${asking[0].task.id}, add --task=${asking[0].task.id}.`]
+      : []),
     ...(run ? [] : [`Next: ${commandFor(desk, 'build')}`]),
   ].join('\n');
 }

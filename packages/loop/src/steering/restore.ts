@@ -26,7 +26,8 @@ export async function restore({ project }: Session, repository: Repository, name
       ...(others.length > 0 ? [`--restore also takes the name of another attempt:\n${listed(others)}`] : []),
     ].join('\n');
   }
-  if (own.length > 0) throw new RalphError(`No saved attempt of ${name} changed a file, so there is nothing to restore.`);
+  if (own.length > 0)
+    throw new RalphError(`No saved attempt of ${name} changed a file, so there is nothing to restore.`);
   const tasks = [...new Set(all.map(({ task }) => task))];
   const hint = didYouMean(name, tasks) || (tasks.length > 0 ? ` These tasks have one:\n${listed(tasks)}` : '');
   throw new RalphError(`${project.name} has no saved attempt for ${JSON.stringify(name)}.${hint}`);

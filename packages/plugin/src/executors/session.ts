@@ -11,9 +11,9 @@ import {
   settingsFor,
   withAgent,
 } from '#config';
-import { describeStop, locateProject, type LoopEvent, printable, type Session } from '#loop';
+import { commandFor, describeStop, LiveView, locateProject, type LoopEvent, type Session } from '#loop';
 import { createMask, type Mask, Supervisor } from '#process';
-import { MetricsReporter, qaReporter, ReportFolder, reviewLogger, terminalReporter } from '#report';
+import { MetricsReporter, Progress, qaReporter, ReportFolder, reviewLogger, Screen, terminalReporter } from '#report';
 import { openWorkspace } from '#workspace';
 import { watchForStop } from './stop.js';
 
@@ -24,14 +24,20 @@ export interface Outputs {
 
 /** What the executors share: config, workspace, reports, signals, and errors as messages instead of stacks. */
 export async function inSession(
-  context: Pick<ExecutorContext, 'root' | 'projectName' | 'targetName' | 'projectGraph' | 'nxJsonConfiguration'>,
+  context: Pick<ExecutorContext, 'root' | 'projectName' | 'targetName' | 'projectGraph' | 'nxJsonConfiguration'> &
+    Partial<Pick<ExecutorContext, 'isVerbose'>>,
   { agent, role }: { agent?: string; role?: Role },
   work: (session: Session, outputs: Outputs) => Promise<boolean>,
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
   let metrics: MetricsReporter | undefined;
   let mask = createMask(process.env);
-  const print = (text: string): void => writeLines(process.stdout, mask(text));
+  const [screen, errors] = [process.stdout, process.stderr].map(
+    (stream) => new Screen(stream, (text) => mask(text)),
+  ) as [Screen, Screen];
+  const { print } = screen;
+  const view = new LiveView();
+  const progress = new Progress(screen, () => view.run);
   try {
     const root = realpathSync(context.root);
     const name = context.projectName ?? '';
@@ -50,11 +56,17 @@ export async function inSession(
     const folder = new ReportFolder(root, project.reports, mask);
     metrics = new MetricsReporter(folder, name, context.targetName ?? 'interview', print);
     const reporters = [
+      (event: LoopEvent): void => view.take(event),
+      progress.report,
       terminalReporter({
         project: name,
         command: `nx run ${name}:${context.targetName}`,
+        control: commandFor({ workspace, project }, 'control'),
         reports: project.reports,
+        base: workspace.defaultBase ?? 'main',
         print,
+        current: () => view.run,
+        verbose: context.isVerbose,
       }),
       qaReporter(folder, name),
       reviewLogger(folder),
@@ -65,24 +77,23 @@ export async function inSession(
       .toISOString()
       .replace(/[-:.Z]/g, '')
       .replace('T', '-');
+    const supervisor = new Supervisor(mask);
+    if (context.isVerbose) supervisor.onOutput = (line, source) => print(`    ${source} │ ${line}`, 'dim');
     return {
       success: await work(
-        { project, config, workspace, supervisor: new Supervisor(mask), signal: stop.signal, emit, stamp },
+        { project, config, workspace, supervisor, signal: stop.signal, emit, stamp },
         { folder, print },
       ),
     };
   } catch (error) {
-    writeLines(process.stderr, mask(await describeStop(stop.signal, error)));
+    progress.close();
+    errors.print(await describeStop(stop.signal, error));
     return { success: false };
   } finally {
+    progress.close();
     metrics?.close();
     stop.dispose();
   }
-}
-
-/** Where Nx pipes a task's output, it drops the empty lines. */
-function writeLines(stream: NodeJS.WriteStream, text: string): void {
-  stream.write(`${stream.isTTY ? printable(text) : printable(text).replace(/^$/gm, ' ')}\n`);
 }
 
 function checkProjectNames(config: RalphConfig, known: string[], root: string): void {

@@ -1,0 +1,65 @@
+import { describeUsage, type Summary } from '#loop';
+import { duration } from './live-lines.js';
+import { countStates, stateLine, storyLine, taskName } from './status.js';
+
+export interface SummaryOptions {
+  project: string;
+  /** The command that started this run, without its flags. */
+  command: string;
+  /** The same for `ralph-control`. */
+  control: string;
+  reports: string;
+  /** The branch that work is merged into. */
+  base: string;
+}
+
+const mostLanded = 50;
+
+export function summaryLines(summary: Summary, elapsedMs: number, options: SummaryOptions): string[] {
+  const { states, stories, landed, iterations, usage, warnings, branch, stopped, flaky, redThroughout } = summary;
+  const { project, reports } = options;
+  const time = iterations + landed.length > 0 ? `, ${duration(elapsedMs)}` : '';
+  return [
+    `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}${time}`,
+    ...landed.slice(0, mostLanded).map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}`),
+    ...(landed.length > mostLanded ? [`  … and ${landed.length - mostLanded} more`] : []),
+    ...states.filter(({ task, state }) => state !== task.status).map(stateLine),
+    ...stories.map(storyLine),
+    ...(usage.calls > 0 ? [describeUsage(usage)] : []),
+    ...warnings.map((text) => `Warning: ${text}`),
+    ...(flaky.length > 0 ? [`Flaky: ${flaky.join(', ')}`] : []),
+    ...(redThroughout.length > 0 ? [`Red throughout: ${redThroughout.join(', ')}`] : []),
+    ...(stopped ? [`Stopped: ${stopped}`] : []),
+    ...(usage.calls + landed.length > 0 ? [`Report: ${reports}/report.html. Logs: ${reports}/logs/`] : []),
+    ...nextSteps(summary, options),
+  ];
+}
+
+function nextSteps({ ok, states, stories, landed, branch }: Summary, options: SummaryOptions): string[] {
+  const { command, control, base } = options;
+  const setbacks = states.filter(({ state }) => state === 'failed' || state === 'blocked');
+  const own = setbacks.filter(({ isHeldUp }) => !isHeldUp);
+  const [failed, asking] = ['failed', 'blocked'].map((wanted) => own.find(({ state }) => state === wanted)?.task.id);
+  const needs = states.find((entry) => entry.needs)?.needs;
+  const skipped = states.find(({ task, state }) => state === 'skipped' && task.status === 'open')?.task.id;
+  if (own.length > 0) {
+    return [
+      ...(asking === undefined ? [] : [`To answer: ${control} --task=${quoted(asking)} --say="…"`]),
+      ...(failed === undefined ? [] : [`To get a failed task's work: ${control} --restore=${quoted(failed)}`]),
+      `Next: change the text of those tasks, or run ${command} --retryFailed`,
+    ];
+  }
+  if (needs) return [`Next: build ${needs} first, or all projects with nx run-many -t ${command.split(':').at(-1)}`];
+  if (stories.some(({ state }) => state === 'failed'))
+    return [`Next: mend those stories and run ${command} --retryFailed, or delete their entries in known-issues.md`];
+  if (states.some(({ state }) => state === 'open') || stories.length > 0) return [`Next: ${command}`];
+  if (setbacks.length > 0 && skipped !== undefined) return [`Next: ${command} --task=${quoted(skipped)}`];
+  if (!ok) return [`Next: ${command}`];
+  if (landed.length === 0 || branch === undefined || branch === base) return [];
+  return [`Next: read the work with git log -p ${quoted(`${base}..${branch}`)}, and merge it`];
+}
+
+/** For a command that is meant to be pasted into a shell. */
+function quoted(word: string): string {
+  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { exits, honestWork, leanShop, pause, story } from './support/fixture.js';
+import { inTerminal } from './support/terminal.js';
+
+const json = '{"type":"tool_use","name":"Edit"}';
+const chatty = `echo '${json}'; echo '[1/2] Compiling'; echo "key $API_TOKEN"; echo '{"costUsd": 0.25}' > "$RALPH_USAGE"; ${honestWork}`;
+
+test('a log has short lines without JSON or escape codes and ends in a summary, and --verbose adds all that was printed', async () => {
+  const verify = [{ name: 'test', command: 'echo from the gate' }];
+  const ws = leanShop({
+    tasks: [story('A'), story('B'), story('C')],
+    config: { verify },
+    scripts: { default: chatty },
+  });
+  const env = { API_TOKEN: 'secret-value-123456' };
+  const verbose = await exits(0, ws.nx(['run', 'app:ralph-build', '--once', '--verbose'], env));
+  expect(verbose).toContain(`A-1-agent │ ${json}`);
+  expect(verbose).toContain('A-1-test │ from the gate');
+  expect(verbose).not.toContain(env.API_TOKEN);
+
+  const { output, raw } = await ws.build();
+  expect(raw).toBe(output);
+  expect(output).toMatch(
+    /\[3\/3\] C Add C\n {2}Attempt 1 of 3 \(\d+ s elapsed, \$0\.25 so far\)\n {4}\[1\/2\] Compiling/,
+  );
+  expect(output).not.toMatch(/tool_use|from the gate/);
+  expect(output).toMatch(/2 landed, 2 iterations, \d+ s\n.* B Add B\n.* C Add C\nCost: \$0\.50/);
+  expect(output).toContain('Next: read the work with git log -p main..ralph/app, and merge it');
+});
+
+test.each([
+  ['a plain terminal', ['run', 'app:ralph-build'], { NX_TUI: 'false' }],
+  ["Nx's TUI", ['run-many', '-t', 'ralph-build', '--tui', '--tuiAutoExit=true', '-p', 'app,lib'], {}],
+])('%s shows where the task stands while its agent is silent', async (_, args, env) => {
+  const ws = leanShop({
+    files: { 'libs/lib/prd.json': { userStories: [story('L')] } },
+    scripts: { default: `${pause('agent')}; ${honestWork}` },
+  });
+  const terminal = inTerminal(ws, args, env);
+  await terminal.on('attempt', '');
+  await terminal.on('agent', '');
+  ws.signal('agent-go');
+  const { exitCode, output } = await terminal.ended;
+  expect(exitCode, output).toBe(0);
+});
+
+test('with NO_COLOR a terminal gets no escape code from the build', async () => {
+  const { raw } = await inTerminal(leanShop(), ['run', 'app:ralph-build'], { NX_TUI: 'false', NO_COLOR: '1' }).ended;
+  expect(/app: 0 of 1 done[^]*and merge it/.exec(raw)[0]).not.toContain('\u001b');
+});
