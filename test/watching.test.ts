@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { exits, honestWork, leanShop, pause, story } from './support/fixture.js';
-import { inTerminal } from './support/terminal.js';
+import { inTerminal, keys } from './support/terminal.js';
 
 const json = '{"type":"tool_use","name":"Edit"}';
 const chatty = `echo '${json}'; echo '[1/2] Compiling'; echo "key $API_TOKEN"; echo '{"costUsd": 0.25}' > "$RALPH_USAGE"; ${honestWork}`;
@@ -28,20 +29,29 @@ test('a log has short lines without JSON or escape codes and ends in a summary, 
   expect(output).toContain('Next: read the work with git log -p main..ralph/app, and merge it');
 });
 
-test.each([
-  ['a plain terminal', ['run', 'app:ralph-build'], { NX_TUI: 'false' }],
-  ["Nx's TUI", ['run-many', '-t', 'ralph-build', '--tui', '--tuiAutoExit=true', '-p', 'app,lib'], {}],
-])('%s shows where the task stands while its agent is silent', async (_, args, env) => {
+test('a terminal shows where the task stands while its agent is silent', async () => {
+  const ws = leanShop({ scripts: { A: `${pause('agent')}; ${honestWork}` } });
+  const terminal = inTerminal(ws, ['run', 'app:ralph-build'], { NX_TUI: 'false' });
+  await terminal.on('elapsed | [1/1] A, attempt 1 of 3, agent for', '');
+  ws.signal('agent-go');
+  const { exitCode, raw } = await terminal.ended;
+  expect([exitCode, raw]).toEqual([0, expect.stringContaining('\u001b[32m  Landed as')]);
+});
+
+test("Nx's TUI shows the same in a build's pane", async () => {
   const ws = leanShop({
     files: { 'libs/lib/prd.json': { userStories: [story('L')] } },
-    scripts: { default: `${pause('agent')}; ${honestWork}` },
+    scripts: { L: `${pause('agent')}; ${honestWork}` },
   });
-  const terminal = inTerminal(ws, args, env);
+  const terminal = inTerminal(ws, ['run-many', '-t', 'ralph-build', '--tui', '--tuiAutoExit=true']);
+  await ws.waitFor('agent', terminal.ended);
+  await terminal.on('lib:ralph-build', `${keys.down}${keys.enter}`);
+  // The TUI draws only the cells that have changed, so no more than a word can be looked for.
   await terminal.on('attempt', '');
-  await terminal.on('agent', '');
   ws.signal('agent-go');
-  const { exitCode, output } = await terminal.ended;
-  expect(exitCode, output).toBe(0);
+  while (ws.landed().length < 2) await sleep(50);
+  await terminal.on('', 'q');
+  expect((await terminal.ended).output).toContain('elapsed');
 });
 
 test('with NO_COLOR a terminal gets no escape code from the build', async () => {

@@ -15,7 +15,12 @@ export function inTerminal(ws, args, env = {}) {
   const child = execa('python3', ['-c', relay, ...command, ...args], options);
   onTestFinished(() => void child.kill());
   let [raw, read, hasEnded] = ['', 0, false];
-  child.stdout.setEncoding('utf8').on('data', (text) => (raw += text));
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    raw += text;
+    // Nx's TUI asks where the cursor is and what the terminal can do, and waits for the answers.
+    if (text.includes('\u001b[6n')) child.stdin.write('\u001b[1;1R');
+    if (text.includes('\u001b[c')) child.stdin.write('\u001b[?62c');
+  });
   const screen = () => stripVTControlCharacters(raw);
   const ended = child.then(({ exitCode }) => ((hasEnded = true), { exitCode, output: screen(), raw }));
   return {

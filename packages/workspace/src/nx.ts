@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Limits, Place, TargetRun, Workspace } from '#loop';
 import { type Command, type Finished, succeeded } from '#process';
+import { withoutBanners } from './banners.js';
 import { type NxGraph, toGraph } from './graph.js';
 import { packageManagerOf } from './package-manager.js';
 
@@ -54,7 +55,7 @@ export async function runTarget(
       : undefined;
   const good = record?.tasks.filter((task) => task.target === target && task.status === 0);
   return {
-    finished,
+    finished: { ...finished, output: withoutBanners(finished.output) },
     // Nx also exits 0 when it finds nothing to run.
     passed: new Set(
       good

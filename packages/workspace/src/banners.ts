@@ -1,0 +1,13 @@
+const banners = [
+  /^ *NX +Running targets? .*:\n(\s*^- .*\n)+/m,
+  /^ *NX +Remote Cache Disabled\s+Nx will continue running.*\n?/m,
+  /^ {2}(Run duration|Critical path|Recoverable time): .*\n?/gm,
+];
+
+/** Nx's output without what it says of itself, which would crowd a failure out of a prompt or a terminal. The log has all. */
+export function withoutBanners(output: string): string {
+  return banners
+    .reduce((text, banner) => text.replace(banner, ''), output)
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
