@@ -44,6 +44,7 @@ export type Parallel = number;
  * What becomes of the work that coders report: 'plan' keeps it for ralph-plan, and 'append' adds it to the backlog during the run. Default: 'plan'.
  */
 export type FollowUps = 'plan' | 'append';
+export type WebhookEvent = 'run-start' | 'task-done' | 'task-failed' | 'task-blocked' | 'run-end';
 
 /**
  * The default export of ralph.config.ts. Every key is optional. Paths are relative to the workspace root.
@@ -109,6 +110,14 @@ export interface RalphConfig {
    * What the gates need running, such as a database.
    */
   services?: ServicesConfig;
+  /**
+   * Functions that ralph-build calls in order, in a process beside the run. One that fails or hangs is a warning.
+   */
+  hooks?: HooksConfig;
+  /**
+   * Posts messages about ralph-build to a Slack incoming webhook.
+   */
+  webhook?: WebhookConfig;
   /**
    * Settings for single projects, by Nx project name. An entry takes the other top-level keys too, and gives its project the Ralph targets.
    */
@@ -374,6 +383,48 @@ export interface ServicesConfig {
    */
   down?: string;
 }
+/**
+ * Functions that ralph-build calls in order, in a process beside the run. One that fails or hangs is a warning.
+ */
+export interface HooksConfig {
+  /**
+   * Called when a run that has work to do starts.
+   */
+  onRunStart?: (event: import('./hook-events.js').RunStartEvent) => unknown;
+  /**
+   * Called when a task is taken up.
+   */
+  onTaskStart?: (event: import('./hook-events.js').TaskStartEvent) => unknown;
+  /**
+   * Called when an attempt has passed or been rejected.
+   */
+  onAttemptEnd?: (event: import('./hook-events.js').AttemptEndEvent) => unknown;
+  /**
+   * Called when a task has landed, has failed or is blocked.
+   */
+  onTaskEnd?: (event: import('./hook-events.js').TaskEndEvent) => unknown;
+  /**
+   * Called when a run has ended or been refused.
+   */
+  onRunEnd?: (event: import('./hook-events.js').RunEndEvent) => unknown;
+  /**
+   * How long one call may take. Default: 30.
+   */
+  timeoutSeconds?: number;
+}
+/**
+ * Posts messages about ralph-build to a Slack incoming webhook.
+ */
+export interface WebhookConfig {
+  /**
+   * The name of the environment variable that holds the URL, such as 'SLACK_WEBHOOK_URL'. Agents and gates do not get it.
+   */
+  urlVariable: string;
+  /**
+   * What is posted. Default: 'task-failed', 'task-blocked' and 'run-end'.
+   */
+  on?: WebhookEvent[];
+}
 export interface ProjectConfig {
   /**
    * The task file. Default: the one that is found in the project's root.
@@ -451,4 +502,12 @@ export interface ProjectConfig {
    * What the gates need running, such as a database.
    */
   services?: ServicesConfig;
+  /**
+   * Functions that ralph-build calls in order, in a process beside the run. One that fails or hangs is a warning.
+   */
+  hooks?: HooksConfig;
+  /**
+   * Posts messages about ralph-build to a Slack incoming webhook.
+   */
+  webhook?: WebhookConfig;
 }

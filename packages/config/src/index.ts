@@ -1,4 +1,5 @@
 export type * from './config.generated.js';
+export type * from './hook-events.js';
 export { errorCode, RalphError } from './error.js';
 export {
   applyEdits,
@@ -26,6 +27,7 @@ export {
   type Settings,
   settingsFor,
   toLayer,
+  type Webhook,
   withAgent,
 } from './settings.js';
 export { decodeText, type DecodedText, lineAndColumn } from './text.js';

@@ -85,13 +85,18 @@ const typeNames: Record<string, string> = {
   object: 'an object',
 };
 
+/** A URL may be a secret, and half of one would get past the mask. */
+function abridged(text: string): string {
+  return text.replace(/(?<=\bhttps?:\/\/)[^\s'"]+/g, '…').slice(0, 60);
+}
+
 function describe({ keyword, params, parentSchema, data, message }: ErrorObject, path: Problem['path']): Problem[] {
   // JavaScript callers write `env: { KEY: process.env.KEY }`, and an unset value means no value.
   if (data === undefined && typeof path.at(-1) === 'string') return [];
   const shown =
     typeof data === 'string'
-      ? JSON.stringify(data.slice(0, 60))
-      : inspect(data, { depth: 0, breakLength: Infinity }).slice(0, 60);
+      ? JSON.stringify(abridged(data))
+      : abridged(inspect(data, { depth: 0, breakLength: Infinity }));
   switch (keyword) {
     case 'additionalProperties': {
       const key = params.additionalProperty as string;

@@ -16,6 +16,7 @@ test('an empty config gives a bounded run with no cost limit', () => {
     commitMessage: 'feat(<project>): <title>',
     worktree: { copy: [], setupInputs: ['**/*.prisma'] },
     services: {},
+    hooks: { timeoutSeconds: 30 },
   });
 });
 

@@ -2,10 +2,12 @@ import { posix } from 'node:path';
 import type {
   AgentName,
   AgentSetting,
+  HooksConfig,
   LayerConfig,
   RalphConfig,
   ReviewSetting,
   ServicesConfig,
+  WebhookConfig,
 } from './config.generated.js';
 import { RalphError } from './error.js';
 import { findProblems } from './problems.js';
@@ -39,6 +41,8 @@ export type Layer = {
   env: Record<string, string>;
 } & ({ target: string; command?: undefined } | { command: string; target?: undefined });
 
+export type Webhook = Required<WebhookConfig>;
+
 /** One project's config with every default filled in. Paths use `/` and are relative to the workspace root. */
 export interface Settings {
   agent: Agent;
@@ -66,6 +70,8 @@ export interface Settings {
   commitMessage: string;
   worktree: { copy: { path: string; agent: boolean }[]; setup?: string; setupInputs: string[]; directory?: string };
   services: ServicesConfig;
+  hooks: HooksConfig & { timeoutSeconds: number };
+  webhook?: Webhook;
   backlog?: string;
   learnings?: string;
   context?: string;
@@ -80,7 +86,7 @@ const defaultLimits = {
   waitSeconds: 21_600,
 };
 
-/** A project's key replaces the top-level one, except that `limits`, `commit`, `worktree` and `review` merge key by key. */
+/** A project's key replaces the top-level one, except that `limits`, `commit`, `worktree`, `review` and `hooks` merge key by key. */
 export function settingsFor(config: RalphConfig, project: string): Settings {
   const own = config.projects?.[project] ?? {};
   const merged = { ...defined(config), ...defined(own) };
@@ -109,6 +115,11 @@ export function settingsFor(config: RalphConfig, project: string): Settings {
       setupInputs: ['**/*.prisma', ...(worktree.setupInputs ?? []).map(toPath)],
     },
     services: merged.services ?? {},
+    hooks: { timeoutSeconds: 30, ...defined(config.hooks), ...defined(own.hooks) },
+    webhook: merged.webhook && {
+      ...merged.webhook,
+      on: merged.webhook.on ?? ['task-failed', 'task-blocked', 'run-end'],
+    },
     backlog: own.backlog && toPath(own.backlog),
     learnings: own.learnings && toPath(own.learnings),
     context: own.context && toPath(own.context),

@@ -24,6 +24,13 @@ test.each([
   [{ verify: ['a', { comand: 'x' }] }, 'verify[1].comand is not a known key. Did you mean "command"?'],
   [{ projects: { 2048: { backlg: 'x' } } }, 'projects.2048.backlg is not a known key. Did you mean "backlog"?'],
   [{ projects: { '@a/b': { tdd: 'yes' } } }, 'projects["@a/b"].tdd must be true or false, but is "yes".'],
+  [{ hooks: { onTaskEnded() {} } }, 'hooks.onTaskEnded is not a known key. Did you mean "onTaskEnd"?'],
+  [{ hooks: { onRunEnd: 'say done' } }, 'hooks.onRunEnd must be a function, such as (event) => console.log(event).'],
+  [{ webhook: 'https://a.example/hush' }, 'webhook must be an object, but is "https://…".'],
+  [
+    { webhook: { urlVariable: 'https://a.example/hush' } },
+    "webhook.urlVariable must be the name of an environment variable, such as 'SLACK_WEBHOOK_URL'. The URL itself is a secret, and agents can read this file.",
+  ],
   [{ attempts: '3' }, 'attempts must be a whole number, but is "3".'],
   [{ attempts: 0 }, 'attempts must be >= 1, but is 0.'],
   [{ limits: { costUsd: NaN } }, 'limits.costUsd must be a number, but is NaN.'],

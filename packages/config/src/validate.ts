@@ -26,6 +26,7 @@ function* sectionProblems(section: ProjectConfig): Generator<Problem> {
   yield* agentProblems(['review', 'agent'], typeof review === 'object' ? review.agent : undefined);
   for (const [index, other] of fallback.entries()) yield* agentProblems(['fallback', index], other);
   yield* qaProblems(section.qa);
+  yield* hookProblems(section);
   for (const [index, layer] of verify.entries()) {
     if (typeof layer === 'object' && !layer.target === !layer.command) {
       yield { path: ['verify', index], message: 'needs either "target" or "command", and not both.' };
@@ -52,6 +53,20 @@ function* agentProblems(path: Problem['path'], agent?: AgentSetting, { mayAmend 
       message: `needs a name or a command, such as { name: 'claude' } or { command: ['node', 'agent.mjs'] }.`,
     };
   if (command && name && name !== 'command') yield { path, message: 'has both "name" and "command". Keep one.' };
+}
+
+/** A schema knows no functions. What stands in place of a variable's name may be the secret, so it is not shown. */
+function* hookProblems({ hooks = {}, webhook }: ProjectConfig): Generator<Problem> {
+  for (const [name, hook] of Object.entries(hooks)) {
+    if (name.startsWith('on') && hook !== undefined && typeof hook !== 'function')
+      yield { path: ['hooks', name], message: 'must be a function, such as (event) => console.log(event).' };
+  }
+  if (webhook && !/^[a-z_]\w*$/i.test(webhook.urlVariable)) {
+    yield {
+      path: ['webhook', 'urlVariable'],
+      message: `must be the name of an environment variable, such as 'SLACK_WEBHOOK_URL'. The URL itself is a secret, and agents can read this file.`,
+    };
+  }
 }
 
 function* pathProblems(path: Problem['path'], file: string | undefined): Generator<Problem> {

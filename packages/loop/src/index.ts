@@ -27,7 +27,7 @@ export { backlogInCheckout } from './inputs.js';
 export { fenced, oneLine, printable, slug, titleKey } from './text.js';
 export { locateProject, type Project, reportsFolder } from './project.js';
 export type { QaEvidence } from './qa/evidence.js';
-export type { BuildOptions, Session } from './run.js';
+export { type BuildOptions, logPath, type Session } from './run.js';
 export { readStatus, type Status } from './status.js';
 export { readLiveRun } from './live/file.js';
 export { type LiveRun, type LiveTask, LiveView, placeOf } from './live/view.js';

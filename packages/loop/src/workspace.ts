@@ -39,6 +39,8 @@ export interface Workspace {
   defaultBase?: string;
   /** Every set of variables whose secrets must be masked. */
   variables: Environment[];
+  /** The variables that hold a webhook's URL. No place has them. */
+  withheld: Record<string, string>;
   /** The user's checkout, for running targets as the user would. */
   here(): Place;
   /** A worktree. `shared` lists the ignored files that it is given; the variables of other `.env` files are withheld. */

@@ -8,6 +8,7 @@ export type {
   AgentName,
   CommitConfig,
   CopyConfig,
+  HooksConfig,
   LayerConfig,
   LimitsConfig,
   PlanConfig,
@@ -16,8 +17,19 @@ export type {
   RalphConfig,
   ReviewConfig,
   ServicesConfig,
+  WebhookConfig,
+  WebhookEvent,
   WorktreeConfig,
 } from '../../config/src/config.generated.js';
+export type {
+  AttemptEndEvent,
+  HookTask,
+  HookTaskState,
+  RunEndEvent,
+  RunStartEvent,
+  TaskEndEvent,
+  TaskStartEvent,
+} from '../../config/src/hook-events.js';
 export type { RalphPluginOptions } from './inference/options.js';
 
 /** Gives the config its types. It is checked when a Ralph target runs. */

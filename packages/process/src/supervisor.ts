@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
+import type { Readable } from 'node:stream';
 import { Output, type OutputOptions } from './output.js';
 import { identify, type Identity } from './process-table.js';
 import { createMask, type Mask } from './secrets.js';
@@ -10,8 +11,8 @@ export interface RunOptions extends OutputOptions {
   cwd: string;
   /** The whole environment. Nothing is inherited. */
   env: Record<string, string | undefined>;
-  /** Written to stdin, which is closed in any case. */
-  input?: string;
+  /** Written to stdin, which is closed at its end, or at once without it. */
+  input?: string | Readable;
   timeoutSeconds: number;
   /** How long the process may print nothing. */
   idleSeconds?: number;
@@ -103,7 +104,9 @@ export class Supervisor {
       output.read(child.stdout, 'stdout', limits.touch),
       output.read(child.stderr, 'stderr', limits.touch),
     ]);
-    child.stdin.on('error', () => {}).end(options.input ?? '');
+    child.stdin.on('error', () => {});
+    if (typeof options.input === 'object') options.input.pipe(child.stdin);
+    else child.stdin.end(options.input ?? '');
     const release = async (): Promise<void> => {
       clearInterval(watch);
       await family.end();

@@ -16,13 +16,16 @@ const shellVariable = /^(PATH|HOME|USER|SHELL|TMPDIR|LANG|TERM|SYSTEMROOT)$/i;
 
 /** The environments of everything that a run starts, derived from the executor's own. */
 export class Environments {
+  readonly withheld: Record<string, string>;
   readonly #dotEnvFiles = new Map<string, Record<string, string>>();
 
   constructor(
     private readonly root: string,
     projectRoot: string,
     private readonly env: Environment,
+    withhold: string[] = [],
   ) {
+    this.withheld = Object.fromEntries(withhold.map((name) => [name, env[name]?.trim() ?? '']));
     for (const folder of new Set(['.', projectRoot])) {
       const names = existsSync(join(root, folder)) ? readdirSync(join(root, folder)) : [];
       for (const path of names.filter(isDotEnvFile).map((name) => posix.join(folder, name))) {
@@ -34,11 +37,16 @@ export class Environments {
   }
 
   variables(): Environment[] {
-    return [this.env, ...this.#dotEnvFiles.values()];
+    // Under this name a value is masked, whatever its own name is.
+    const secrets = Object.values(this.withheld).map((SECRET) => ({ SECRET }));
+    return [this.env, ...this.#dotEnvFiles.values(), ...secrets];
   }
 
   here(): Place {
-    return { cwd: this.root, env: { ...without(this.env, (name) => taskVariable.test(name)), NX_TUI: 'false' } };
+    const urls = Object.values(this.withheld).filter((value) => value.includes('://'));
+    const isLeftOut = (name: string): boolean =>
+      taskVariable.test(name) || name in this.withheld || urls.some((url) => this.env[name]?.includes(url));
+    return { cwd: this.root, env: { ...without(this.env, isLeftOut), NX_TUI: 'false' } };
   }
 
   place(role: Role, cwd: string, { cacheDirectory, shared }: { cacheDirectory: string; shared: string[] }): Place {

@@ -10,15 +10,18 @@ export interface WorkspaceOptions {
   /** The root of the project whose target is running. Nx has loaded its `.env` files too. */
   projectRoot: string;
   defaultBase?: string;
+  /** The names of the variables that hold a webhook's URL. */
+  withhold?: string[];
 }
 
-export function openWorkspace({ root, projectGraph, projectRoot, defaultBase }: WorkspaceOptions): Workspace {
-  const environments = new Environments(root, projectRoot, process.env);
+export function openWorkspace({ root, projectGraph, projectRoot, defaultBase, withhold }: WorkspaceOptions): Workspace {
+  const environments = new Environments(root, projectRoot, process.env, withhold);
   return {
     root,
     graph: toGraph(projectGraph),
     defaultBase,
     variables: environments.variables(),
+    withheld: environments.withheld,
     here: () => environments.here(),
     place: (role, cwd, options) => environments.place(role, cwd, options),
     survey,

@@ -48,6 +48,7 @@ export async function inSession(
       projectRoot,
       projectGraph: context.projectGraph,
       defaultBase: context.nxJsonConfiguration.defaultBase,
+      withhold: [config, ...Object.values(config.projects ?? {})].flatMap((one) => one?.webhook?.urlVariable ?? []),
     });
     checkProjectNames(config, [...workspace.graph.keys()], root);
     const located = locateProject(root, config, name, projectRoot);

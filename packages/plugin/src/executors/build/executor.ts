@@ -1,6 +1,6 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { build, type PullRequestOptions } from '#loop';
-import { writeStatus } from '#report';
+import { withHooks, writeStatus } from '#report';
 import { asTyped } from '../as-typed.js';
 import { cached } from '../cached.js';
 import { inCompany } from '../company.js';
@@ -35,9 +35,11 @@ function runBuild(
       if (event.type === 'run-ended' && event.summary.states.length > 0)
         writeStatus(folder, name, { ...event.summary, backlog });
     };
-    return inCompany(session, context, (company) => {
-      if (!options.dryRun) checkNoPoisoning(context);
-      return unattended({ ...session, emit, company }, options, build);
-    });
+    const run = (heard: typeof session): Promise<boolean> =>
+      inCompany(heard, context, (company) => {
+        if (!options.dryRun) checkNoPoisoning(context);
+        return unattended({ ...heard, company }, options, build);
+      });
+    return options.dryRun ? run({ ...session, emit }) : withHooks({ ...session, emit }, folder, run);
   });
 }
