@@ -60,15 +60,17 @@ async function buildFrom(seat: Seat, session: Session, options: BuildOptions): P
 }
 
 function explainBacklog(session: Session): true {
+  const text = `${session.project.name} has no backlog, so there is nothing to build. ${waysToABacklog(session)}`;
+  session.emit({ type: 'notice', text });
+  return true;
+}
+
+export function waysToABacklog(session: Session): string {
   const { name } = session.project;
   const ways = [
     `from an idea:    nx g nx-ralph:interview --project=${name}`,
     `from its specs:  ${commandFor(session, 'plan')}   (nx g nx-ralph:spec --project=${name} outlines some)`,
     `by hand:         nx g nx-ralph:prd --project=${name}`,
   ];
-  session.emit({
-    type: 'notice',
-    text: `${name} has no backlog, so there is nothing to build. Get one\n  ${ways.join('\n  ')}`,
-  });
-  return true;
+  return `Get one\n  ${ways.join('\n  ')}`;
 }

@@ -6,6 +6,8 @@ export { draftPlan, plan } from './planner/plan.js';
 export { skills } from './prompt/skills.js';
 export { ownTemplate, render } from './prompt/template.js';
 export { build } from './build.js';
+export { doctor } from './doctor/doctor.js';
+export { type Finding, Findings } from './doctor/findings.js';
 export { Company } from './company/company.js';
 export { Roll } from './company/roll.js';
 export { control, type ControlOptions } from './steering/control.js';

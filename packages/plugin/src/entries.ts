@@ -1,6 +1,7 @@
 // Nx loads executors and generators with require(), where the imports of an ES module bypass Yarn's Plug'n'Play.
 // import() does not, so each is loaded that way, and this file imports nothing.
 
+export const doctor = lazy(() => import('./executors/doctor/executor.js'));
 export const plan = lazy(() => import('./executors/plan/executor.js'));
 export const draft = lazy(() => import('./executors/draft/executor.js'));
 export const build = lazy(() => import('./executors/build/executor.js'));

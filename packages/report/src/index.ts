@@ -1,4 +1,5 @@
 export { terminalDialogue } from './dialogue.js';
+export { diagnosis, findingLines } from './doctor.js';
 export { webhookCaveats, withHooks } from './hooks/hooks.js';
 export { MetricsReporter } from './metrics.js';
 export { qaReporter } from './qa-report.js';

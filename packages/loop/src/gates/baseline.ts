@@ -61,15 +61,7 @@ export async function checkTip(run: Run, tip: string): Promise<void> {
   baseline.tip = undefined;
   baseline.results.clear();
   await prepareTip(run.gateSite, tip);
-  const survey = await surveyGate(run, tip, tip);
-  if ('failure' in survey)
-    throw new RalphError(
-      `Nx cannot read the workspace as it is committed in ${tip.slice(0, 7)}. ${survey.failure}\n\nIf it needs files that you have not committed, commit them.`,
-    );
-  if (!survey.graph.has(project.name))
-    throw new RalphError(
-      `Nx finds no project ${project.name} in commit ${tip.slice(0, 7)}. Commit the files that define it.`,
-    );
+  const survey = await surveyTip(run, tip);
   baseline.survey = survey;
   if (isKnownGreen) return void (baseline.tip = tip);
   emit({ type: 'notice', text: `Checking ${project.name} as it is before the next task` });
@@ -79,6 +71,21 @@ export async function checkTip(run: Run, tip: string): Promise<void> {
   emit({ type: 'checked', purpose: 'regression', results });
   await noteByproducts(run, results);
   await checkQaOnTip(run, tip);
+}
+
+/** Surveys the gate worktree while it shows no agent's work, so a failure is the user's to mend. */
+export async function surveyTip(run: Run, tip: string): Promise<Survey> {
+  const { project } = run;
+  const survey = await surveyGate(run, tip, tip);
+  if ('failure' in survey)
+    throw new RalphError(
+      `Nx cannot read the workspace as it is committed in ${tip.slice(0, 7)}. ${survey.failure}\n\nIf it needs files that you have not committed, commit them.`,
+    );
+  if (!survey.graph.has(project.name))
+    throw new RalphError(
+      `Nx finds no project ${project.name} in commit ${tip.slice(0, 7)}. Commit the files that define it.`,
+    );
+  return survey;
 }
 
 /** Another project's tasks were gated with all that they affect. */

@@ -33,7 +33,7 @@ export async function planBranch(
   session: Session,
   repository: Repository,
   asked: string | undefined,
-  backlog: Backlog,
+  backlog: Pick<Backlog, 'file' | 'branchName'>,
 ): Promise<BranchPlan> {
   const operation = unfinishedOperation(repository.gitDirectory);
   if (operation)

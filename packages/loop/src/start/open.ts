@@ -93,7 +93,7 @@ async function forgetWhatIsStale({ journal, project, repository }: Run, { states
     journal.write('branch changed', { end: { project: project.name, since: branch.start } });
 }
 
-async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
+export async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
   const { review, attempts, escalate } = project.settings;
   const { uncommitted, branch } = plan;
   return [

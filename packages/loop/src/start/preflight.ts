@@ -14,12 +14,28 @@ import type { Plan } from './plan.js';
 
 /** Everything that can be found wrong before an agent starts. Nothing is changed. */
 export async function preflight(session: Session, plan: Plan): Promise<void> {
-  const { project, workspace, supervisor, signal } = session;
-  const { repository, order, uncommitted, options } = plan;
-  const first = order[0] ?? plan.states.find(({ needs }) => needs)?.task;
+  const { project } = session;
+  const { repository, uncommitted, options } = plan;
+  const first = firstTask(plan);
   if (first) checkLayers(session, first);
   checkAgents(session, buildRoster(project.settings), { reviews: project.settings.review.when !== 'never' });
   worktreesFolder(repository, project.settings.worktree);
+  checkNoLinks(session);
+  if (uncommitted.setup.length > 0 && !options.commitSetup) {
+    throw new RalphError(
+      `Agents and gates see only what is committed, and the run needs these files:\n${listed(uncommitted.setup)}\nCommit them, or run again with --commitSetup to have that done.`,
+    );
+  }
+  await checkQa(session, plan.backlog.tasks);
+  await checkCanCommit(repository, hookOptionsOf(session));
+  await checkMessages(session, plan);
+}
+
+export function firstTask({ order, states }: Plan): Task | undefined {
+  return order[0] ?? states.find(({ needs }) => needs)?.task;
+}
+
+export function checkNoLinks({ project, workspace }: Session): void {
   const link = project.backlogFiles.find((path) =>
     lstatSync(join(workspace.root, path), { throwIfNoEntry: false })?.isSymbolicLink(),
   );
@@ -30,19 +46,21 @@ export async function preflight(session: Session, plan: Plan): Promise<void> {
         : 'Put the real file in its place';
     throw new RalphError(`${link} is a symbolic link, and the loop must write to it. ${fix}.`);
   }
-  if (uncommitted.setup.length > 0 && !options.commitSetup) {
-    throw new RalphError(
-      `Agents and gates see only what is committed, and the run needs these files:\n${listed(uncommitted.setup)}\nCommit them, or run again with --commitSetup to have that done.`,
-    );
-  }
-  await checkQa(session, plan.backlog.tasks);
-  const hookOptions = {
-    supervisor,
-    signal,
-    env: workspace.here().env,
-    timeoutSeconds: project.settings.limits.gateSeconds,
-  };
-  await checkCanCommit(repository, hookOptions);
+}
+
+export function hookOptionsOf({
+  project,
+  workspace,
+  supervisor,
+  signal,
+}: Session): Parameters<typeof checkCanCommit>[1] {
+  return { supervisor, signal, env: workspace.here().env, timeoutSeconds: project.settings.limits.gateSeconds };
+}
+
+/** Shows the commit-msg hook every message that the run may need. */
+export async function checkMessages(session: Session, { repository, order, uncommitted }: Plan): Promise<void> {
+  const { project } = session;
+  const hookOptions = hookOptionsOf(session);
   const hooks = await hooksDirectory(repository);
   const messages = [
     ...order.map((task) => jobMessage(project, task)),

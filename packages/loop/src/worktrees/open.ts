@@ -60,9 +60,9 @@ export async function openSites(
   };
 }
 
-/** Shows a commit that has landed. That it cannot be set up is no agent's fault. */
-export async function prepareTip(site: Site<Worktree>, tip: string, tree = tip): Promise<void> {
-  const prepared = await site.prepare({ head: tip, tree, tip });
+/** Shows a commit that has landed. That it cannot be set up is no agent's fault. `trusted` stands for the tip in set-up. */
+export async function prepareTip(site: Site<Worktree>, tip: string, tree = tip, trusted = tip): Promise<void> {
+  const prepared = await site.prepare({ head: tip, tree, tip: trusted });
   if ('tree' in prepared) return;
   throw new RalphError(
     `A fresh worktree of ${tip.slice(0, 7)} cannot be set up. ${prepared.failure.output}\n\nIf it needs a git-ignored file such as .npmrc, list that in ralph.config.ts: worktree: { copy: [{ path: '.npmrc', agent: true }] }.`,

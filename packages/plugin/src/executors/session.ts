@@ -26,7 +26,7 @@ export interface Outputs {
 export async function inSession(
   context: Pick<ExecutorContext, 'root' | 'projectName' | 'targetName' | 'projectGraph' | 'nxJsonConfiguration'> &
     Partial<Pick<ExecutorContext, 'isVerbose'>>,
-  { agent, role }: { agent?: string; role?: Role },
+  { agent, role, onBadConfig }: { agent?: string; role?: Role; onBadConfig?: (error: RalphError) => void },
   work: (session: Session, outputs: Outputs) => Promise<boolean>,
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
@@ -41,7 +41,7 @@ export async function inSession(
   try {
     const root = realpathSync(context.root);
     const name = context.projectName ?? '';
-    const config = await loadConfig(root);
+    const config = await readConfig(root, Object.keys(context.projectGraph.nodes), onBadConfig);
     const projectRoot = context.projectGraph.nodes[name]?.data.root || '.';
     const workspace = openWorkspace({
       root,
@@ -50,7 +50,6 @@ export async function inSession(
       defaultBase: context.nxJsonConfiguration.defaultBase,
       withhold: [config, ...Object.values(config.projects ?? {})].flatMap((one) => one?.webhook?.urlVariable ?? []),
     });
-    checkProjectNames(config, [...workspace.graph.keys()], root);
     const located = locateProject(root, config, name, projectRoot);
     const project = { ...located, settings: withAgent(located.settings, agent, role) };
     mask = maskFor(config, name, workspace.variables);
@@ -94,6 +93,23 @@ export async function inSession(
     progress.close();
     metrics?.close();
     stop.dispose();
+  }
+}
+
+/** With `onBadConfig`, a broken config is no end: the session gets the defaults. */
+async function readConfig(
+  root: string,
+  projects: string[],
+  onBadConfig?: (error: RalphError) => void,
+): Promise<RalphConfig> {
+  try {
+    const config = await loadConfig(root);
+    checkProjectNames(config, projects, root);
+    return config;
+  } catch (error) {
+    if (!onBadConfig || !(error instanceof RalphError)) throw error;
+    onBadConfig(error);
+    return {};
   }
 }
 

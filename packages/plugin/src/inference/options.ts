@@ -1,5 +1,7 @@
 /** The options of the plugin's entry in nx.json. */
 export interface RalphPluginOptions {
+  /** Default: `ralph-doctor`. */
+  doctorTargetName?: string;
   /** Default: `ralph-plan`. */
   planTargetName?: string;
   /** Default: `ralph-build`. */

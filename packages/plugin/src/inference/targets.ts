@@ -6,6 +6,7 @@ import type { RalphPluginOptions } from './options.js';
 export type { RalphPluginOptions };
 
 export const defaultTargetNames = {
+  doctorTargetName: 'ralph-doctor',
   planTargetName: 'ralph-plan',
   buildTargetName: 'ralph-build',
   controlTargetName: 'ralph-control',
@@ -35,6 +36,7 @@ export function ralphTargets(
   });
   const files = ['ralph', inherited];
   const targets = {
+    [names.doctorTargetName]: { ...target('doctor', 'Check that a build can work'), parallelism: false },
     // Planners share a worktree. Only the draft is cached, since a hit must not put an old backlog back.
     [names.planTargetName]: {
       ...target('plan', 'Add the gaps between specs and code to the backlog'),

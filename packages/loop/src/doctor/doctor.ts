@@ -1,0 +1,119 @@
+import { type Backlog, checkRunnable } from '#backlog';
+import { RalphError } from '#config';
+import { checkCanCommit, openRepository, type Repository } from '#git';
+import { waysToABacklog } from '../build.js';
+import { buildRoster, checkAgents, label } from '../calls/roster.js';
+import { dryRun } from '../dry-run.js';
+import { planChecks, withGatesOf } from '../gates/plan.js';
+import { backlogInCheckout } from '../inputs.js';
+import { Journal } from '../journal.js';
+import { checkQa } from '../qa/check.js';
+import { stateOf } from '../queue/claims.js';
+import { commandFor, type Session } from '../run.js';
+import { planBranch } from '../start/branch.js';
+import { caveats } from '../start/open.js';
+import { type Plan, planRun } from '../start/plan.js';
+import { checkLayers, checkMessages, checkNoLinks, firstTask, hookOptionsOf } from '../start/preflight.js';
+import { findUncommitted } from '../start/uncommitted.js';
+import { listed } from '../text.js';
+import type { Findings } from './findings.js';
+import { rehearse, type Start } from './rehearsal.js';
+
+/**
+ * `ralph-doctor`: what a build checks at its start, without stopping at the first fault. With a broken config the session has
+ * the defaults, and only what does not depend on them is checked. Returns the command that starts the build.
+ */
+export async function doctor(
+  asked: Session,
+  findings: Findings,
+  { hasConfig }: { hasConfig: boolean },
+): Promise<string> {
+  if (hasConfig) await examineAgents(asked, findings);
+  else findings.add('agent', 'skipped', 'The agents and the gates are not checked until the config is right.');
+  const backlog = await examineBacklog(asked, findings, hasConfig);
+  const session = withGatesOf(backlog, asked);
+  const start = await examineGit(session, findings, backlog);
+  const build = `${commandFor(session, 'build')}${start?.uncommitted.setup.length ? ' --commitSetup' : ''}`;
+  if (!hasConfig) return build;
+  const plan = start && backlog && (await examinePlan(session, findings, start.repository, backlog));
+  const first = plan ? firstTask(plan) : backlog?.tasks.find(({ status }) => status === 'open');
+  if (await findings.check('gates', () => checkLayers(session, first))) {
+    const layers = planChecks(session, session.workspace.graph, [], ['task', 'end']).map(({ layer }) => layer.name);
+    findings.add('gates', 'passed', layers.join(', ') || `None yet. ${first?.id} is to add a test target.`);
+  }
+  await findings.check('gates', () => checkQa(session, backlog?.tasks));
+  if (start) await findings.check('worktree', () => rehearse(session, findings, start, first));
+  else findings.add('worktree', 'skipped', 'No worktree is tried until git is in order.');
+  return build;
+}
+
+async function examineAgents(session: Session, findings: Findings): Promise<void> {
+  const { settings } = session.project;
+  for (const agent of buildRoster(settings)) {
+    if (
+      await findings.check('agent', () => checkAgents(session, [agent], { reviews: settings.review.when !== 'never' }))
+    ) {
+      const login = agent.agent.name === 'command' ? '' : ' No model is called, so its login is not checked.';
+      findings.add('agent', 'passed', `${label(agent)} is installed.${login}`);
+    }
+  }
+}
+
+async function examineBacklog(session: Session, findings: Findings, hasConfig: boolean): Promise<Backlog | undefined> {
+  const { workspace, project } = session;
+  // The config may name one that lies elsewhere.
+  if (!hasConfig && project.backlogCandidates.length !== 1)
+    return void findings.add('backlog', 'skipped', 'The backlog is not checked until the config is right.');
+  await findings.check('backlog', () => checkNoLinks(session));
+  const read = await findings.check('backlog', () => {
+    const backlog = backlogInCheckout(workspace.root, project);
+    if (!backlog) throw new RalphError(`${project.name} has no backlog. ${waysToABacklog(session)}`);
+    checkRunnable(backlog);
+    const open = backlog.tasks.filter(({ status }) => status === 'open').length;
+    findings.add('backlog', 'passed', `${backlog.file} has ${open} of ${backlog.tasks.length} tasks open.`);
+    return backlog;
+  });
+  return read?.value;
+}
+
+async function examineGit(session: Session, findings: Findings, backlog?: Backlog): Promise<Start | undefined> {
+  const repository = (await findings.check('git', () => openRepository(session.workspace.root)))?.value;
+  if (!repository) return undefined;
+  const canCommit = await findings.check('git', () => checkCanCommit(repository, hookOptionsOf(session)));
+  const start = await findings.check('git', async () => {
+    const branch = await planBranch(session, repository, undefined, backlog ?? { file: session.project.backlog });
+    return { repository, branch, uncommitted: await findUncommitted(session, repository, branch) };
+  });
+  if (!start) return undefined;
+  const { branch, uncommitted } = start.value;
+  if (canCommit) findings.add('git', 'passed', `The build would commit to ${branch.name}.`);
+  if (uncommitted.setup.length > 0) {
+    const text = `The build needs these uncommitted files. Commit them, or give it --commitSetup:\n${listed(uncommitted.setup)}`;
+    findings.add('git', 'warning', text);
+  }
+  return start.value;
+}
+
+async function examinePlan(
+  session: Session,
+  findings: Findings,
+  repository: Repository,
+  backlog: Backlog,
+): Promise<Plan | undefined> {
+  const journal = (): Journal => new Journal(stateOf(repository, session.project.name));
+  const planned = await findings.check('backlog', () =>
+    planRun(session, { dryRun: true }, repository, journal(), backlog),
+  );
+  if (!planned) return undefined;
+  const plan = planned.value;
+  if (plan.isIdle) {
+    const text = `No task is ready on ${plan.branch.name}. Add one, or give failed ones a new start with --retryFailed.`;
+    findings.add('backlog', 'warning', text);
+  }
+  await findings.check('git', () => checkMessages(session, plan));
+  await findings.check('gates', () => checkLayers(session, firstTask(plan)));
+  // It makes the first prompt, from the user's templates.
+  await findings.check('config', () => dryRun({ ...session, emit() {} }, plan));
+  for (const text of await caveats(session, plan)) findings.add('config', 'warning', text);
+  return plan;
+}

@@ -1,0 +1,111 @@
+import { posix } from 'node:path';
+import type { Task } from '#backlog';
+import { type Repository, snapshotFiles, untrackedFiles } from '#git';
+import { excerpt } from '#process';
+import type { GateResult, LoopEvent } from '../events.js';
+import { noteByproducts, surveyTip } from '../gates/baseline.js';
+import { gateName } from '../gates/layer.js';
+import { planChecks } from '../gates/plan.js';
+import { runRound } from '../gates/round.js';
+import { Inputs } from '../inputs.js';
+import { Journal } from '../journal.js';
+import { abandonedClaims, stateOf } from '../queue/claims.js';
+import { seated, watched } from '../queue/seat.js';
+import type { Run, Session } from '../run.js';
+import { assembleRun } from '../start/open.js';
+import type { Plan } from '../start/plan.js';
+import { prepareTip } from '../worktrees/open.js';
+import type { Findings } from './findings.js';
+
+export type Start = Pick<Plan, 'repository' | 'branch' | 'uncommitted'>;
+
+/** Sets up the build's own worktrees, which it then finds ready, and runs every gate on the files that it would start from. */
+export async function rehearse(asked: Session, findings: Findings, start: Start, first?: Task): Promise<void> {
+  const { repository, branch, uncommitted } = start;
+  const { project } = asked;
+  const landing = halfLanded(repository, project.name);
+  if (landing) {
+    const text = `A run of ${landing} is landing a commit, or was killed while it did. Its build must finish that first.`;
+    return findings.add('worktree', 'failed', text);
+  }
+  const emit = (event: LoopEvent): void => {
+    if (event.type === 'warning') findings.add('worktree', 'warning', event.text);
+    else if (event.type === 'notice') asked.emit(event);
+    else if (event.type === 'gate-started') asked.emit({ type: 'notice', text: `Running ${event.layer}` });
+  };
+  const session = { ...asked, emit };
+  await seated(session, repository, 1, (seat) =>
+    watched(session, seat, async () => {
+      const inputs = await Inputs.open(repository, project);
+      const run = await assembleRun(session, seat, { options: {}, inputs }, branch.name);
+      const added = [...uncommitted.setup, ...uncommitted.inputs];
+      const tree = added.length > 0 ? await snapshotFiles(repository, branch.start, added) : branch.start;
+      await prepareTip(run.gateSite, branch.start, tree, tree);
+      // It has fewer of the copied files, and may lack one that the install needs.
+      if (await findings.check('worktree', () => prepareTip(run.agentSite, branch.start, tree, tree)))
+        findings.add('worktree', 'passed', "The agent's and the gates' worktrees are set up.");
+      await runGates(run, findings, { head: branch.start, tree }, first);
+    }),
+  );
+}
+
+/** Taking a seat would finish such a landing, in the user's checkout. */
+function halfLanded(repository: Repository, own: string): string | undefined {
+  return [own, ...abandonedClaims(repository, own)].find((name) => new Journal(stateOf(repository, name)).landing);
+}
+
+async function runGates(
+  run: Run,
+  findings: Findings,
+  { head, tree }: { head: string; tree: string },
+  first?: Task,
+): Promise<void> {
+  const { graph } = await surveyTip(run, head);
+  const checks = planChecks(run, graph, [], ['task', 'end']);
+  const planned = planChecks(run, run.workspace.graph, [], ['task', 'end']).map(({ layer }) => layer.name);
+  for (const name of planned.filter((one) => !checks.some(({ layer }) => layer.name === one))) {
+    const text = `${run.project.name} has the target ${name} only in your checkout. Commit the files that define it.`;
+    findings.add('gates', 'failed', text);
+  }
+  const round = {
+    contents: { head, tree, tip: tree },
+    checks,
+    label: 'doctor',
+    useCache: true,
+    endsRound: () => false,
+  };
+  const results = await runRound(run, round);
+  if ('failure' in results)
+    return findings.add('gates', 'failed', `${results.failure}\nMend that command, or change it in ralph.config.ts.`);
+  for (const result of results) {
+    const { status, cached, durationMs, required } = result;
+    const name = gateName(result);
+    if (status === 'passed')
+      findings.add(
+        'gates',
+        status,
+        `${name} passes, ${cached ? 'from the cache' : `in ${Math.ceil(durationMs / 1000)} s`}.`,
+      );
+    else if (status === 'flaky')
+      findings.add(
+        'gates',
+        'warning',
+        `${name} passed only on its second run. Mend it, or it may cost attempts. Log: ${result.log}`,
+      );
+    // A bootstrap task is there to make it pass.
+    else findings.add('gates', required && !first?.bootstrap ? 'failed' : 'warning', await explainRed(run, result));
+  }
+  await noteByproducts(run, results);
+}
+
+async function explainRed({ repository, project, gateSite }: Run, result: GateResult): Promise<string> {
+  const dotEnvs = await untrackedFiles(repository, [...new Set(['.env*', posix.join(project.root, '.env*')])]);
+  const [missing] = dotEnvs.filter((path) => !gateSite.copies.includes(path));
+  return [
+    `${gateName(result)} fails in a fresh worktree, before any agent has worked. Log: ${result.log}`,
+    excerpt(result.output ?? '', 1200).replace(/^/gm, '  '),
+    'If it fails in your checkout too, mend it, or set verify in ralph.config.ts without it.',
+    'If it passes there, the worktree lacks something. Commit that, or name it in worktree.copy, worktree.setup or services.',
+    ...(missing ? [`It does not get your ${missing}. To change that, set worktree: { copy: ['${missing}'] }.`] : []),
+  ].join('\n');
+}
