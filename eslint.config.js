@@ -30,7 +30,7 @@ export default defineConfig(
   ts.configs.recommended,
   { rules: { 'no-undef': 'off', '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   {
-    files: ['packages/**/*.ts', 'tools/**/*.ts'],
+    files: ['packages/**/*.{ts,tsx}', 'tools/**/*.ts'],
     ignores: ['**/*.test.ts'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },

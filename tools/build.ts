@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { Ajv, type SchemaObject } from 'ajv';
 import { execaNode } from 'execa';
+import { bundlePage } from './bundle-page.js';
 
 const root = join(import.meta.dirname, '..');
 const dist = join(root, 'dist');
@@ -14,9 +15,11 @@ const tsc = require.resolve('typescript/bin/tsc');
 await execaNode(tsc, ['-p', 'tsconfig.build.json', '--noCheck'], { cwd: root, stdout: 'inherit', stderr: 'inherit' });
 
 for (const file of readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })) {
-  const isAsset = /\.(json|md|mjs)$/.test(file) && !/project\.json$|recorded|node_modules/.test(file);
+  const isAsset = /\.(json|md|mjs)$/.test(file) && !/(project|tsconfig)\.json$|recorded|node_modules/.test(file);
   if (isAsset) cpSync(join(root, 'packages', file), join(dist, file));
 }
+
+await bundlePage(join(dist, 'report/src/page'));
 
 // See packages/config/src/compiled-schema.ts.
 const ajv = new Ajv({ strict: false, strictNumbers: true, inlineRefs: false, code: { source: true } });

@@ -45,14 +45,25 @@ export async function findCommits({ git }: Repository, names: string[]): Promise
   const asked = [...new Set(names)].filter((name) => /^[^\s\0:]+$/.test(name));
   const input = asked.map((name) => `${name}^{commit}\n`).join('');
   const answers = (await git.text(['cat-file', '--batch-check=%(objectname)'], { input, env: offline })).split('\n');
-  return new Map(asked.flatMap((name, index) => (/^[0-9a-f]+$/.test(answers[index] ?? '') ? [[name, answers[index] ?? '']] : [])));
+  return new Map(
+    asked.flatMap((name, index) => (/^[0-9a-f]+$/.test(answers[index] ?? '') ? [[name, answers[index] ?? '']] : [])),
+  );
 }
 
 /** What each commit changes against its parent, with one process and in bounded memory. All lines are counted. */
 export async function diffsOf(repository: Repository, commits: string[], bounds: DiffBounds): Promise<CommitDiff[]> {
   if (commits.length === 0) return [];
   const settings = ['core.bigFileThreshold=1m', 'core.quotePath=false', 'diff.suppressBlankEmpty=false'];
-  const options = ['--stdin', '--always', '--root', '-r', '--patch', '--find-renames', '--no-ext-diff', '--no-textconv'];
+  const options = [
+    '--stdin',
+    '--always',
+    '--root',
+    '-r',
+    '--patch',
+    '--find-renames',
+    '--no-ext-diff',
+    '--no-textconv',
+  ];
   const args = [...settings.flatMap((one) => ['-c', one]), 'diff-tree', ...options, '--format=%x00%H %s'];
   const child = spawn('git', args, {
     cwd: repository.root,
@@ -129,7 +140,8 @@ class DiffReader {
 const isGenerated = /(^|\/)(package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lock)$/;
 
 function takeHeader(file: FileDiff, line: string): void {
-  const [, kind, value = ''] = /^(new file mode|deleted file|rename from|rename to|new mode|Binary) (.*)/s.exec(line) ?? [];
+  const [, kind, value = ''] =
+    /^(new file mode|deleted file|rename from|rename to|new mode|Binary) (.*)/s.exec(line) ?? [];
   if (kind === 'new file mode') file.change = 'added';
   if (kind === 'deleted file') file.change = 'deleted';
   if (kind === 'rename from') Object.assign(file, { change: 'moved', from: unquote(value) });

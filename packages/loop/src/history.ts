@@ -31,9 +31,11 @@ export async function readHistory(
   const repository = await openRepository(workspace.root);
   const journal = new Journal(stateOf(repository, project.name));
   const savedWork = new Map(
-    journal.tasks().flatMap(({ project: owner, id, progress: { work, savedAs = work?.ref } }) =>
-      owner === project.name && savedAs ? [[id, savedAs] as const] : [],
-    ),
+    journal
+      .tasks()
+      .flatMap(({ project: owner, id, progress: { work, savedAs = work?.ref } }) =>
+        owner === project.name && savedAs ? [[id, savedAs] as const] : [],
+      ),
   );
   const tipName = branch === undefined ? 'HEAD' : `refs/heads/${branch}`;
   const bases = [workspace.defaultBase ?? 'main', 'main', 'master']

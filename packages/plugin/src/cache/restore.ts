@@ -21,12 +21,17 @@ export function restoreReports({ workspaceRoot: root, taskResults }: PostTasksEx
 }
 
 export function restore(root: string, kind: 'build' | 'verify', { folder, files }: Receipt): void {
+  const read = (name: string): string | undefined =>
+    existsSync(join(root, folder, name)) ? readFileSync(join(root, folder, name), 'utf8') : undefined;
+  // The page is written with the status. Where that was another, the page tells of other tasks than the hit.
+  const isPageStale = kind === 'build' && 'status.json' in files && read('status.json') !== files['status.json'];
   for (const [name, stored] of Object.entries(files)) {
     const file = join(root, folder, name);
-    const present = existsSync(file) ? readFileSync(file, 'utf8') : undefined;
+    const present = read(name);
     if (present === stored) continue;
     // These say how things stand, and the hit knows that. Any other may hold the record of runs since.
-    const isReplaced = name === 'status.json' || (kind === 'verify' && name.endsWith('.xml'));
+    const isReplaced =
+      name === 'status.json' || (name === 'report.html' && isPageStale) || (kind === 'verify' && name.endsWith('.xml'));
     const text =
       present === undefined || isReplaced
         ? stored

@@ -20,6 +20,8 @@ import { watchForStop } from './stop.js';
 export interface Outputs {
   folder: ReportFolder;
   print: (text: string) => void;
+  /** Names work for when the other reports are complete, however the session ends. It gets the error that was printed. */
+  atEnd: (work: (error?: string) => Promise<unknown>) => void;
 }
 
 /** What the executors share: config, workspace, reports, signals, and errors as messages instead of stacks. */
@@ -31,6 +33,8 @@ export async function inSession(
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
   let metrics: MetricsReporter | undefined;
+  let lastWork: Parameters<Outputs['atEnd']>[0] | undefined;
+  let failure: string | undefined;
   let mask = createMask(process.env);
   const [screen, errors] = [process.stdout, process.stderr].map(
     (stream) => new Screen(stream, (text) => mask(text)),
@@ -82,16 +86,18 @@ export async function inSession(
     return {
       success: await work(
         { project, config, workspace, supervisor, signal: stop.signal, emit, stamp },
-        { folder, print },
+        { folder, print, atEnd: (work) => (lastWork = work) },
       ),
     };
   } catch (error) {
     progress.close();
-    errors.print(await describeStop(stop.signal, error));
+    failure = await describeStop(stop.signal, error);
+    errors.print(failure);
     return { success: false };
   } finally {
     progress.close();
     metrics?.close();
+    await lastWork?.(failure);
     stop.dispose();
   }
 }
@@ -121,7 +127,7 @@ function checkProjectNames(config: RalphConfig, known: string[], root: string): 
   );
 }
 
-function maskFor(config: RalphConfig, project: string, variables: Record<string, string | undefined>[]): Mask {
+export function maskFor(config: RalphConfig, project: string, variables: Record<string, string | undefined>[]): Mask {
   const all = [project, ...Object.keys(config.projects ?? {})].map((name) => settingsFor(config, name));
   return createMask(
     ...variables,

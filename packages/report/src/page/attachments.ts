@@ -20,7 +20,13 @@ const noRoom = 'It was left out, to keep this page small.';
 /** The two ends of each log that the page names. A failure's output is in the report already. */
 export function readLogs(facts: Facts, place: Place, mask: (text: string) => string): Log[] {
   const attempts = facts.tasks.flatMap((task) => task.attempts);
-  const gates = [facts.end, facts.verify, facts.regression, facts.branchReview?.gates, ...attempts.map((one) => one.gates)];
+  const gates = [
+    facts.end,
+    facts.verify,
+    facts.regression,
+    facts.branchReview?.gates,
+    ...attempts.map((one) => one.gates),
+  ];
   const named = [
     ...gates.flatMap((some = []) => some.map(({ log, output }) => (output ? undefined : log))),
     ...attempts.flatMap(({ tdd, liveQa }) => [tdd?.log, liveQa?.serverLog]),
@@ -36,7 +42,10 @@ export function readLogs(facts: Facts, place: Place, mask: (text: string) => str
 
 /** The screenshots of each task's last attempt come first, since room may run out. */
 export function readImages({ tasks }: Facts, place: Place): Image[] {
-  const attempts = [...tasks.flatMap((task) => task.attempts.slice(-1)).reverse(), ...tasks.flatMap((task) => task.attempts)];
+  const attempts = [
+    ...tasks.flatMap((task) => task.attempts.slice(-1)).reverse(),
+    ...tasks.flatMap((task) => task.attempts),
+  ];
   const paths = new Set(attempts.flatMap(({ liveQa }) => liveQa?.screenshots.map(({ file }) => file) ?? []));
   const images = new Map<string, Image>();
   let room = budgets.images;
@@ -78,8 +87,12 @@ function endsOf(file: string, size: number, limit: number, clean: (text: string)
     const whole = size <= limit + 2 * margin ? read(0, size) : undefined;
     if (whole !== undefined && whole.length <= limit) return whole.trim();
     const head = (whole ?? read(0, headLimit + margin)).slice(0, headLimit).replace(/\n.*$/, '');
-    const tail = (whole ?? read(size - tailLimit - margin, tailLimit + margin)).slice(-tailLimit).replace(/^.*\n(?=.)/, '');
-    return `${head}\n[… the middle of ${size.toLocaleString('en-US')} bytes is left out …]\n${tail}`.trim().toWellFormed();
+    const tail = (whole ?? read(size - tailLimit - margin, tailLimit + margin))
+      .slice(-tailLimit)
+      .replace(/^.*\n(?=.)/, '');
+    return `${head}\n[… the middle of ${size.toLocaleString('en-US')} bytes is left out …]\n${tail}`
+      .trim()
+      .toWellFormed();
   } finally {
     closeSync(descriptor);
   }

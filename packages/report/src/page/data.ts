@@ -13,15 +13,18 @@ export interface Page extends Facts {
   images: Image[];
 }
 
-export interface Facts extends Pick<QaReport, 'regression' | 'end' | 'verify' | 'flaky' | 'redThroughout' | 'branchReview'> {
+export interface Facts extends Pick<
+  QaReport,
+  'regression' | 'end' | 'verify' | 'flaky' | 'redThroughout' | 'branchReview'
+> {
   project: string;
   backlog?: string;
   buildCommand: string;
   branch?: { name: string; exists: boolean; base?: string };
-  /** Why the backlog cannot be run, or the build did not start. */
+  /** Why the backlog cannot be run. */
   problem?: string;
   /** Whether the last build that did any work is at it, came to an end, or never did. */
-  lastBuild?: { state: 'running' | 'ended' | 'killed'; stopped?: string };
+  lastBuild?: { state: 'running' | 'ended' | 'killed'; stopped?: string; error?: string };
   owesEnd: boolean;
   /** What could not be read. */
   gaps: string[];
@@ -63,6 +66,7 @@ export type Activity = 'agent' | 'checks' | 'review' | 'wait' | 'other';
 export interface Run {
   id: string;
   target: string;
+  isBuild: boolean;
   startedAt: number;
   /** Until its end, or until the last step that it recorded. */
   durationMs: number;
@@ -144,16 +148,17 @@ export interface Point {
 export interface Listed {
   project: string;
   states: { state: State; count: number }[];
-  problem?: string;
+  hasProblem: boolean;
   live?: Live;
 }
 
 /** What a run is doing at this moment. */
 export interface Live {
   state: string;
-  startedAt: number;
-  cost: string;
-  tasks: { id: string; title: string; doing: string }[];
+  /** Its time and cost. */
+  soFar: string;
+  detail?: string;
+  tasks: { id: string; doing: string }[];
 }
 
 /** What a document starts with: a report, or the name of the project to ask the server for. */

@@ -29,9 +29,22 @@ export async function readDiffs(
     const diff = byCommit.get(commit ?? '');
     if (!diff) {
       const missing = commit ? 'It was left out, for lack of time or room.' : 'Git no longer has it.';
-      return { name: mask(name), missing, commit: commit ?? '', subject: '', added: 0, removed: 0, files: [], filesLeftOut: 0 };
+      return {
+        name: mask(name),
+        missing,
+        commit: commit ?? '',
+        subject: '',
+        added: 0,
+        removed: 0,
+        files: [],
+        filesLeftOut: 0,
+      };
     }
-    const files = diff.files.map((file) => ({ ...file, path: shorten(file.path), from: file.from && shorten(file.from) }));
+    const files = diff.files.map((file) => ({
+      ...file,
+      path: shorten(file.path),
+      from: file.from && shorten(file.from),
+    }));
     return { ...diff, name: mask(name), subject: shorten(diff.subject), files };
   });
 }

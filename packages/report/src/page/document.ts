@@ -4,8 +4,10 @@ import type { Page, Start } from './data.js';
 
 /** One file that needs no other. Only its own script and style may run, and only a served one may ask for anything. */
 export function documentOf(start: Start): string {
-  // tools/build.ts makes both from packages/report/browser.
-  const [script = '', style = ''] = ['js', 'css'].map((kind) => readFileSync(new URL(`bundle.${kind}`, import.meta.url), 'utf8'));
+  // tools/bundle-page.ts makes both from packages/report/browser.
+  const [script = '', style = ''] = ['js', 'css'].map((kind) =>
+    readFileSync(new URL(`bundle.${kind}`, import.meta.url), 'utf8'),
+  );
   const policy = [
     "default-src 'none'",
     `script-src ${hashOf(script)}`,

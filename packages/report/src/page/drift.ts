@@ -34,15 +34,25 @@ function readDelta(file: string): Delta | undefined {
 }
 
 function notesOn(model: Delta['models'][number]): string[] {
-  const list = (label: string, items: string[] = []): string[] => (items.length > 0 ? [`${label}: ${items.join(', ')}`] : []);
+  const list = (label: string, items: string[] = []): string[] =>
+    items.length > 0 ? [`${label}: ${items.join(', ')}`] : [];
   return [
     ...(model.rename ? [`The code calls it ${model.rename.code}`] : []),
     ...list('Missing', model.missingFields),
     ...list('Not in the spec', model.extraFields),
-    ...list('Renamed', model.renamedFields.map(({ spec, code }) => `${spec} → ${code}`)),
+    ...list(
+      'Renamed',
+      model.renamedFields.map(({ spec, code }) => `${spec} → ${code}`),
+    ),
     ...model.changedFields.map(({ name, spec, code }) => `${name} is ${spec} in the spec, and ${code} in the code`),
-    ...list('Type not compared', model.notCompared?.map(({ name }) => name)),
-    ...list('Declared as', model.candidates?.map((code) => `${code.name} (${placeOf(code)})`)),
+    ...list(
+      'Type not compared',
+      model.notCompared?.map(({ name }) => name),
+    ),
+    ...list(
+      'Declared as',
+      model.candidates?.map((code) => `${code.name} (${placeOf(code)})`),
+    ),
     ...(model.cause ? [model.cause] : []),
   ];
 }

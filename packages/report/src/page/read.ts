@@ -19,8 +19,8 @@ export interface PageOptions {
   status?: Status;
   /** The tasks as the run's branch has them, where a build has just ended. */
   states?: TaskState[];
-  /** Why the build did not start. */
-  problem?: string;
+  /** What kept the build that has just ended from starting, or from opening its pull request. */
+  error?: string;
   /** How long git may take over the diffs. */
   diffSeconds?: number;
 }
@@ -35,18 +35,27 @@ export async function readPage(scope: Scope, options: PageOptions): Promise<Page
   const { qa, metrics } = savedReports(join(place.root, place.reports));
   const gaps = [
     ...(status.warning ? [status.warning] : []),
-    ...([['qa_report.json', qa, 'attempts and evidence'], ['metrics.json', metrics, 'time and cost']] as const)
+    ...(
+      [
+        ['qa_report.json', qa, 'attempts and evidence'],
+        ['metrics.json', metrics, 'time and cost'],
+      ] as const
+    )
       .filter(([name, report]) => !report && existsSync(join(place.root, place.reports, name)))
-      .map(([name, , lost]) => `${place.reports}/${name} is damaged, or from a newer nx-ralph, so ${lost} are not shown.`),
+      .map(
+        ([name, , lost]) => `${place.reports}/${name} is damaged, or from a newer nx-ralph, so ${lost} are not shown.`,
+      ),
   ];
   const records = qa?.tasks ?? [];
   const named = records.flatMap(({ commit, attempts }) => [commit, ...attempts.map(({ savedAs }) => savedAs)]);
-  const history = await readHistory(scope, qa?.branch, named.filter((name) => name !== undefined)).catch(
-    (error: Error) => void (records.length > 0 && gaps.push(`No diff is shown. ${error.message}`)),
-  );
+  const history = await readHistory(
+    scope,
+    qa?.branch,
+    named.filter((name) => name !== undefined),
+  ).catch((error: Error) => void (records.length > 0 && gaps.push(`No diff is shown. ${error.message}`)));
   const buildCommand = commandFor(scope, 'build');
-  const runs = metrics?.runs.map(toRun) ?? [];
-  const builds = runs.filter(({ target }) => buildCommand.endsWith(`:${target}`));
+  const runs = metrics?.runs.map((run) => toRun(run, buildCommand)) ?? [];
+  const builds = runs.filter(({ isBuild }) => isBuild);
   const tasks = joinTasks({ states, records, builds, history, mask });
   const last = builds.at(-1);
   const { regression, end, verify, flaky, redThroughout, branchReview } = qa ?? {};
@@ -56,8 +65,12 @@ export async function readPage(scope: Scope, options: PageOptions): Promise<Page
       backlog: status.backlog,
       buildCommand,
       branch: qa?.branch ? { name: qa.branch, exists: history?.branchExists ?? false, base: history?.base } : undefined,
-      problem: options.problem ?? status.problem,
-      lastBuild: { state: last?.hasEnded === false ? 'killed' : 'ended', stopped: qa?.stopped ?? last?.stopped },
+      problem: status.problem,
+      lastBuild: {
+        state: status.run ? 'running' : last?.hasEnded === false ? 'killed' : 'ended',
+        stopped: qa?.target === 'build' ? qa.stopped : last?.stopped,
+        error: options.error,
+      },
       owesEnd: history?.owesEnd ?? false,
       tasks,
       needs: needsOf(scope, states),

@@ -13,7 +13,10 @@ const activities = new Map<string, Activity>([
   ['wait', 'wait'],
 ]);
 
-export function toRun({ id, target, stopped, usage, byAgent, timeline, ...run }: MetricsRun): Run {
+export function toRun(
+  { id, target, stopped, usage, byAgent, timeline, ...run }: MetricsRun,
+  buildCommand: string,
+): Run {
   const startedAt = Date.parse(run.startedAt);
   // A review spans the reviewer's calls and waits, which would count twice.
   const steps = timeline.filter(({ step }) => step !== 'review');
@@ -32,6 +35,7 @@ export function toRun({ id, target, stopped, usage, byAgent, timeline, ...run }:
   return {
     id,
     target,
+    isBuild: buildCommand.endsWith(`:${target}`),
     startedAt: startedAt || 0,
     durationMs: Math.max(lastStep, Date.parse(run.endedAt ?? '') - startedAt || 0),
     hasEnded: run.endedAt !== null,

@@ -31,7 +31,13 @@ export function joinTasks({ states, records, builds, history, mask }: Sources): 
     const shown = { id, title, description, criteria, dependsOn, ...recorded(record) };
     if (isDone) {
       const proof = record?.state === 'done' ? record : undefined;
-      return { ...shown, state: 'done', commit: unmerged ?? proof?.commit, isUnmerged: !!unmerged, evidence: proof?.evidence };
+      return {
+        ...shown,
+        state: 'done',
+        commit: unmerged ?? proof?.commit,
+        isUnmerged: !!unmerged,
+        evidence: proof?.evidence,
+      };
     }
     const saved = history?.savedWork.get(id);
     const isJudged = record?.attempts.some(({ savedAs }) => savedAs === saved);

@@ -1,6 +1,6 @@
 import type { QaGate } from '../qa-report.generated.js';
 import type { Facts, PageTask, Point, Verdict } from './data.js';
-import { counted } from './words.js';
+import { counted, countStates, grouped } from './words.js';
 
 /** The answer to "can I merge this?", and all that speaks against it, the worst first. */
 export function verdictOf(facts: Facts): Verdict {
@@ -10,14 +10,23 @@ export function verdictOf(facts: Facts): Verdict {
   const points = (['bad', 'warn', 'plain'] as const).flatMap((tone) => all.filter((point) => point.tone === tone));
   const worst = points[0]?.tone === 'plain' ? undefined : points[0]?.tone;
   if (tasks.length === 0)
-    return { tone: worst ?? 'plain', headline: facts.problem ? 'The backlog cannot be run' : 'There is no backlog', points };
+    return {
+      tone: worst ?? 'plain',
+      headline: facts.problem ? 'The backlog cannot be run' : 'There is no backlog',
+      points,
+    };
   const [done, skipped] = [count('done'), count('skipped')];
-  const others = (['failed', 'blocked', 'open', 'skipped'] as const).filter(count).map((state) => `${count(state).toLocaleString('en-US')} ${state}`);
+  const others = countStates(tasks).flatMap((some) =>
+    some.state === 'done' ? [] : `${grouped(some.count)} ${some.state}`,
+  );
   const progress =
     done === tasks.length
-      ? done === 1 ? 'The task is done' : `All ${counted(done, 'task')} are done`
-      : [`${done.toLocaleString('en-US')} of ${counted(tasks.length, 'task')} done`, ...others].join(', ');
-  if (facts.lastBuild?.state === 'running') return { tone: 'busy', headline: `Running: ${progress.replace(/^\D/, (first) => first.toLowerCase())}`, points };
+      ? done === 1
+        ? 'The task is done'
+        : `All ${counted(done, 'task')} are done`
+      : [`${grouped(done)} of ${counted(tasks.length, 'task')} done`, ...others].join(', ');
+  if (facts.lastBuild?.state === 'running')
+    return { tone: 'busy', headline: `Running: ${progress.replace(/^\D/, (first) => first.toLowerCase())}`, points };
   if (done + skipped < tasks.length) return { tone: worst ?? 'plain', headline: progress, points };
   const but = worst === 'bad' ? ', but not all is well' : worst ? ', with points to look at' : '';
   return { tone: worst ?? 'good', headline: progress + but, points };
@@ -27,10 +36,17 @@ function ofRun({ problem, lastBuild, gaps, tasks, owesEnd }: Facts): Point[] {
   const points = gaps.map((text): Point => ({ tone: 'warn', text }));
   if (problem) points.push({ tone: 'bad', text: 'The build cannot run', detail: problem });
   if (lastBuild?.state === 'running') return points;
+  if (lastBuild?.error && lastBuild.error !== problem)
+    points.push({ tone: 'bad', text: 'The last build ended with an error', detail: lastBuild.error });
   const isFinished = tasks.every(({ state, isExtra }) => isExtra || state === 'done' || state === 'skipped');
   if (lastBuild?.state === 'killed')
-    points.push({ tone: 'warn', text: 'The last build was killed', detail: 'The next one saves its work and goes on.' });
-  else if (lastBuild?.stopped) points.push({ tone: 'warn', text: 'The last build stopped early', detail: lastBuild.stopped });
+    points.push({
+      tone: 'warn',
+      text: 'The last build was killed',
+      detail: 'The next one saves its work and goes on.',
+    });
+  else if (lastBuild?.stopped)
+    points.push({ tone: 'warn', text: 'The last build stopped early', detail: lastBuild.stopped });
   if (isFinished && owesEnd)
     points.push({ tone: 'warn', text: 'The build has not passed its end layers', detail: 'The next one runs them.' });
   return points;
@@ -39,12 +55,21 @@ function ofRun({ problem, lastBuild, gaps, tasks, owesEnd }: Facts): Point[] {
 function ofTasks({ branch }: Facts, tasks: PageTask[]): Point[] {
   const named = (some: PageTask[]): string =>
     [...some.slice(0, 8).map(({ id }) => id), ...(some.length > 8 ? [`and ${some.length - 8} more`] : [])].join(', ');
-  const waiting = tasks.filter(({ state, reason }) => state === 'blocked' && /^It needs .*, which is /s.test(reason ?? ''));
+  const waiting = tasks.filter(
+    ({ state, reason }) => state === 'blocked' && /^It needs .*, which is /s.test(reason ?? ''),
+  );
   const isWaiting = new Set(waiting);
   const unproven = tasks.filter(({ state, evidence }) => state === 'done' && !evidence);
   const group = (tone: Point['tone'], some: PageTask[], one: string, many: string): Point[] =>
     some.length > 0
-      ? [{ tone, text: `${counted(some.length, 'task')} ${some.length === 1 ? one : many}`, detail: named(some), section: 'tasks' }]
+      ? [
+          {
+            tone,
+            text: `${counted(some.length, 'task')} ${some.length === 1 ? one : many}`,
+            detail: named(some),
+            section: 'tasks',
+          },
+        ]
       : [];
   const noRecord = 'done, and no proof is on record here';
   return [
@@ -58,14 +83,26 @@ function ofTasks({ branch }: Facts, tasks: PageTask[]): Point[] {
       return [{ tone: 'warn', text, detail: evidence.contested.join(', '), task: id }];
     }),
     ...group('warn', waiting, 'waits for another', 'wait for others'),
-    ...group('warn', unproven.filter(({ isUnmerged }) => isUnmerged), `on the branch is ${noRecord}`, `on the branch are ${noRecord}`),
-    ...group('plain', unproven.filter(({ isUnmerged }) => !isUnmerged), `is marked ${noRecord}`, `are marked ${noRecord}`),
+    ...group(
+      'warn',
+      unproven.filter(({ isUnmerged }) => isUnmerged),
+      `on the branch is ${noRecord}`,
+      `on the branch are ${noRecord}`,
+    ),
+    ...group(
+      'plain',
+      unproven.filter(({ isUnmerged }) => !isUnmerged),
+      `is marked ${noRecord}`,
+      `are marked ${noRecord}`,
+    ),
   ];
 }
 
 function ofChecks({ stories, end, verify, branchReview, flaky = [], redThroughout = [], drift }: Facts): Point[] {
   const failed = (gates: QaGate[] = []): string[] =>
-    gates.filter(({ status, required }) => status === 'failed' && required).map(({ project, layer }) => `${project}:${layer}`);
+    gates
+      .filter(({ status, required }) => status === 'failed' && required)
+      .map(({ project, layer }) => `${project}:${layer}`);
   const point = (tone: Point['tone'], text: string, items: string[], section: Point['section'] = 'checks'): Point[] =>
     items.length > 0 ? [{ tone, text, detail: items.join(', '), section }] : [];
   const objections = branchReview?.reviews.filter(({ outcome }) => outcome !== 'approved').map(({ id }) => id) ?? [];
@@ -78,7 +115,11 @@ function ofChecks({ stories, end, verify, branchReview, flaky = [], redThroughou
     }),
     ...point('bad', 'An end layer fails', failed(end)),
     ...point('bad', 'The last ralph-verify failed', failed(verify)),
-    ...point('bad', `The last ralph-review did not approve ${branchReview?.branch}`, branchReview?.failure ? [branchReview.failure] : objections),
+    ...point(
+      'bad',
+      `The last ralph-review did not approve ${branchReview?.branch}`,
+      branchReview?.failure ? [branchReview.failure] : objections,
+    ),
     ...point('warn', 'Red before the run, and still red', redThroughout),
     ...point('warn', 'Failed, then passed on the same commit', flaky),
     ...point('warn', `The code departs from the spec in ${counted(drifting.length, 'model')}`, drifting, 'drift'),

@@ -1,11 +1,23 @@
 // The browser's code uses these too, so this file imports nothing but types.
 import type { UsageMetrics } from '../metrics.generated.js';
+import type { Listed, State } from './data.js';
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+export function grouped(count: number): string {
+  return count.toLocaleString('en-US');
 }
 
-export function dollars(amount: number): string {
+/** Only the states that occur, in the order in which the page shows them. */
+export function countStates(tasks: { state: State }[]): Listed['states'] {
+  return (['done', 'failed', 'blocked', 'open', 'skipped'] as const)
+    .map((state) => ({ state, count: tasks.filter((task) => task.state === state).length }))
+    .filter(({ count }) => count > 0);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function dollars(amount: number): string {
   return amount > 0 && amount < 0.005 ? 'under $0.01' : `$${amount.toFixed(2)}`;
 }
 

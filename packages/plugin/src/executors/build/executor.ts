@@ -6,6 +6,7 @@ import { cached } from '../cached.js';
 import { inCompany } from '../company.js';
 import { checkNoPoisoning } from '../poisoning.js';
 import { inSession } from '../session.js';
+import { pageAtEnd } from './page.js';
 import { unattended } from './unattended.js';
 
 export interface ExecutorOptions extends Omit<PullRequestOptions, 'task' | 'branch'> {
@@ -28,10 +29,13 @@ function runBuild(
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
   const options = { ...rest, task: asTyped('--task', task, args), branch: asTyped('--branch', branch, args) };
-  return inSession(context, { agent }, (session, { folder }) => {
+  return inSession(context, { agent }, (session, outputs) => {
+    const { folder } = outputs;
+    const notePage = options.dryRun ? undefined : pageAtEnd(session, outputs);
     const { name, backlog } = session.project;
     const emit: typeof session.emit = (event) => {
       session.emit(event);
+      notePage?.(event);
       if (event.type === 'run-ended' && event.summary.states.length > 0)
         writeStatus(folder, name, { ...event.summary, backlog });
     };

@@ -1,20 +1,34 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { RalphError } from '#config';
 import { readStatus } from '#loop';
-import { statusLines, writeStatus } from '#report';
+import { statusLines, writePage, writeStatus } from '#report';
 import { cached } from '../cached.js';
 import { inSession } from '../session.js';
+import { serve } from './serve.js';
 
-export default function statusExecutor(_options: object, context: ExecutorContext): Promise<{ success: boolean }> {
-  return cached(context, () => runStatus(context));
+export interface ExecutorOptions {
+  serve?: boolean;
+  port?: number;
 }
 
-function runStatus(context: ExecutorContext): Promise<{ success: boolean }> {
+export default function statusExecutor(
+  options: ExecutorOptions,
+  context: ExecutorContext,
+): Promise<{ success: boolean }> {
+  return cached(context, () => runStatus(options, context));
+}
+
+function runStatus(options: ExecutorOptions, context: ExecutorContext): Promise<{ success: boolean }> {
   return inSession(context, {}, async (session, { folder, print }) => {
-    const { project } = session;
+    if (options.serve) return serve(session, context, options.port ?? 0, print).then(() => true);
+    if (options.port !== undefined)
+      throw new RalphError('--port is for the live report. Add --serve, or leave it out.');
+    const { project, supervisor } = session;
     const status = await readStatus(session);
     writeStatus(folder, project.name, status);
     print(statusLines(project.name, status).join('\n'));
+    const page = await writePage(session, { mask: supervisor.mask, status }, print);
+    if (page) print(`Report: ${page}`);
     if (status.problem) throw new RalphError(status.problem);
     return true;
   });

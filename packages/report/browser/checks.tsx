@@ -1,0 +1,98 @@
+import type { Page } from '../src/page/data.js';
+import { Gates } from './gates.js';
+import { useLookup } from './lookup.js';
+import { Badge, Fold, Output, Paged, Section, type View } from './parts.js';
+import { Reviews } from './reviews.js';
+
+export function hasChecks({ end, verify, regression, branchReview }: Page): boolean {
+  return !!branchReview || [end, verify, regression].some((gates) => gates?.length);
+}
+
+/** The gates that belong to no task. */
+export function Checks(): View {
+  const { end, verify, regression, branchReview } = useLookup().page;
+  const groups = [
+    ['After the last task', end],
+    ['The last ralph-verify', verify],
+    ['Before the first task', regression],
+  ] as const;
+  return (
+    <Section id="checks" title="Checks">
+      {groups.map(
+        ([title, gates = []]) =>
+          gates.length > 0 && (
+            <div class="card">
+              <h3>{title}</h3>
+              <Gates gates={gates} />
+            </div>
+          ),
+      )}
+      {branchReview && (
+        <div class="card">
+          <h3>The last ralph-review, of {branchReview.branch}</h3>
+          {branchReview.failure && <Output text={branchReview.failure} />}
+          <Gates gates={branchReview.gates} />
+          <Reviews reviews={branchReview.reviews} />
+        </div>
+      )}
+    </Section>
+  );
+}
+
+export function Stories(): View {
+  return (
+    <Section id="stories" title="Stories">
+      <div class="card">
+        <Paged items={useLookup().page.stories} size={20}>
+          {(stories) =>
+            stories.map(({ id, title, state, reason, reviews }) => (
+              <Fold
+                key={id}
+                isOpen={state === 'failed'}
+                summary={
+                  <>
+                    <Badge word={state} />
+                    <span class="clipped">
+                      <span class="id">{id}</span> {title}
+                    </span>
+                  </>
+                }
+              >
+                {reason && <p class="text">{reason}</p>}
+                {reviews.length > 0 ? <Reviews reviews={reviews} /> : <p class="faint">No review is on record.</p>}
+              </Fold>
+            ))
+          }
+        </Paged>
+      </div>
+    </Section>
+  );
+}
+
+export function SpecDrift(): View {
+  const { file, models = [] } = useLookup().page.drift ?? {};
+  return (
+    <Section id="drift" title="Spec drift" tools={<code class="faint">{file}</code>}>
+      <div class="card">
+        {models.length === 0 && <p class="faint">The spec has no models.</p>}
+        <Paged items={models} size={15}>
+          {(shown) => (
+            <ul class="signed">
+              {shown.map(({ name, status, code, notes }) => (
+                <li>
+                  <Badge word={status} />
+                  <div>
+                    <strong>{name}</strong> <code class="faint">{code}</code>
+                    {notes.map((note) => (
+                      <p>{note}</p>
+                    ))}
+                  </div>
+                </li>
+              ))}
+            </ul>
+          )}
+        </Paged>
+      </div>
+    </Section>
+  );
+}

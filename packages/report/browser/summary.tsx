@@ -1,0 +1,165 @@
+import type { ComponentChildren } from 'preact';
+import type { Page, PageTask, Point } from '../src/page/data.js';
+import { costWords, counted, countStates, duration, grouped, quoted } from '../src/page/words.js';
+import { TaskLink, TaskName } from './address.js';
+import { sum, useLookup } from './lookup.js';
+import { Lines, moment, Paged, Sign, StateBar, type View } from './parts.js';
+
+/** The first screen: all that decides whether to merge. */
+export function Summary(): View {
+  const { page } = useLookup();
+  const { verdict, branch, backlog, tasks } = page;
+  const unmerged = tasks.filter(({ isUnmerged }) => isUnmerged);
+  const landed = unmerged.length > 0 ? unmerged : tasks.filter(({ commit }) => commit);
+  return (
+    <section id="summary" aria-label="Summary">
+      <div class="verdict">
+        <Sign tone={verdict.tone} />
+        <div>
+          <h1>{verdict.headline}</h1>
+          <p class="faint">
+            {backlog && <code>{backlog}</code>}
+            {branch?.exists && (
+              <>
+                {' on '}
+                <code>{branch.name}</code>
+              </>
+            )}
+          </p>
+        </div>
+      </div>
+      {tasks.length > 0 && <StateBar states={countStates(tasks.filter(({ isExtra }) => !isExtra))} />}
+      {tasks.length > 0 && <Figures landed={landed} />}
+      <div class="columns">
+        <div class="card" id="points">
+          <h2>Before you merge</h2>
+          <Points page={page} />
+        </div>
+        <div class="card" id="landed">
+          <h2>{unmerged.length > 0 ? `Landed, and not yet in ${branch?.base}` : 'Landed'}</h2>
+          <Landed tasks={landed} />
+        </div>
+      </div>
+      <Commands page={page} hasUnmerged={unmerged.length > 0} />
+    </section>
+  );
+}
+
+function Figures({ landed }: { landed: PageTask[] }): View {
+  const { page, diffs } = useLookup();
+  const { runs, usage, tasks } = page;
+  const last = runs.findLast(({ isBuild }) => isBuild) ?? runs.at(-1);
+  const changes = landed.flatMap(({ commit }) => diffs.get(commit) ?? []);
+  const attempts = tasks.flatMap((task) => task.attempts);
+  const rejected = attempts.filter(({ outcome }) => outcome !== 'passed').length;
+  const ofLast = runs.length > 1 ? ` of the last ${last?.isBuild ? 'build' : 'run'}` : '';
+  const inAll = (total: string): string | undefined =>
+    runs.length > 1 ? `${total} in all ${runs.length} runs` : undefined;
+  return (
+    <dl class="figures">
+      <Figure name="Landed" value={counted(landed.length, 'task')}>
+        {changes.some(({ missing }) => missing) && 'at least '}
+        <Lines added={sum(changes, ({ added }) => added)} removed={sum(changes, ({ removed }) => removed)} /> lines
+      </Figure>
+      <Figure name="Attempts" value={grouped(attempts.length)}>
+        {grouped(rejected)} rejected
+      </Figure>
+      <Figure name={`Time${ofLast}`} value={last ? duration(last.durationMs) : 'none'}>
+        {inAll(duration(sum(runs, ({ durationMs }) => durationMs))) ?? (last && `from ${moment(last.startedAt)}`)}
+      </Figure>
+      <Figure name={`Cost${ofLast}`} value={last ? costWords(last.usage) : 'none'}>
+        {usage && (inAll(costWords(usage)) ?? counted(usage.calls, 'agent call'))}
+      </Figure>
+    </dl>
+  );
+}
+
+function Figure({ name, value, children }: { name: string; value: string; children: ComponentChildren }): View {
+  return (
+    <div class="card">
+      <dt>{name}</dt>
+      <dd class="figure">{value}</dd>
+      <dd class="faint">{children}</dd>
+    </div>
+  );
+}
+
+function Points({ page: { verdict } }: { page: Page }): View {
+  if (verdict.points.length === 0)
+    return (
+      <p class="faint">
+        {verdict.tone === 'good'
+          ? 'Nothing is on record against it. Each task passed its checks.'
+          : 'Nothing has failed so far.'}
+      </p>
+    );
+  const title = ({ task, section, text }: Point): ComponentChildren =>
+    task !== undefined ? <TaskLink id={task}>{text}</TaskLink> : section ? <a href={`#${section}`}>{text}</a> : text;
+  return (
+    <Paged items={verdict.points} size={5}>
+      {(points) => (
+        <ul class="signed">
+          {points.map((point) => (
+            <li>
+              <Sign tone={point.tone} />
+              <div>
+                <strong>{title(point)}</strong>
+                {point.detail && (
+                  <p class={point.task === undefined ? 'text faint' : 'text faint brief'}>{point.detail}</p>
+                )}
+              </div>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Paged>
+  );
+}
+
+function Landed({ tasks }: { tasks: PageTask[] }): View {
+  const { diffs } = useLookup();
+  if (tasks.length === 0) return <p class="faint">No commit is on record.</p>;
+  return (
+    <Paged items={tasks} size={8}>
+      {(shown) => (
+        <ul class="signed">
+          {shown.map(({ id, commit }) => {
+            const diff = diffs.get(commit);
+            return (
+              <li>
+                <Sign tone="good" />
+                <div class="clipped">
+                  <TaskName id={id} />
+                </div>
+                {diff && !diff.missing && <Lines {...diff} />}
+              </li>
+            );
+          })}
+        </ul>
+      )}
+    </Paged>
+  );
+}
+
+function Commands({ page, hasUnmerged }: { page: Page; hasUnmerged: boolean }): View {
+  const { branch, tasks, buildCommand, lastBuild, owesEnd } = page;
+  const has = (wanted: PageTask['state']): boolean =>
+    lastBuild?.state !== 'running' && tasks.some(({ state, isExtra }) => state === wanted && !isExtra);
+  const commands = [
+    hasUnmerged && ['Read the whole change', `git diff ${quoted(`${branch?.base}...${branch?.name}`)}`],
+    (has('open') || (owesEnd && has('done'))) && ['Go on', buildCommand],
+    has('failed') && ['Try the failed tasks again', `${buildCommand} --retryFailed`],
+  ].filter((command) => command !== false);
+  return (
+    <dl class="commands">
+      {commands.map(([purpose, command]) => (
+        <div>
+          <dt>{purpose}</dt>
+          <dd>
+            <code>{command}</code>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

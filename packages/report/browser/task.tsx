@@ -1,0 +1,181 @@
+import type { ComponentChildren } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { PageTask } from '../src/page/data.js';
+import { costWords, counted, duration } from '../src/page/words.js';
+import type { QaEvidence } from '../src/qa-report.generated.js';
+import { addressOf, noTask, TaskName, useOpenTask } from './address.js';
+import { Attempts, Screenshots } from './attempts.js';
+import { Change } from './diff.js';
+import { costOf, timeOf, useLookup } from './lookup.js';
+import { Badge, Paged, Sign, type View } from './parts.js';
+import { Criteria, Reviews } from './reviews.js';
+
+/** All about one task, above the page. The browser keeps the focus inside, and gives it back on Escape. */
+export function TaskDialog(): View {
+  const { page, tasks } = useLookup();
+  const id = useOpenTask();
+  const task = id === null ? undefined : tasks.get(id);
+  const dialog = useRef<HTMLDialogElement>(null);
+  const close = (): void => void (location.hash = noTask);
+  useLayoutEffect(() => (task ? dialog.current?.showModal() : dialog.current?.close()), [!task]);
+  useLayoutEffect(() => dialog.current?.scrollTo(0, 0), [id]);
+  const turn = (label: string, step: number): View => {
+    const other = task && page.tasks[page.tasks.indexOf(task) + step];
+    return (
+      <button aria-disabled={!other} onClick={() => other && location.replace(addressOf(other.id))}>
+        {label}
+      </button>
+    );
+  };
+  return (
+    <dialog
+      ref={dialog}
+      aria-labelledby="task-title"
+      onCancel={close}
+      onClick={({ target }) => target === dialog.current && close()}
+    >
+      {task && (
+        <div class="sheet">
+          <header>
+            <Badge word={task.state} />
+            <span class="id clipped">{task.id}</span>
+            {turn('Previous', -1)}
+            {turn('Next', 1)}
+            <button autofocus onClick={close}>
+              Close
+            </button>
+          </header>
+          <Task key={task.id} task={task} />
+        </div>
+      )}
+    </dialog>
+  );
+}
+
+function Task({ task }: { task: PageTask }): View {
+  const { id, title, state, reason, description, criteria, commit, evidence, reviews, attempts, unfinished } = task;
+  const spent = useLookup().timed.get(id);
+  const last = attempts.at(-1);
+  const work =
+    commit ?? unfinished ?? (state === 'done' ? undefined : attempts.findLast(({ savedAs }) => savedAs)?.savedAs);
+  // A review of other work than that which is shown says nothing of its criteria.
+  const isReviewed = evidence?.review ?? (last?.outcome === 'review' && !unfinished);
+  const history = attempts.length > 0 && (
+    <Part title="Attempts">
+      <Attempts task={task} />
+    </Part>
+  );
+  return (
+    <article>
+      <h2 id="task-title">{title}</h2>
+      {spent && (
+        <p class="faint">
+          {counted(attempts.length, 'attempt')} · {duration(timeOf(spent))} · cost: {costWords(costOf(spent))}
+        </p>
+      )}
+      {reason && <p class={`note text ${state === 'failed' ? 'bad' : 'warn'}`}>{reason}</p>}
+      {description && <p class="text">{description}</p>}
+      {criteria.length > 0 && (
+        <Part title="Criteria">
+          <Criteria criteria={criteria} review={isReviewed ? reviews.at(-1) : undefined} />
+        </Part>
+      )}
+      {state === 'done' && (
+        <Part title="Proof">
+          {evidence ? (
+            <Proof evidence={evidence} />
+          ) : (
+            <p class="faint">It is marked done, and no proof is on record here.</p>
+          )}
+        </Part>
+      )}
+      {state !== 'done' && history}
+      {state === 'done' && !!last?.liveQa?.screenshots.length && (
+        <Part title="Screenshots">
+          <Screenshots qa={last.liveQa} />
+        </Part>
+      )}
+      {work && (
+        <Part title={commit ? 'The change that landed' : 'The saved work, which did not land'}>
+          <Change name={work} />
+        </Part>
+      )}
+      {reviews.length > 0 && (
+        <Part title="Review">
+          <Reviews reviews={reviews} />
+        </Part>
+      )}
+      {state === 'done' && history}
+      <Related title="Depends on" ids={task.dependsOn} />
+      <Related
+        title="Needed by"
+        ids={useLookup().page.tasks.flatMap((other) => (other.dependsOn.includes(id) ? other.id : []))}
+      />
+    </article>
+  );
+}
+
+function Part({ title, children }: { title: string; children: ComponentChildren }): View {
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+function Proof({ evidence }: { evidence: QaEvidence }): View {
+  const { gates, contested } = evidence;
+  const kinds = [
+    [gates.length > 0, `Gates: ${gates.join(', ')}`, 'gates'],
+    [evidence.verification, "The task's own command passed", 'a command of its own'],
+    [evidence.specCheck, 'The models were compared with the spec', 'a spec check'],
+    [evidence.tddProof, 'Its tests fail on the old code, and pass on the new', 'a TDD proof'],
+    [evidence.liveQa, 'Live QA passed', 'live QA'],
+    [evidence.review, 'A reviewer approved this change', 'a review'],
+  ] as const;
+  const lacking = kinds.flatMap(([has, , name]) => (has ? [] : name));
+  const points = [
+    ...kinds.flatMap(([has, text]) => (has ? { tone: 'good' as const, text } : [])),
+    ...contested.map((path) => ({
+      tone: 'warn' as const,
+      text: `It changed ${path}, which judges it, and the reviewer approved`,
+    })),
+    ...(lacking.length > 0 ? [{ tone: 'plain' as const, text: `Not asked for: ${lacking.join(', ')}` }] : []),
+  ];
+  return (
+    <ul class="signed">
+      {points.map(({ tone, text }) => (
+        <li>
+          <Sign tone={tone} />
+          <div>{text}</div>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function Related({ title, ids }: { title: string; ids: string[] }): View {
+  const { tasks, page } = useLookup();
+  if (ids.length === 0) return null;
+  const stateOf = (id: string): string =>
+    (tasks.get(id) ?? page.needs.find((need) => need.id === id))?.state ?? 'unknown';
+  return (
+    <Part title={title}>
+      <Paged items={ids} size={10}>
+        {(shown) => (
+          <ul class="signed">
+            {shown.map((id) => (
+              <li>
+                <Badge word={stateOf(id)} />
+                <div class="clipped">
+                  <TaskName id={id} />
+                </div>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Part>
+  );
+}

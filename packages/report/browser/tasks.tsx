@@ -1,0 +1,83 @@
+import { useState } from 'preact/hooks';
+import type { PageTask, State } from '../src/page/data.js';
+import { costWords, countStates, duration, grouped } from '../src/page/words.js';
+import { TaskName } from './address.js';
+import { costOf, timeOf, useLookup } from './lookup.js';
+import { Badge, Lines, Paged, Section, type View } from './parts.js';
+
+export function Tasks(): View {
+  const { tasks } = useLookup().page;
+  const [state, setState] = useState<State>();
+  const [query, setQuery] = useState('');
+  const found = tasks.filter(
+    (task) =>
+      (!state || task.state === state) && `${task.id} ${task.title}`.toLowerCase().includes(query.trim().toLowerCase()),
+  );
+  const tools = (
+    <div class="tools">
+      {[{ state: undefined, count: tasks.length }, ...countStates(tasks)].map((choice) => (
+        <button aria-pressed={choice.state === state} onClick={() => setState(choice.state)}>
+          {choice.state ?? 'all'} <span class="faint">{grouped(choice.count)}</span>
+        </button>
+      ))}
+      <input
+        type="search"
+        placeholder="Find a task"
+        aria-label="Find a task"
+        onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+      />
+    </div>
+  );
+  return (
+    <Section id="tasks" title="Tasks" tools={tools}>
+      <div class="card">
+        <Paged key={`${state} ${query}`} items={found} size={25}>
+          {(shown) => (shown.length > 0 ? <Table tasks={shown} /> : <p class="faint">No task matches.</p>)}
+        </Paged>
+      </div>
+    </Section>
+  );
+}
+
+function Table({ tasks }: { tasks: PageTask[] }): View {
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th class="tight">State</th>
+          <th>Task</th>
+          {['Attempts', 'Lines', 'Time', 'Cost'].map((name) => (
+            <th class="number wide">{name}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {tasks.map((task) => (
+          <Row key={task.id} task={task} />
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Row({ task: { id, state, reason, isExtra, attempts, commit } }: { task: PageTask }): View {
+  const { diffs, timed } = useLookup();
+  const [diff, spent] = [diffs.get(commit), timed.get(id)];
+  return (
+    <tr>
+      <td class="tight">
+        <Badge word={state} />
+      </td>
+      <td>
+        <div class="brief">
+          <TaskName id={id} /> {isExtra && <Badge word="not in the backlog" />}
+        </div>
+        {reason && <p class="faint brief">{reason}</p>}
+      </td>
+      <td class="number wide">{attempts.length || ''}</td>
+      <td class="number wide">{diff && !diff.missing && <Lines {...diff} />}</td>
+      <td class="number wide">{spent && duration(timeOf(spent))}</td>
+      <td class="number wide">{spent && costWords(costOf(spent))}</td>
+    </tr>
+  );
+}
