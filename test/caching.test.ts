@@ -24,6 +24,7 @@ test.each(['off', 'on'])('with the daemon %s, finished work is a hit until it is
   const [report, written, runs] = [ws.report(), ws.read(delta), ws.out('verified')];
   expect(report).toMatchObject({ passed: true, verify: [{ layer: 'check' }, { layer: 'spec' }], tasks: [{ id: 'A' }] });
 
+  const page = ws.read('.nx-ralph/app/report.html');
   ws.write({ '.nx-ralph': null, [delta]: null, 'apps/other/src/shout.js': 'export {};\n' });
   expect(await hitsOf(ws, all)).toEqual(allHits);
   expect([ws.report(), ws.read(delta), ws.states(), ws.out('verified')]).toEqual([
@@ -33,6 +34,7 @@ test.each(['off', 'on'])('with the daemon %s, finished work is a hit until it is
     runs,
   ]);
   expect(ws.exists(report.verify[0].log)).toBe(true);
+  expect(ws.read('.nx-ralph/app/report.html') === page).toBe(true);
   expect(ws.git('status', '--short')).toBe(' M apps/other/src/shout.js');
 
   ws.write({ 'libs/lib/src/lib.js': 'export const add = (a, b) => b + a;\n' });

@@ -17,7 +17,8 @@ export async function bundlePage(folder: string): Promise<void> {
     output: { format: 'iife', minify: true, comments: false },
   });
   const notices = libraries.map((name) => `/*! ${name}\n\n${read(join(root, 'node_modules', name, 'LICENSE'))}*/\n`);
-  const script = notices.join('') + output[0].code;
+  // The minifier leaves this character raw in strings, and HTML would replace it.
+  const script = notices.join('') + output[0].code.replaceAll('\0', '\\x00');
   if (/<\/script|<!--/i.test(script)) throw new Error('The script holds text that would end its own element.');
   writeFileSync(join(folder, 'bundle.js'), script);
   writeFileSync(join(folder, 'bundle.css'), read(join(source, 'style.css')));

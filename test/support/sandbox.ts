@@ -112,7 +112,7 @@ export class Sandbox {
       .filter((call) => task === undefined || call.task === task);
   }
 
-  /** Starts Nx. The promise has `pid` and `kill`, and gives the exit code and all output. */
+  /** Starts Nx. The promise has `pid`, `kill` and `soFar`, and gives the exit code and all output. */
   nx(args, env) {
     const manifest = join(this.root, 'node_modules/nx/package.json');
     const command = existsSync(manifest)
@@ -126,7 +126,9 @@ export class Sandbox {
       forceKillAfterDelay: false,
     });
     const done = child.then(({ exitCode, all }) => ({ exitCode, output: stripVTControlCharacters(all), raw: all }));
-    return Object.assign(done, { pid: child.pid, kill: (signal) => child.kill(signal) });
+    let soFar = '';
+    child.stdout.on('data', (text) => (soFar += text));
+    return Object.assign(done, { pid: child.pid, kill: (signal) => child.kill(signal), soFar: () => soFar });
   }
 
   nxBuild = (...flags) => this.nx(['run', 'app:ralph-build', ...flags]);

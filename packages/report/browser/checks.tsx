@@ -70,12 +70,21 @@ export function Stories(): View {
 }
 
 export function SpecDrift(): View {
-  const { file, models = [] } = useLookup().page.drift ?? {};
+  const { file, models } = useLookup().page.drift ?? {};
   return (
-    <Section id="drift" title="Spec drift" tools={<code class="faint">{file}</code>}>
+    <Section
+      id="drift"
+      title="Spec drift"
+      tools={
+        <span class="faint small">
+          <code>{file}</code>, as ralph-sync or a finished build last wrote it
+        </span>
+      }
+    >
       <div class="card">
-        {models.length === 0 && <p class="faint">The spec has no models.</p>}
-        <Paged items={models} size={15}>
+        {!models && <p class="faint">That file is missing or damaged. ralph-sync writes it.</p>}
+        {models?.length === 0 && <p class="faint">The spec has no models.</p>}
+        <Paged items={models ?? []} size={15}>
           {(shown) => (
             <ul class="signed">
               {shown.map(({ name, status, code, notes }) => (

@@ -87,7 +87,8 @@ export interface TimedAttempt {
 
 export interface Drift {
   file: string;
-  models: { name: string; status: string; code?: string; notes: string[] }[];
+  /** Undefined when that file is missing or damaged. */
+  models?: { name: string; status: string; code?: string; notes: string[] }[];
 }
 
 export interface Diff {

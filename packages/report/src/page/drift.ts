@@ -6,15 +6,12 @@ import { deltaFileOf, type Project } from '#loop';
 import type { Drift } from './data.js';
 
 /** The checkout's IMPLEMENTATION_DELTA.json, with the models that depart from the spec first. */
-export function readDrift(root: string, project: Project, gaps: string[]): Drift | undefined {
+export function readDrift(root: string, project: Project): Drift | undefined {
   const context = project.contexts.find((path) => existsSync(join(root, path)));
   if (!context) return undefined;
   const file = deltaFileOf({ file: context });
   const delta = readDelta(join(root, file));
-  if (!delta) {
-    gaps.push(`${file} is missing or damaged, so spec drift is not shown. ralph-sync writes it.`);
-    return undefined;
-  }
+  if (!delta) return { file };
   const models = delta.models.map((model) => ({
     name: model.name,
     status: model.status,

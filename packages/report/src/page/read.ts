@@ -75,7 +75,7 @@ export async function readPage(scope: Scope, options: PageOptions): Promise<Page
       tasks,
       needs: needsOf(scope, states),
       stories: storiesOf(qa?.stories ?? [], status),
-      drift: readDrift(place.root, project, gaps),
+      drift: readDrift(place.root, project),
       ...{ regression, end, verify, flaky, redThroughout, branchReview, gaps, runs },
       usage: metrics?.usage,
     },

@@ -106,7 +106,7 @@ function ofChecks({ stories, end, verify, branchReview, flaky = [], redThroughou
   const point = (tone: Point['tone'], text: string, items: string[], section: Point['section'] = 'checks'): Point[] =>
     items.length > 0 ? [{ tone, text, detail: items.join(', '), section }] : [];
   const objections = branchReview?.reviews.filter(({ outcome }) => outcome !== 'approved').map(({ id }) => id) ?? [];
-  const drifting = drift?.models.filter(({ status }) => status !== 'match').map(({ name }) => name) ?? [];
+  const drifting = drift?.models?.filter(({ status }) => status !== 'match').map(({ name }) => name) ?? [];
   return [
     ...stories.flatMap(({ id, title, state, reason }): Point[] => {
       if (state === 'passed') return [];
