@@ -59,7 +59,9 @@ test('--stop lets the task land, and binds no later run', async () => {
   });
   const run = ws.build();
   await ws.waitFor('agent', run);
+  ws.write({ 'ralph.config.ts': 'export default {' });
   await control(ws, '--stop');
+  ws.git('checkout', 'ralph.config.ts');
   ws.signal('agent-go');
   expect(await exits(1, run)).toMatch(/Stopped: You asked it to stop\.[^]*Next: nx run app:ralph-build\n/);
   expect(ws.states()).toEqual({ A: 'done', B: 'open' });

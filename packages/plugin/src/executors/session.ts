@@ -1,20 +1,11 @@
 import { realpathSync } from 'node:fs';
 import type { ExecutorContext } from '@nx/devkit';
-import {
-  agentsOf,
-  didYouMean,
-  findConfigFile,
-  loadConfig,
-  RalphError,
-  type RalphConfig,
-  type Role,
-  settingsFor,
-  withAgent,
-} from '#config';
+import { type RalphError, type Role, withAgent } from '#config';
 import { commandFor, describeStop, LiveView, locateProject, type LoopEvent, type Session } from '#loop';
-import { createMask, type Mask, Supervisor } from '#process';
+import { createMask, Supervisor } from '#process';
 import { MetricsReporter, Progress, qaReporter, ReportFolder, reviewLogger, Screen, terminalReporter } from '#report';
 import { openWorkspace } from '#workspace';
+import { maskFor, readConfig } from './config.js';
 import { watchForStop } from './stop.js';
 
 export interface Outputs {
@@ -100,38 +91,4 @@ export async function inSession(
     await lastWork?.(failure);
     stop.dispose();
   }
-}
-
-/** With `onBadConfig`, a broken config is no end: the session gets the defaults. */
-async function readConfig(
-  root: string,
-  projects: string[],
-  onBadConfig?: (error: RalphError) => void,
-): Promise<RalphConfig> {
-  try {
-    const config = await loadConfig(root);
-    checkProjectNames(config, projects, root);
-    return config;
-  } catch (error) {
-    if (!onBadConfig || !(error instanceof RalphError)) throw error;
-    onBadConfig(error);
-    return {};
-  }
-}
-
-function checkProjectNames(config: RalphConfig, known: string[], root: string): void {
-  const unknown = Object.keys(config.projects ?? {}).find((name) => !known.includes(name));
-  if (unknown === undefined) return;
-  throw new RalphError(
-    `${findConfigFile(root)}: projects names "${unknown}", which is no project of this workspace.${didYouMean(unknown, known) || ' `nx show projects` lists them.'}`,
-  );
-}
-
-export function maskFor(config: RalphConfig, project: string, variables: Record<string, string | undefined>[]): Mask {
-  const all = [project, ...Object.keys(config.projects ?? {})].map((name) => settingsFor(config, name));
-  return createMask(
-    ...variables,
-    ...all.flatMap((settings) => [...agentsOf(settings), ...(settings.verify ?? [])].map(({ env }) => env)),
-    ...all.map(({ qa }) => qa?.env ?? {}),
-  );
 }

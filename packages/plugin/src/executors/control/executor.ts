@@ -17,5 +17,8 @@ export default function controlExecutor(
 ): Promise<{ success: boolean }> {
   const typed = Object.fromEntries(texts.map((name) => [name, asTyped(`--${name}`, given[name], args)]));
   const options = { ...given, ...typed } as ControlOptions;
-  return cached(context, () => inSession(context, {}, (session) => control(session, options)));
+  // A build that is running has its config already, and must be stoppable while the user is editing it.
+  const needsConfig = options.clean === true || texts.some((name) => options[name] !== undefined);
+  const onBadConfig = needsConfig ? undefined : (): void => {};
+  return cached(context, () => inSession(context, { onBadConfig }, (session) => control(session, options)));
 }

@@ -3,7 +3,7 @@ import { locateProject, type Session } from '#loop';
 import type { Mask } from '#process';
 import { servePages, type Watched } from '#report';
 import { openWorkspace } from '#workspace';
-import { maskFor } from '../session.js';
+import { maskFor } from '../config.js';
 
 /** `ralph-status --serve`: every project that has Ralph's targets, whichever of them was named. */
 export function serve(
