@@ -18,7 +18,7 @@ const { stdout } = await execa('python3', ['-c', relay, 'npm', 'run', 'demo'], {
 // What a line shows in the end comes after the last erasing of the footer.
 const all = stdout.split(/\r*\n/).map((line) => line.split(`\r${escape}[2K`).at(-1) ?? '');
 const plain = all.map(stripVTControlCharacters);
-const [first, last] = ['[1/', 'Next:'].map((start) => plain.findIndex((line) => line.startsWith(start))) as [
+const [first, last] = ['[2/', 'Next:'].map((start) => plain.findIndex((line) => line.startsWith(start))) as [
   number,
   number,
 ];

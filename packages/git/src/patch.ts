@@ -1,5 +1,7 @@
+import { isUtf8 } from 'node:buffer';
+import { readObjects } from './objects.js';
 import type { Repository } from './repository.js';
-import { changesBetween } from './trees.js';
+import { type Change, changesBetween } from './trees.js';
 
 export interface FilePatch {
   path: string;
@@ -13,20 +15,37 @@ export interface TaggedCommit {
   values: string[];
 }
 
+const largestText = 1024 * 1024;
+
 /** The unified diff of each file, made without the user's diff drivers. A file above 1 MB counts as binary. */
 export async function patchesBetween(repository: Repository, from: string, to: string): Promise<FilePatch[]> {
   const options = ['-r', '--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
-  const [changes, text] = await Promise.all([
-    changesBetween(repository, from, to, { moves: true }),
-    repository.git.text(['-c', 'core.bigFileThreshold=1m', 'diff-tree', ...options, from, to]),
-  ]);
+  const diff = (...more: string[]): Promise<string> =>
+    repository.git.text(['-c', `core.bigFileThreshold=${largestText}`, '--literal-pathspecs', 'diff-tree', ...options, ...more]);
+  const [changes, whole] = await Promise.all([changesBetween(repository, from, to, { moves: true }), diff(from, to)]);
   // With the m flag, a carriage return inside a file could pass for the start of a header.
-  const parts = text.split(/\n(?=diff --git )/);
-  return changes.map(({ before, after }) => {
+  const parts = whole.split(/\n(?=diff --git )/);
+  const patches: FilePatch[] = [];
+  for (const change of changes) {
+    const { before, after } = change;
     // Git shows a file that becomes a link as a removal and an addition.
     const count = before && after && before.mode.slice(0, 2) !== after.mode.slice(0, 2) ? 2 : 1;
-    return { path: (after ?? before)?.path ?? '', text: parts.splice(0, count).join('\n') };
-  });
+    const text = parts.splice(0, count).join('\n');
+    // One NUL in a comment, or a `-diff` attribute, must not hide code from its reviewer.
+    const isHidden = text.includes('\nBinary files ') && (await isText(repository, change));
+    const paths = [before, after].flatMap((side) => (side ? repository.toRepositoryPath(side.path) : []));
+    patches.push({ path: (after ?? before)?.path ?? '', text: isHidden ? await diff('--text', from, to, '--', ...paths) : text });
+  }
+  return patches;
+}
+
+async function isText({ git }: Repository, { before, after }: Change): Promise<boolean> {
+  for (const { oid } of [before ?? [], after ?? []].flat()) {
+    if (Number(await git.ask(['cat-file', '-s', oid])) > largestText) return false;
+    const [object] = await readObjects(git, [oid]);
+    if (!object || !isUtf8(object.bytes)) return false;
+  }
+  return true;
 }
 
 /** The commits of a range that have this trailer, oldest first. */
