@@ -2,8 +2,9 @@ import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { RalphError } from '#config';
 import { unfinishedOperation } from './branches.js';
+import { changesBetween, pathOf } from './changes.js';
 import type { Repository } from './repository.js';
-import { changesBetween, listPaths } from './trees.js';
+import { listPaths } from './trees.js';
 import { uncommittedFiles } from './working-files.js';
 
 /** Stages a commit's change in the user's checkout, unless that would touch a file which only the checkout has. */
@@ -15,7 +16,7 @@ export async function applyToCheckout(
   const operation = unfinishedOperation(repository.gitDirectory);
   if (operation) throw new RalphError(`A ${operation} is in progress in ${repository.root}. Finish or abort it.`);
   const changes = await changesBetween(repository, `${commit}^`, commit);
-  const paths = changes.map(({ before, after }) => (after ?? before)?.path ?? '');
+  const paths = changes.map(pathOf);
   const [uncommitted, tracked] = [
     new Set(await uncommittedFiles(repository)),
     new Set(await listPaths(repository, 'HEAD')),

@@ -10,6 +10,7 @@ export {
   switchTo,
   unfinishedOperation,
 } from './branches.js';
+export { type Change, changesBetween, gainedText, pathOf, undoing } from './changes.js';
 export { checkCanCommit, commitFiles, commitMessageRefusal, hasHooks, hooksDirectory } from './commit.js';
 export { editTree, type TreeEdit } from './edit-tree.js';
 export { type CommitDiff, diffsOf, findCommits } from './commit-diffs.js';
@@ -21,10 +22,7 @@ export { deleteRefs, listRefs, type Ref, refName, saveRef } from './refs.js';
 export { openRepository, Repository } from './repository.js';
 export { removeOldScratch, scratchFile } from './scratch.js';
 export {
-  type Change,
-  changesBetween,
   commitTree,
-  gainedText,
   hasChangesOf,
   idsAt,
   isAncestor,

@@ -12,6 +12,10 @@ export interface GitObject {
   bytes: Buffer;
 }
 
+export function isObjectId(name: string): boolean {
+  return /^[0-9a-f]{40,}$/.test(name);
+}
+
 /** The object id that each name stands for now, if any. */
 export async function resolveNames(git: Git, names: string[]): Promise<(string | undefined)[]> {
   const lines = (await askCatFile(git, ['--batch-check=%(objectname)'], names)).toString().split('\n');

@@ -1,10 +1,11 @@
 import { lstatSync, readFileSync, readlinkSync, type Stats } from 'node:fs';
 import { join, posix } from 'node:path';
+import { type Change, changesBetween, pathOf } from './changes.js';
 import type { Checkout } from './checkouts.js';
 import type { Landing } from './land.js';
 import { refName, saveRef } from './refs.js';
 import type { Repository } from './repository.js';
-import { type Change, changesBetween, submoduleMode } from './trees.js';
+import { submoduleMode } from './trees.js';
 
 /** Paths here are relative to the repository's root. */
 export interface Obstacles {
@@ -22,12 +23,12 @@ export async function findObstacles(
   isResumed: boolean,
 ): Promise<Obstacles> {
   const changes = await changesBetween(repository, landing.from, landing.to);
-  const pathOf = ({ before, after }: Change): string => repository.toRepositoryPath((after ?? before)?.path ?? '');
-  const edited = await editedAmong(checkout, landing.from, changes.map(pathOf));
-  const removed = new Set(changes.filter(({ after }) => !after).map(pathOf));
+  const fileOf = (change: Change): string => repository.toRepositoryPath(pathOf(change));
+  const edited = await editedAmong(checkout, landing.from, changes.map(fileOf));
+  const removed = new Set(changes.filter(({ after }) => !after).map(fileOf));
   const obstacles: Obstacles = { inTheWay: [], replaceable: [], savedStaged: [] };
   for (const change of changes) {
-    const path = pathOf(change);
+    const path = fileOf(change);
     if ((change.after ?? change.before)?.mode === submoduleMode) continue;
     const stats = statOf(checkout, path);
     if (!change.before && !stats?.isFile() && !stats?.isSymbolicLink()) {

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
+import { type Change, changesBetween, pathOf } from './changes.js';
 import { readObjects } from './objects.js';
 import type { Repository } from './repository.js';
-import { type Change, changesBetween } from './trees.js';
 
 export interface FilePatch {
   path: string;
@@ -21,7 +21,14 @@ const largestText = 1024 * 1024;
 export async function patchesBetween(repository: Repository, from: string, to: string): Promise<FilePatch[]> {
   const options = ['-r', '--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
   const diff = (...more: string[]): Promise<string> =>
-    repository.git.text(['-c', `core.bigFileThreshold=${largestText}`, '--literal-pathspecs', 'diff-tree', ...options, ...more]);
+    repository.git.text([
+      '-c',
+      `core.bigFileThreshold=${largestText}`,
+      '--literal-pathspecs',
+      'diff-tree',
+      ...options,
+      ...more,
+    ]);
   const [changes, whole] = await Promise.all([changesBetween(repository, from, to, { moves: true }), diff(from, to)]);
   // With the m flag, a carriage return inside a file could pass for the start of a header.
   const parts = whole.split(/\n(?=diff --git )/);
@@ -34,7 +41,7 @@ export async function patchesBetween(repository: Repository, from: string, to: s
     // One NUL in a comment, or a `-diff` attribute, must not hide code from its reviewer.
     const isHidden = text.includes('\nBinary files ') && (await isText(repository, change));
     const paths = [before, after].flatMap((side) => (side ? repository.toRepositoryPath(side.path) : []));
-    patches.push({ path: (after ?? before)?.path ?? '', text: isHidden ? await diff('--text', from, to, '--', ...paths) : text });
+    patches.push({ path: pathOf(change), text: isHidden ? await diff('--text', from, to, '--', ...paths) : text });
   }
   return patches;
 }

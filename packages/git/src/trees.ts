@@ -1,6 +1,6 @@
 import { RalphError } from '#config';
 import type { Git } from './git.js';
-import { lastRequest, readObjects, resolveNames, writeObject } from './objects.js';
+import { isObjectId, readObjects, resolveNames, writeObject } from './objects.js';
 import type { Repository } from './repository.js';
 
 export interface Entry {
@@ -8,75 +8,7 @@ export interface Entry {
   oid: string;
 }
 
-/** One file between two trees. A side is undefined where the file does not exist. */
-export interface Change {
-  before?: Entry & { path: string };
-  after?: Entry & { path: string };
-}
-
 export const submoduleMode = '160000';
-
-export async function changesBetween(
-  repository: Repository,
-  from: string,
-  to: string,
-  { moves = false } = {},
-): Promise<Change[]> {
-  const options = [
-    '-r',
-    '-z',
-    '--raw',
-    '--no-abbrev',
-    '--ignore-submodules=none',
-    moves ? '--find-renames' : '--no-renames',
-  ];
-  const { git } = repository;
-  const trees = await treesOf(repository, [from, to]);
-  if (!trees[0] || !trees[1]) throw new RalphError(`git has no commit ${trees[0] ? to : from} in ${git.cwd}.`);
-  if (trees[0] === trees[1]) return [];
-  const pair = `${trees.join(' ')}\n`;
-  const output = await git.converse(
-    ['diff-tree', '--stdin', ...options],
-    `${pair}${lastRequest}\n`,
-    `${lastRequest}\n`,
-  );
-  // Git begins with the pair, unless it could not read them.
-  if (output.length < pair.length) throw new RalphError(`git cannot compare ${from} with ${to} in ${git.cwd}.`);
-  const fields = output.toString('utf8', pair.length).split('\0').filter(Boolean);
-  const changes: Change[] = [];
-  for (let index = 0; index < fields.length;) {
-    const [oldMode = '', newMode = '', oldOid = '', newOid = '', status = ''] = (fields[index++] ?? '')
-      .slice(1)
-      .split(' ');
-    const oldPath = repository.toWorkspacePath(fields[index++] ?? '');
-    const newPath = status.startsWith('R') ? repository.toWorkspacePath(fields[index++] ?? '') : oldPath;
-    changes.push({
-      before: status === 'A' ? undefined : { path: oldPath, mode: oldMode, oid: oldOid },
-      after: status === 'D' ? undefined : { path: newPath, mode: newMode, oid: newOid },
-    });
-  }
-  return changes;
-}
-
-const knownTrees = new WeakMap<Repository, Map<string, string>>();
-const mostKnownTrees = 16;
-
-/** A commit's tree never changes. Where git has lost one since, the comparison fails. */
-async function treesOf(repository: Repository, names: string[]): Promise<(string | undefined)[]> {
-  const known = knownTrees.get(repository) ?? new Map<string, string>();
-  if (names.every((name) => known.has(name))) return names.map((name) => known.get(name));
-  const trees = await resolveNames(
-    repository.git,
-    names.map((name) => `${name}^{tree}`),
-  );
-  for (const [index, name] of names.entries()) if (isObjectId(name) && trees[index]) known.set(name, trees[index]);
-  knownTrees.set(repository, new Map([...known].slice(-mostKnownTrees)));
-  return trees;
-}
-
-function isObjectId(name: string): boolean {
-  return /^[0-9a-f]{40,}$/.test(name);
-}
 
 /** The object ids of these files or folders, which change with anything that lies in them. */
 export function idsAt(repository: Repository, tree: string, paths: string[]): Promise<(string | undefined)[]> {
@@ -186,22 +118,6 @@ export async function mentions(
       ...scripts,
     ])
   ).ok;
-}
-
-/** Of these changes, the files and links that hold a text, and held it less or more often before. */
-export async function gainedText({ git }: Repository, changes: Change[], text: string): Promise<string[]> {
-  const count = async (entry: Entry | undefined): Promise<number> => {
-    const [object] = entry && entry.mode !== submoduleMode ? await readObjects(git, [entry.oid]) : [];
-    let found = 0;
-    for (let at = 0; object && (at = object.bytes.indexOf(text, at) + 1) > 0;) found++;
-    return found;
-  };
-  const gained: string[] = [];
-  for (const { before, after } of changes) {
-    const now = await count(after);
-    if (after && now > 0 && now !== (await count(before))) gained.push(after.path);
-  }
-  return gained;
 }
 
 /** The values of one trailer in the commits that `git rev-list` finds for a range. */

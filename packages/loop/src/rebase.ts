@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { decodeText } from '#config';
-import { type Change, changesBetween, commitTree, editTree, readFiles, type TreeEdit } from '#git';
+import { type Change, changesBetween, commitTree, editTree, pathOf, readFiles, type TreeEdit, undoing } from '#git';
 import { type Diff, pathsOf } from './guards/diff.js';
 import { allProjects } from './guards/frozen.js';
 import { additionTo } from './guards/learnings.js';
@@ -88,10 +88,7 @@ async function without(
   more: string[] = [],
 ): Promise<string> {
   const files = [...(await inputs.backlog(base)).files, ...more];
-  const edits = changes.flatMap(({ before, after }) => {
-    const path = (before ?? after)?.path ?? '';
-    return files.includes(path) ? { path, content: before } : [];
-  });
+  const edits = undoing(changes.filter((change) => files.includes(pathOf(change))));
   return edits.length > 0 ? editTree(repository, commit, edits) : commit;
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { changesBetween } from '#git';
+import { changesBetween, pathOf } from '#git';
 import type { Progress, Rejection } from './journal.generated.js';
 import { attemptsAllowed } from './progress.js';
 import type { Run } from './run.js';
@@ -20,7 +20,7 @@ export async function checkRepeat(run: Run, progress: Progress, cause: Rejection
   const { learnings, backlogFiles, settings } = run.project;
   if (!work || blameless.includes(cause.kind)) return { change: {} };
   const diff = (await changesBetween(run.repository, work.base, work.commit)).filter(
-    ({ before, after }) => ![learnings, ...backlogFiles].includes((after ?? before)?.path ?? ''),
+    (change) => ![learnings, ...backlogFiles].includes(pathOf(change)),
   );
   const failure = createHash('sha256')
     .update(JSON.stringify([diff, cause.kind, essenceOf(cause.detail)]))

@@ -1,5 +1,6 @@
 import { describeUsage, type Summary } from '#loop';
 import { duration } from './live-lines.js';
+import { quoted } from './page/words.js';
 import { countStates, stateLine, storyLine, taskName } from './status.js';
 
 export interface SummaryOptions {
@@ -57,9 +58,4 @@ function nextSteps({ ok, states, stories, landed, branch }: Summary, options: Su
   if (!ok) return [`Next: ${command}`];
   if (landed.length === 0 || branch === undefined || branch === base) return [];
   return [`Next: read the work with git log -p ${quoted(`${base}..${branch}`)}, and merge it`];
-}
-
-/** For a command that is meant to be pasted into a shell. */
-function quoted(word: string): string {
-  return /^[\w./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

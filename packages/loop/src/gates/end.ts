@@ -1,4 +1,4 @@
-import { changesBetween } from '#git';
+import { changesBetween, pathOf } from '#git';
 import type { GateResult } from '../events.js';
 import type { Run } from '../run.js';
 import type { Graph } from '../workspace.js';
@@ -7,7 +7,7 @@ import { type Check, planChecks, projectsTouchedBy } from './plan.js';
 /** The end layers of the project, of what depends on it, and of all else that its tasks touched. */
 export async function planEndChecks(run: Run, graph: Graph, since: string, commit: string): Promise<Check[]> {
   const changes = await changesBetween(run.repository, since, commit);
-  const paths = changes.map(({ before, after }) => (after ?? before)?.path ?? '');
+  const paths = changes.map(pathOf);
   return planChecks(run, graph, projectsTouchedBy(paths, [graph], [run.project.name]), ['end']);
 }
 

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
+import { pathOf } from '#git';
 import type { Diff } from '../guards/diff.js';
 import { noteNames, workPaths } from '../guards/substance.js';
 import type { Rejection } from '../journal.generated.js';
@@ -86,6 +87,6 @@ export function taskSubject(
 /** The same for the same edits to the same files. */
 function changeId(diff: Diff): string {
   const paths = new Set(workPaths(diff));
-  const edits = diff.changes.filter(({ before, after }) => paths.has((after ?? before)?.path ?? ''));
+  const edits = diff.changes.filter((change) => paths.has(pathOf(change)));
   return createHash('sha256').update(JSON.stringify(edits)).digest('hex').slice(0, 16);
 }

@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isInstructionFile } from '#agents';
-import { changesBetween, editTree, type TreeEdit } from '#git';
+import { changesBetween, editTree, undoing } from '#git';
 import { resultPath } from '../result.js';
 import type { Run } from '../run.js';
 import { listed } from '../text.js';
@@ -54,9 +54,6 @@ export async function inReviewWorktree<T>(
 
 /** A CLI obeys such files by itself, so a change to one could tell the reviewer what to say. */
 async function withInstructionsAsBefore({ repository }: Run, { base, commit }: Subject): Promise<string> {
-  const edits = (await changesBetween(repository, base, commit)).flatMap(({ before, after }): TreeEdit[] => {
-    const path = (before ?? after)?.path ?? '';
-    return isInstructionFile(path) ? [{ path, content: before }] : [];
-  });
+  const edits = undoing(await changesBetween(repository, base, commit)).filter(({ path }) => isInstructionFile(path));
   return edits.length > 0 ? editTree(repository, commit, edits) : commit;
 }

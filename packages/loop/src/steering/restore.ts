@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { didYouMean, RalphError } from '#config';
-import { applyToCheckout, changesBetween, commitTree, editTree, refName, type Repository } from '#git';
+import { applyToCheckout, changesBetween, commitTree, editTree, pathOf, refName, type Repository, undoing } from '#git';
 import { pathsOf } from '../guards/diff.js';
 import type { Session } from '../run.js';
 import { listed } from '../text.js';
@@ -42,10 +42,7 @@ async function withoutBacklog(
   const changes = await changesBetween(repository, `${id}^`, id);
   const paths = pathsOf(changes).filter((path) => !backlogFiles.includes(path));
   if (paths.length === 0) return undefined;
-  const edits = changes.flatMap(({ before, after }) => {
-    const path = (before ?? after)?.path ?? '';
-    return backlogFiles.includes(path) ? { path, content: before } : [];
-  });
+  const edits = undoing(changes.filter((change) => backlogFiles.includes(pathOf(change))));
   const tree = edits.length > 0 ? await editTree(repository, id, edits) : id;
   return { commit: await commitTree(repository, tree, `${id}^`, 'Work to restore'), paths };
 }

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join, posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { isInstructionFile } from '#agents';
-import { changesBetween, editTree, listPaths, type Repository, type Worktree } from '#git';
+import { changesBetween, editTree, listPaths, pathOf, type Repository, type Worktree } from '#git';
 import { type Finished, shell, succeeded, whyItEnded } from '#process';
 import { writeWhole } from '../files.js';
 import { limitsFor, type Session } from '../run.js';
@@ -159,9 +159,7 @@ export class Site<W extends Worktree> {
   async #changedInputs(from: string, to: string): Promise<string[] | undefined> {
     if (from === to) return [];
     const changes = await changesBetween(this.repository, from, to).catch(() => undefined);
-    return changes
-      ?.map(({ before, after }) => (after ?? before)?.path ?? '')
-      .filter((path) => this.#isInstallInput(path) || this.#isSetupInput(path));
+    return changes?.map(pathOf).filter((path) => this.#isInstallInput(path) || this.#isSetupInput(path));
   }
 
   #recipe(): string {

@@ -1,0 +1,95 @@
+import { RalphError } from '#config';
+import type { TreeEdit } from './edit-tree.js';
+import { isObjectId, lastRequest, readObjects, resolveNames } from './objects.js';
+import type { Repository } from './repository.js';
+import { type Entry, submoduleMode } from './trees.js';
+
+/** One file between two trees. A side is undefined where the file does not exist. */
+export interface Change {
+  before?: Entry & { path: string };
+  after?: Entry & { path: string };
+}
+
+export async function changesBetween(
+  repository: Repository,
+  from: string,
+  to: string,
+  { moves = false } = {},
+): Promise<Change[]> {
+  const options = [
+    '-r',
+    '-z',
+    '--raw',
+    '--no-abbrev',
+    '--ignore-submodules=none',
+    moves ? '--find-renames' : '--no-renames',
+  ];
+  const { git } = repository;
+  const trees = await treesOf(repository, [from, to]);
+  if (!trees[0] || !trees[1]) throw new RalphError(`git has no commit ${trees[0] ? to : from} in ${git.cwd}.`);
+  if (trees[0] === trees[1]) return [];
+  const pair = `${trees.join(' ')}\n`;
+  const output = await git.converse(
+    ['diff-tree', '--stdin', ...options],
+    `${pair}${lastRequest}\n`,
+    `${lastRequest}\n`,
+  );
+  // Git begins with the pair, unless it could not read them.
+  if (output.length < pair.length) throw new RalphError(`git cannot compare ${from} with ${to} in ${git.cwd}.`);
+  const fields = output.toString('utf8', pair.length).split('\0').filter(Boolean);
+  const changes: Change[] = [];
+  for (let index = 0; index < fields.length;) {
+    const [oldMode = '', newMode = '', oldOid = '', newOid = '', status = ''] = (fields[index++] ?? '')
+      .slice(1)
+      .split(' ');
+    const oldPath = repository.toWorkspacePath(fields[index++] ?? '');
+    const newPath = status.startsWith('R') ? repository.toWorkspacePath(fields[index++] ?? '') : oldPath;
+    changes.push({
+      before: status === 'A' ? undefined : { path: oldPath, mode: oldMode, oid: oldOid },
+      after: status === 'D' ? undefined : { path: newPath, mode: newMode, oid: newOid },
+    });
+  }
+  return changes;
+}
+
+/** Where the file is now, or was until it was deleted. */
+export function pathOf({ before, after }: Change): string {
+  return (after ?? before)?.path ?? '';
+}
+
+/** The edits that take these changes back. None of them may be a move. */
+export function undoing(changes: Change[]): TreeEdit[] {
+  return changes.map((change) => ({ path: pathOf(change), content: change.before }));
+}
+
+/** Of these changes, the files and links that hold a text, and held it less or more often before. */
+export async function gainedText({ git }: Repository, changes: Change[], text: string): Promise<string[]> {
+  const count = async (entry: Entry | undefined): Promise<number> => {
+    const [object] = entry && entry.mode !== submoduleMode ? await readObjects(git, [entry.oid]) : [];
+    let found = 0;
+    for (let at = 0; object && (at = object.bytes.indexOf(text, at) + 1) > 0;) found++;
+    return found;
+  };
+  const gained: string[] = [];
+  for (const { before, after } of changes) {
+    const now = await count(after);
+    if (after && now > 0 && now !== (await count(before))) gained.push(after.path);
+  }
+  return gained;
+}
+
+const knownTrees = new WeakMap<Repository, Map<string, string>>();
+const mostKnownTrees = 16;
+
+/** A commit's tree never changes. Where git has lost one since, the comparison fails. */
+async function treesOf(repository: Repository, names: string[]): Promise<(string | undefined)[]> {
+  const known = knownTrees.get(repository) ?? new Map<string, string>();
+  if (names.every((name) => known.has(name))) return names.map((name) => known.get(name));
+  const trees = await resolveNames(
+    repository.git,
+    names.map((name) => `${name}^{tree}`),
+  );
+  for (const [index, name] of names.entries()) if (isObjectId(name) && trees[index]) known.set(name, trees[index]);
+  knownTrees.set(repository, new Map([...known].slice(-mostKnownTrees)));
+  return trees;
+}
