@@ -102,7 +102,7 @@ async function appendAnew(
   const versions = await Promise.all([base, commit, tip].map((tree) => readFiles(repository, tree, paths)));
   return paths.map((path) => {
     const [before, after, now] = versions.map((files) => decodeText(files.get(path) ?? Buffer.alloc(0)));
-    const { text = '', encode = Buffer.from } = now ?? {};
+    const { text = '', encode = (all: string): Buffer => Buffer.from(all) } = now ?? {};
     const addition = additionTo(before?.text ?? '', after?.text ?? '');
     return { path, content: encode(text + (/(^|\n)$/.test(text) || /^\r?\n/.test(addition) ? '' : '\n') + addition) };
   });

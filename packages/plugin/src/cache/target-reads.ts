@@ -67,7 +67,7 @@ export function readsOfTarget(
     } else if ('dependencies' in input && input.dependencies) {
       if (!isNew('inherited', project, JSON.stringify(input))) return;
       for (const other of dependenciesOf(project)) {
-        visitInput(other, { ...input, dependencies: undefined } as Input);
+        visitInput(other, { ...input, dependencies: undefined });
         visitInput(other, input);
       }
     } else if ('input' in input) {

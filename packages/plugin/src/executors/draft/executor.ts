@@ -27,6 +27,6 @@ function planHasFlags({ taskGraph, projectGraph }: ExecutorContext): boolean {
   return Object.values(taskGraph?.tasks ?? {}).some(
     ({ target: { project, target }, overrides }) =>
       executorOf(projectGraph.nodes[project]?.data.targets?.[target]) === 'plan' &&
-      Object.keys(overrides as object).some((name) => !name.startsWith('_')),
+      Object.keys(overrides).some((name) => !name.startsWith('_')),
   );
 }
