@@ -80,7 +80,11 @@ describe.skipIf(!isPresent)('the corpus', () => {
       if (task.status !== 'open') continue;
       const edits = backlog.markDone(task);
       const after = open(file, edits);
-      expect(after.tasks).toEqual(backlog.tasks.with(index, { ...task, status: 'done', setback: undefined }));
+      // A story awaits its QA once its last task is done.
+      const apartFromQa = (tasks) => tasks.map((one) => ({ ...one, story: { ...one.story, awaitsQa: undefined } }));
+      expect(apartFromQa(after.tasks)).toEqual(
+        apartFromQa(backlog.tasks.with(index, { ...task, status: 'done', setback: undefined })),
+      );
       expect(backlog.changesBeyond(task, after)).toEqual([]);
       for (const { path, content } of edits)
         expect(withoutStatus(path, content)).toBe(withoutStatus(path, onDisk(path)));

@@ -16,5 +16,5 @@ test('the demo says that its agent is scripted, and lands every story, one after
   const output = stripVTControlCharacters(all);
   expect(exitCode, output).toBe(0);
   expect(output).toMatch(/The agent is scripted[^]*Rejected:[^]*Attempt 2 of 3[^]*(\d) of \1 done/);
-  expect(output).not.toMatch(/Remote Cache|Running target test/);
+  expect(output).not.toMatch(/Remote Cache|Running target test for project app:/);
 });

@@ -38,7 +38,7 @@ test('metrics.json tells what each attempt, task and run cost, and is current wh
   expect(findProblems('metrics', metrics)).toEqual([]);
   expect(metrics.usage).toMatchObject({ calls: 4, costUsd: 1.75, callsWithoutCost: 1 });
   expect(metrics.runs).toMatchObject([
-    { target: 'ralph-plan', byRole: [{ role: 'planner', usage: { costUsd: 1, tokens: null } }] },
+    { target: 'ralph-plan-draft', byRole: [{ role: 'planner', usage: { costUsd: 1, tokens: null } }] },
     {
       target: 'ralph-build',
       endedAt: expect.any(String),

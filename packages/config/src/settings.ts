@@ -162,7 +162,7 @@ export function toLayer(setting: string | LayerConfig, gateSeconds: number): Lay
     name: layer.name ?? layer.target ?? layer.command ?? '',
     when: layer.when ?? (layer.target === 'e2e' ? 'end' : 'task'),
     required: layer.required ?? true,
-    cache: layer.cache,
+    ...(layer.cache !== undefined && { cache: layer.cache }),
     timeoutSeconds: layer.timeoutSeconds ?? gateSeconds,
     env: defined(layer.env) as Record<string, string>,
   };

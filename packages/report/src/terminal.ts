@@ -192,7 +192,7 @@ function timeLeft(ms: number): string {
 }
 
 function clockTime(at: number): string {
-  return new Date(at).toLocaleTimeString('en-GB', { timeZoneName: 'short' });
+  return new Date(at).toLocaleTimeString('en-GB', { timeStyle: 'long' });
 }
 
 function nameOf({ project, layer }: GateResult): string {
