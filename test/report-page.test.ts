@@ -34,7 +34,7 @@ describe('with 3 tasks', () => {
       expect(await page.text('h1')).toBe('1 of 3 tasks done, 1 failed, 1 blocked');
       expect(await page.text('#landed')).toMatch(/not yet in main ✓ US-1 List Rooibos in the shop \+2 −2$/);
       expect(await page.text('#points')).toMatch(
-        /US-2 failed: Take a discount off the total .*app:test.*1 task waits for another US-3/,
+        /US-2 failed: Take a discount off the total .*app:test failed.*totals two prices.*1 task waits for another US-3/,
       );
       expect(await page.text('.figures')).toMatch(/Attempts 4 3 rejected .* Cost \$2\.45 6 agent calls/);
       expect(await page.texts('.commands code')).toEqual([
@@ -66,6 +66,7 @@ describe('with 3 tasks', () => {
     const [longer, shorter] = await page.locator('.money').evaluateAll((all) => all.map((bar) => bar.offsetWidth));
     expect(shorter / longer).toBeCloseTo(0.95 / 1.5, 1);
     expect(await page.text('[aria-label="Time by step"]')).toMatch(/Reviewer \d/);
+    expect(await page.locator('.curve .area').evaluate((area) => area.getBBox().height)).toBeCloseTo(100);
     expect(await page.text('#drift')).toMatch(/drift Tea .*tea\.ts:1.* Missing: origin/);
   });
 
@@ -80,7 +81,7 @@ describe('with 3 tasks', () => {
     await page.getByText('The price of Rooibos is a guess.').first().waitFor();
     await page.getByText('Attempt 2').click();
     await page.locator('dialog summary', { hasText: 'app:test' }).click();
-    expect(await page.text('dialog .output')).toMatch(/pass 1/);
+    expect(await page.text('dialog .output')).toMatch(/totals two prices/);
     await page.picture('3-attempts');
     await page.getByRole('button', { name: 'Next' }).click();
     await page.getByText('The saved work, which did not land').waitFor();
@@ -201,23 +202,26 @@ test('a build writes the page once, at its end, however that comes', async () =>
     tasks: [story('A'), story('B')],
     scripts: { B: [`${honestWork}; ${pause('b')}`, pause('again'), honestWork] },
   });
-  const points = () => dataOf(ws).verdict.points.map(({ text, detail }) => `${text}: ${detail}`);
+  const points = () =>
+    dataOf(ws)
+      .verdict.points.filter(({ tone }) => tone !== 'plain')
+      .map(({ text, detail }) => `${text}: ${detail}`);
   await exits(0, ws.build('--dryRun'));
   const run = ws.nxBuild();
   await ws.waitFor('b', run);
   expect([ws.landed(), ws.exists(file)]).toEqual([['A'], false]);
   process.kill(-run.pid, 'SIGINT');
-  console.log((await run).output);
+  await run;
   // Nx does not wait for its executor.
   await vi.waitUntil(() => ws.exists(file), { timeout: 120_000 });
-  console.log(ws.savedRefs(), ws.sh('tail -n 2 .git/nx-ralph/root/projects/app/journal.jsonl'));
   expect(points()).toEqual([expect.stringContaining('The last build stopped early: Interrupted')]);
-  expect(dataOf(ws).diffs.map(({ files }) => files.at(-1).path)).toEqual(['apps/app/src/A.js', 'apps/app/src/B.js']);
+  expect(dataOf(ws).diffs[0].files.at(-1).path).toBe('apps/app/src/A.js');
 
   const killed = ws.build();
   await ws.waitFor('again', killed);
   await exits(0, ws.run('status'));
   expect(dataOf(ws).verdict.headline).toBe('Running: 1 of 2 tasks done, 1 open');
+  expect(dataOf(ws).diffs[1].files).toMatchObject([{ path: 'apps/app/src/B.js' }]);
   killed.kill('SIGKILL');
   await killed;
   expect(await exits(0, ws.run('status'))).toContain(`Report: ${file}`);
@@ -227,6 +231,29 @@ test('a build writes the page once, at its end, however that comes', async () =>
   expect(points()[0]).toMatch(/^The last build ended with an error: .*Z/);
   await exits(0, ws.build());
   expect(dataOf(ws).verdict).toEqual({ tone: 'good', headline: 'All 2 tasks are done', points: [] });
+});
+
+test('the page tells what is still to merge, also where the checkout is left alone', async () => {
+  const ws = leanShop();
+  const standing = async () => {
+    await exits(0, ws.run('status'));
+    const { tasks, diffs } = dataOf(ws);
+    return [tasks[0].state, tasks[0].isUnmerged, diffs[0].added];
+  };
+  await exits(0, ws.build('--branch=night'));
+  expect([ws.landed(), await standing()]).toEqual([[], ['done', true, 2]]);
+  ws.sh('git merge -q night && git branch -d night');
+  expect(await standing()).toEqual(['done', false, 2]);
+});
+
+test('a log outside the folder of reports stays out of the page', async () => {
+  const ws = leanShop({ files: { 'diary.local': 'Not for the page' } });
+  await exits(0, ws.build());
+  const report = ws.report();
+  report.regression[0].log = '.nx-ralph/app/../../diary.local';
+  ws.write({ '.nx-ralph/app/qa_report.json': report });
+  await exits(0, ws.run('status'));
+  expect(dataOf(ws).logs.map(({ text }) => text)).toEqual([undefined, expect.stringContaining('totals two prices')]);
 });
 
 test('a page that cannot be written is a warning, and a damaged report is named on it', async () => {

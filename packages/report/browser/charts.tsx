@@ -2,6 +2,7 @@ import type { ComponentChildren } from 'preact';
 import type { Activity, Run, TimedAttempt } from '../src/page/data.js';
 import { costWords, counted, duration, grouped } from '../src/page/words.js';
 import { TaskName } from './address.js';
+import { CostCurve } from './cost-curve.js';
 import { byTask, costOf, sum } from './lookup.js';
 import { Paged, percent, type View } from './parts.js';
 import { activities } from './timeline.js';
@@ -49,6 +50,7 @@ export function Charts({ run }: { run: Run }): View {
         title="Time by step"
         bars={activities.map(([kind, name]) => timeBar(name, run.attempts, [kind])).filter(totalOf)}
       />
+      <CostCurve {...run} />
       <Agents {...run} />
     </div>
   );
@@ -88,7 +90,7 @@ function Chart({ title, bars }: { title: string; bars: Bar[] }): View {
 
 function Agents({ agents }: Run): View {
   return (
-    <div class="card" role="group" aria-label="Agents">
+    <div class="card agents" role="group" aria-label="Agents">
       <h3>Agents</h3>
       {agents.length === 0 && <p class="faint">This run called none.</p>}
       <ul class="signed">

@@ -14,7 +14,7 @@ const wordsByTone: Record<Tone, string[]> = {
 };
 
 /** Colour never speaks alone. */
-export const signs: Record<Tone, string> = { good: '✓', bad: '✕', warn: '!', busy: '•', plain: '–' };
+export const signs: Record<Tone, string> = { good: '✓', bad: '✕', warn: '!', busy: '•', plain: '−' };
 
 export function toneOf(word: string): Tone {
   return (Object.keys(wordsByTone) as Tone[]).find((tone) => wordsByTone[tone].includes(word)) ?? 'plain';

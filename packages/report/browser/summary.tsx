@@ -32,7 +32,7 @@ export function Summary(): View {
       {tasks.length > 0 && <Figures landed={landed} />}
       <div class="columns">
         <div class="card" id="points">
-          <h2>Before you merge</h2>
+          <h2>{unmerged.length > 0 ? 'Before you merge' : 'To look at'}</h2>
           <Points page={page} />
         </div>
         <div class="card" id="landed">
@@ -88,9 +88,7 @@ function Points({ page: { verdict } }: { page: Page }): View {
   if (verdict.points.length === 0)
     return (
       <p class="faint">
-        {verdict.tone === 'good'
-          ? 'Nothing is on record against it. Each task passed its checks.'
-          : 'Nothing has failed so far.'}
+        {verdict.tone === 'good' ? 'Nothing on record speaks against this work.' : 'Nothing has failed so far.'}
       </p>
     );
   const title = ({ task, section, text }: Point): ComponentChildren =>
@@ -106,6 +104,15 @@ function Points({ page: { verdict } }: { page: Page }): View {
                 <strong>{title(point)}</strong>
                 {point.detail && (
                   <p class={point.task === undefined ? 'text faint' : 'text faint brief'}>{point.detail}</p>
+                )}
+                {!!point.excerpt?.length && (
+                  <p class="excerpt faint">
+                    {point.excerpt.map((line) => (
+                      <code class="clipped" title={line}>
+                        {line}
+                      </code>
+                    ))}
+                  </p>
                 )}
               </div>
             </li>
@@ -147,7 +154,7 @@ function Commands({ page, hasUnmerged }: { page: Page; hasUnmerged: boolean }): 
     lastBuild?.state !== 'running' && tasks.some(({ state, isExtra }) => state === wanted && !isExtra);
   const commands = [
     hasUnmerged && ['Read the whole change', `git diff ${quoted(`${branch?.base}...${branch?.name}`)}`],
-    (has('open') || (owesEnd && has('done'))) && ['Go on', buildCommand],
+    (has('open') || (owesEnd && has('done') && !has('failed') && !has('blocked'))) && ['Go on', buildCommand],
     has('failed') && ['Try the failed tasks again', `${buildCommand} --retryFailed`],
   ].filter((command) => command !== false);
   return (

@@ -141,6 +141,8 @@ export interface Point {
   tone: Tone;
   text: string;
   detail?: string;
+  /** Lines of a gate's output. */
+  excerpt?: string[];
   task?: string;
   section?: 'tasks' | 'stories' | 'checks' | 'drift';
 }

@@ -1,5 +1,6 @@
 import type { QaGate } from '../qa-report.generated.js';
 import type { Facts, PageTask, Point, Verdict } from './data.js';
+import { tellingLines } from './telling-lines.js';
 import { counted, countStates, grouped } from './words.js';
 
 /** The answer to "can I merge this?", and all that speaks against it, the worst first. */
@@ -54,7 +55,7 @@ function ofRun({ problem, lastBuild, gaps, tasks, owesEnd }: Facts): Point[] {
 
 function ofTasks({ branch }: Facts, tasks: PageTask[]): Point[] {
   const named = (some: PageTask[]): string =>
-    [...some.slice(0, 8).map(({ id }) => id), ...(some.length > 8 ? [`and ${some.length - 8} more`] : [])].join(', ');
+    some.length === 1 ? `${some[0]?.id} ${some[0]?.title}` : few(some.map(({ id }) => id));
   const waiting = tasks.filter(
     ({ state, reason }) => state === 'blocked' && /^It needs .*, which is /s.test(reason ?? ''),
   );
@@ -75,7 +76,8 @@ function ofTasks({ branch }: Facts, tasks: PageTask[]): Point[] {
   return [
     ...tasks.flatMap((task): Point[] => {
       const { id, title, state, reason, evidence, isUnmerged } = task;
-      if (state === 'failed') return [{ tone: 'bad', text: `${id} failed: ${title}`, detail: reason, task: id }];
+      if (state === 'failed')
+        return [{ tone: 'bad', text: `${id} failed: ${title}`, detail: reason, excerpt: tellingLines(task), task: id }];
       if (state === 'blocked' && !isWaiting.has(task))
         return [{ tone: 'warn', text: `${id} is blocked: ${title}`, detail: reason, task: id }];
       if (!evidence?.contested.length || (branch?.base && !isUnmerged)) return [];
@@ -83,6 +85,12 @@ function ofTasks({ branch }: Facts, tasks: PageTask[]): Point[] {
       return [{ tone: 'warn', text, detail: evidence.contested.join(', '), task: id }];
     }),
     ...group('warn', waiting, 'waits for another', 'wait for others'),
+    ...group(
+      'plain',
+      tasks.filter(({ state }) => state === 'open'),
+      'is still open',
+      'are still open',
+    ),
     ...group(
       'warn',
       unproven.filter(({ isUnmerged }) => isUnmerged),
@@ -104,7 +112,7 @@ function ofChecks({ stories, end, verify, branchReview, flaky = [], redThroughou
       .filter(({ status, required }) => status === 'failed' && required)
       .map(({ project, layer }) => `${project}:${layer}`);
   const point = (tone: Point['tone'], text: string, items: string[], section: Point['section'] = 'checks'): Point[] =>
-    items.length > 0 ? [{ tone, text, detail: items.join(', '), section }] : [];
+    items.length > 0 ? [{ tone, text, detail: few(items), section }] : [];
   const objections = branchReview?.reviews.filter(({ outcome }) => outcome !== 'approved').map(({ id }) => id) ?? [];
   const drifting = drift?.models?.filter(({ status }) => status !== 'match').map(({ name }) => name) ?? [];
   return [
@@ -124,4 +132,8 @@ function ofChecks({ stories, end, verify, branchReview, flaky = [], redThroughou
     ...point('warn', 'Failed, then passed on the same commit', flaky),
     ...point('warn', `The code departs from the spec in ${counted(drifting.length, 'model')}`, drifting, 'drift'),
   ];
+}
+
+function few(names: string[]): string {
+  return [...names.slice(0, 8), ...(names.length > 8 ? [`and ${grouped(names.length - 8)} more`] : [])].join(', ');
 }
