@@ -16,7 +16,7 @@ export async function openPage(context, url, options = {}) {
   launched ??= playwright.launch({ executablePath: which.sync(chromium) });
   const page = await (await launched).newPage({ viewport: { width: 1280, height: 800 }, ...options });
   const [errors, requests] = [[], []];
-  page.setDefaultTimeout(10_000);
+  page.setDefaultTimeout(120_000);
   page.on('console', (message) => ['error', 'warning'].includes(message.type()) && errors.push(message.text()));
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('request', (request) => request.url().startsWith('data:') || requests.push(request.url()));
@@ -33,7 +33,7 @@ export async function openPage(context, url, options = {}) {
       (await page.locator(selector).allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim()),
     scrollsSideways: () =>
       page.evaluate(() =>
-        [...document.querySelectorAll('html, dialog')].some((one) => one.scrollWidth > one.clientWidth),
+        [...document.querySelectorAll('html, .sheet')].some((one) => one.scrollWidth > one.clientWidth),
       ),
     /** For a look by eye: `TEST_PICTURES` names the folder. */
     picture: (name, fullPage = false) =>

@@ -31,7 +31,7 @@ export { locateProject, type Project, reportsFolder } from './project.js';
 export type { QaEvidence } from './qa/evidence.js';
 export { type BuildOptions, logPath, type Session } from './run.js';
 export { readStatus, type Status } from './status.js';
-export { readLiveRun } from './live/file.js';
+export { readLiveRun, wasKilled } from './live/file.js';
 export { type LiveRun, type LiveTask, LiveView, placeOf } from './live/view.js';
 export { describeStop } from './summary.js';
 export { verify } from './verify.js';

@@ -106,7 +106,7 @@ export function Screenshots({ qa }: { qa: QaLive }): View {
   const [large, setLarge] = useState<string>();
   return (
     <div class="screenshots">
-      {qa.screenshots.map(({ name, file, width, height }) => {
+      {qa.screenshots.map(({ name, file }) => {
         const { dataUrl, missing } = images.get(file) ?? {};
         return (
           <figure class={large === file ? 'large' : undefined}>
@@ -120,7 +120,7 @@ export function Screenshots({ qa }: { qa: QaLive }): View {
               </button>
             )}
             <figcaption class="faint">
-              <code>{name}</code> {missing ? `${file}: ${missing}` : `${width} × ${height}`}
+              <code>{name}</code> {missing && `${file}: ${missing}`}
             </figcaption>
           </figure>
         );

@@ -18,7 +18,7 @@ export function TaskDialog(): View {
   const dialog = useRef<HTMLDialogElement>(null);
   const close = (): void => void (location.hash = noTask);
   useLayoutEffect(() => (task ? dialog.current?.showModal() : dialog.current?.close()), [!task]);
-  useLayoutEffect(() => dialog.current?.scrollTo(0, 0), [id]);
+  useLayoutEffect(() => dialog.current?.firstElementChild?.scrollTo(0, 0), [id]);
   const turn = (label: string, step: number): View => {
     const other = task && page.tasks[page.tasks.indexOf(task) + step];
     return (

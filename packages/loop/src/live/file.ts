@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type Identity, isAlive, ownIdentity } from '#process';
 import { reportsFolder } from '../project.js';
@@ -23,6 +23,13 @@ export function readLiveRun(workspaceRoot: string, project: string): LiveRun | u
   } catch {
     return undefined;
   }
+}
+
+/** Whether the project's last build in this checkout never came to its end. */
+export function wasKilled(workspaceRoot: string, project: string): boolean {
+  const file = fileOf(workspaceRoot, project);
+  // A build may begin or end between the looks.
+  return existsSync(file) && !readLiveRun(workspaceRoot, project) && existsSync(file);
 }
 
 /** Runs `work` with a session whose events keep the live file current. The caller holds the project's lock. */

@@ -70,7 +70,6 @@ export interface Run {
   startedAt: number;
   /** Until its end, or until the last step that it recorded. */
   durationMs: number;
-  hasEnded: boolean;
   stopped?: string;
   usage: UsageMetrics;
   agents: { name: string; usage: UsageMetrics }[];

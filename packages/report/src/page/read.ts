@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TaskState } from '#backlog';
-import { commandFor, needsOf, readHistory, readStatus, type Scope, type Status } from '#loop';
+import { commandFor, needsOf, readHistory, readStatus, type Scope, type Status, wasKilled } from '#loop';
 import type { QaStory } from '../qa-report.generated.js';
 import { savedReports } from '../saved-reports.js';
 import { readImages, readLogs } from './attachments.js';
@@ -67,7 +67,7 @@ export async function readPage(scope: Scope, options: PageOptions): Promise<Page
       branch: qa?.branch ? { name: qa.branch, exists: history?.branchExists ?? false, base: history?.base } : undefined,
       problem: status.problem,
       lastBuild: {
-        state: status.run ? 'running' : last?.hasEnded === false ? 'killed' : 'ended',
+        state: status.run ? 'running' : wasKilled(place.root, project.name) ? 'killed' : 'ended',
         stopped: qa?.target === 'build' ? qa.stopped : last?.stopped,
         error: options.error,
       },

@@ -38,7 +38,6 @@ export function toRun(
     isBuild: buildCommand.endsWith(`:${target}`),
     startedAt: startedAt || 0,
     durationMs: Math.max(lastStep, Date.parse(run.endedAt ?? '') - startedAt || 0),
-    hasEnded: run.endedAt !== null,
     stopped,
     usage,
     agents: byAgent.map(({ agent, model, usage }) => ({ name: model ? `${agent} (${model})` : agent, usage })),
