@@ -256,7 +256,7 @@ test('a log outside the folder of reports stays out of the page', async () => {
   expect(dataOf(ws).logs.map(({ text }) => text)).toEqual([undefined, expect.stringContaining('totals two prices')]);
 });
 
-test('a page that cannot be written is a warning, and a damaged report is named on it', async () => {
+test('a page that cannot be written is a warning, and a damaged report or backlog is named on it', async () => {
   const ws = leanShop({ files: { [`${file}/in-the-way`]: '', '.nx-ralph/.gitignore': '*\n' } });
   expect(await exits(0, ws.build())).toContain(`Warning: ${file} cannot be written.`);
   ws.write({ [file]: null, '.nx-ralph/app/metrics.json': '{' });
@@ -264,6 +264,9 @@ test('a page that cannot be written is a warning, and a damaged report is named 
   expect(dataOf(ws).verdict.points).toEqual([
     { tone: 'warn', text: expect.stringContaining('metrics.json is damaged') },
   ]);
+  ws.write({ 'apps/app/prd.json': '{' });
+  await exits(1, ws.run('status'));
+  expect(dataOf(ws).verdict).toMatchObject({ tone: 'bad', headline: 'The backlog cannot be run' });
 });
 
 describe('ralph-status --serve', () => {

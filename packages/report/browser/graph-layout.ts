@@ -4,7 +4,7 @@ import type { PageTask } from '../src/page/data.js';
 export const box = { width: 196, height: 48 };
 
 // Beyond these a layout takes long, and nobody could read it.
-const whole = { nodes: 80, edges: 160 };
+const whole = { nodes: 80, edges: 160, columnsCrossed: 400 };
 const part = { nodes: 24, edges: 80 };
 
 export interface Links {
@@ -34,7 +34,20 @@ export function linksOf(tasks: PageTask[]): Links {
     link(from, to);
     link(to, from);
   }
-  return { edges, neighbours, isTooLarge: neighbours.size > whole.nodes || edges.length > whole.edges };
+  const isTooLarge =
+    neighbours.size > whole.nodes ||
+    edges.length > whole.edges ||
+    columnsCrossed(edges, neighbours.size) > whole.columnsCrossed;
+  return { edges, neighbours, isTooLarge };
+}
+
+/** The layout makes a hidden node wherever an arrow crosses a column. */
+function columnsCrossed(edges: Links['edges'], nodes: number): number {
+  const columns = new Map<string, number>();
+  const columnOf = (id: string): number => columns.get(id) ?? 0;
+  for (let pass = 0; pass < nodes; pass++)
+    for (const [from, to] of edges) columns.set(to, Math.max(columnOf(to), columnOf(from) + 1));
+  return edges.reduce((total, [from, to]) => total + Math.abs(columnOf(to) - columnOf(from)), 0);
 }
 
 /** The whole graph, or of a large one the tasks that are nearest to `centre`. */

@@ -24,7 +24,11 @@ function runStatus(options: ExecutorOptions, context: ExecutorContext): Promise<
     if (options.port !== undefined)
       throw new RalphError('--port is for the live report. Add --serve, or leave it out.');
     const { project, supervisor } = session;
-    const status = await readStatus(session);
+    const status = await readStatus(session).catch(async (error: unknown) => {
+      // The last page must not go on saying that all is well.
+      await writePage(session, { mask: supervisor.mask }, print);
+      throw error;
+    });
     writeStatus(folder, project.name, status);
     print(statusLines(project.name, status).join('\n'));
     const page = await writePage(session, { mask: supervisor.mask, status }, print);
