@@ -3,9 +3,9 @@ import { request } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lowestContrast, openPage, reportOf } from './support/browser.js';
 import { fingerprint } from './support/fingerprint.js';
-import { exits, honestWork, leanShop, pause, story } from './support/fixture.js';
+import { breakCart, exits, honestWork, leanShop, mendCart, pause, story } from './support/fixture.js';
 import { spends, thousandTasks, threeTasks } from './support/mornings.js';
-import { says, scriptedReviewer, verdict } from './support/reviewer.js';
+import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
 import { needChromium } from './support/web-shop.js';
 
 const file = '.nx-ralph/app/report.html';
@@ -244,6 +244,32 @@ test('the page tells what is still to merge, also where the checkout is left alo
   expect([ws.landed(), await standing()]).toEqual([[], ['done', true, 2]]);
   ws.sh('git merge -q night && git branch -d night');
   expect(await standing()).toEqual(['done', false, 2]);
+});
+
+test('a repair counts among what is to merge', async () => {
+  const ws = leanShop({ scripts: { default: mendCart, A: honestWork } });
+  ws.sh(breakCart);
+  ws.commit();
+  await exits(0, ws.build());
+  const unmerged = dataOf(ws).tasks.filter(({ isUnmerged }) => isUnmerged);
+  expect(unmerged.map(({ isExtra }) => !!isExtra)).toEqual([false, true]);
+});
+
+test("a story's and a branch's objections are on the first screen, and lead to their findings", async (context) => {
+  needChromium(context);
+  const reviewer = scriptedReviewer();
+  const ws = leanShop({ config: { review: { agent: reviewer.agent } } });
+  await exits(0, ws.build());
+  reviewer.script({ default: says(finding('A is never called.')) });
+  await exits(1, ws.run('review'));
+  const stories = [{ id: 'pay', title: 'Pay', state: 'failed', reason: 'No receipt comes.', reviews: [] }];
+  ws.write({ '.nx-ralph/app/qa_report.json': { ...ws.report(), stories } });
+  await exits(0, ws.run('status'));
+  const page = await openPage(context, reportOf(ws));
+  expect(await page.text('h1')).toBe('The task is done, but not all is well');
+  expect(await page.text('#points')).toMatch(/The story pay failed its QA.*ralph-review did not approve ralph\/app/);
+  expect(await page.text('#stories')).toContain('No receipt comes.');
+  expect(await page.text('#checks')).toMatch(/Add A sent back.*A exists.*blocking A is never called/);
 });
 
 test('a log outside the folder of reports stays out of the page', async () => {

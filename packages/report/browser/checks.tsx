@@ -32,7 +32,7 @@ export function Checks(): View {
           <h3>The last ralph-review, of {branchReview.branch}</h3>
           {branchReview.failure && <Output text={branchReview.failure} />}
           <Gates gates={branchReview.gates} />
-          <Reviews reviews={branchReview.reviews} />
+          <Reviews reviews={branchReview.reviews} isBranch />
         </div>
       )}
     </Section>

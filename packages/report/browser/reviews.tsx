@@ -26,15 +26,16 @@ export function Criteria({ criteria, review }: { criteria: string[]; review?: Qa
   );
 }
 
-export function Reviews({ reviews }: { reviews: QaReview[] }): View {
+/** The rounds of one task or story, or with `isBranch` one review for each of a branch's subjects. */
+export function Reviews({ reviews, isBranch }: { reviews: QaReview[]; isBranch?: boolean }): View {
   return (
     <>
       {reviews.map((review, index) => (
         <Fold
-          isOpen={index === reviews.length - 1}
+          isOpen={isBranch ? review.outcome !== 'approved' : index === reviews.length - 1}
           summary={
             <>
-              <strong>{review.kind === 'branch' ? review.title : `Round ${review.round}`}</strong>
+              <strong>{isBranch ? review.title : `Round ${review.round}`}</strong>
               <Badge word={review.outcome === 'changes' ? 'sent-back' : review.outcome} />
               <span class="faint clipped">
                 {counted(review.findings.length, 'finding')} · {review.reviewer}
@@ -42,17 +43,17 @@ export function Reviews({ reviews }: { reviews: QaReview[] }): View {
             </>
           }
         >
-          <Review review={review} />
+          <Review review={review} listsMet={isBranch || review.kind !== 'task'} />
         </Fold>
       ))}
     </>
   );
 }
 
-function Review({ review }: { review: QaReview }): View {
-  const { kind, summary, tried, findings, contested, criteria, commit } = review;
+function Review({ review, listsMet }: { review: QaReview; listsMet: boolean }): View {
+  const { summary, tried, findings, contested, criteria, commit } = review;
   // A task's own criteria stand above, with the last verdict on each.
-  const listed = criteria.filter(({ met }) => kind !== 'task' || !met).map(({ criterion }) => criterion);
+  const listed = criteria.filter(({ met }) => listsMet || !met).map(({ criterion }) => criterion);
   return (
     <>
       {summary && <p class="text">{summary}</p>}

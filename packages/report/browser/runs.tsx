@@ -17,7 +17,7 @@ export function Runs(): View {
       <select value={run.id} onChange={({ currentTarget }) => choose(currentTarget.value)}>
         {runs.toReversed().map(({ id, target, startedAt, usage }) => (
           <option value={id}>
-            {moment(startedAt)} · {target} · {costWords(usage)}
+            {moment(startedAt)} · {target} · cost: {costWords(usage)}
           </option>
         ))}
       </select>

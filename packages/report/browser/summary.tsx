@@ -68,7 +68,8 @@ function Figures({ landed }: { landed: PageTask[] }): View {
         {inAll(duration(sum(runs, ({ durationMs }) => durationMs))) ?? (last && `from ${moment(last.startedAt)}`)}
       </Figure>
       <Figure name={`Cost${ofLast}`} value={last ? costWords(last.usage) : 'none'}>
-        {usage && (inAll(costWords(usage)) ?? counted(usage.calls, 'agent call'))}
+        {usage &&
+          ((usage.costUsd !== null && inAll(costWords(usage))) || counted(last?.usage.calls ?? 0, 'agent call'))}
       </Figure>
     </dl>
   );

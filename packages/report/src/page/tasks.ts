@@ -44,10 +44,22 @@ export function joinTasks({ states, records, builds, history, mask }: Sources): 
     return { ...shown, state, reason, unfinished: isJudged ? undefined : saved };
   });
   const extra = [...unclaimed.values()].map((record): PageTask => {
-    const { id, title, state, commit, evidence } = record;
+    const { id, title, state, evidence } = record;
+    const unmerged = state === 'done' ? history?.unmerged(id) : undefined;
     const reason = state === 'done' ? undefined : record.attempts.at(-1)?.summary;
     const text = { description: '', criteria: [], dependsOn: [] };
-    return { id, title, state, reason, isExtra: true, commit, evidence, ...text, ...recorded(record) };
+    return {
+      id,
+      title,
+      state,
+      reason,
+      isExtra: true,
+      commit: unmerged ?? record.commit,
+      isUnmerged: !!unmerged,
+      evidence,
+      ...text,
+      ...recorded(record),
+    };
   });
   return [...own, ...extra];
 }
