@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { lowestContrast, openPage, reportOf } from './support/browser.js';
 import { fingerprint } from './support/fingerprint.js';
-import { breakCart, exits, honestWork, leanShop, mendCart, pause, story } from './support/fixture.js';
+import { exits, honestWork, leanShop, pause, story } from './support/fixture.js';
 import { spends, thousandTasks, threeTasks } from './support/mornings.js';
 import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
 import { needChromium } from './support/web-shop.js';
@@ -247,9 +247,9 @@ test('the page tells what is still to merge, also where the checkout is left alo
 });
 
 test('a repair counts among what is to merge', async () => {
-  const ws = leanShop({ scripts: { default: mendCart, A: honestWork } });
-  ws.sh(breakCart);
-  ws.commit();
+  const ws = leanShop({
+    config: { verify: [{ command: 'true' }, { name: 'e2e', command: 'cat apps/app/src/repair.js', when: 'end' }] },
+  });
   await exits(0, ws.build());
   const unmerged = dataOf(ws).tasks.filter(({ isUnmerged }) => isUnmerged);
   expect(unmerged.map(({ isExtra }) => !!isExtra)).toEqual([false, true]);
