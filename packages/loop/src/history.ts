@@ -17,6 +17,8 @@ export interface History {
   base?: string;
   /** The commit of a task on the branch that the base lacks, whichever clone made it, and however it was rebased. */
   unmerged: (id: string) => string | undefined;
+  /** All the commits that the base lacks. A repair's has no task's trailer. */
+  ahead: Set<string>;
   /** The ref of a task's latest saved work, for the tasks that have not landed. */
   savedWork: Map<string, string>;
   /** Tasks have landed on which the end layers have not passed. */
@@ -45,6 +47,7 @@ export async function readHistory(
   const [tip, base] = [commits.get(tipName), bases.find((name) => commits.has(name))];
   const merged = [base, `origin/${base}`].flatMap((name) => commits.get(name ?? '') ?? []).map((id) => `^${id}`);
   const tagged = tip && base ? await commitsWithTrailer(repository, 'Ralph-Task', [tip, ...merged]) : [];
+  const ahead = tip && base ? (await repository.git.text(['rev-list', tip, ...merged])).split('\n') : [];
   const byTrailer = new Map(tagged.map(({ commit, values }) => [values.at(-1), commit]));
   return {
     repository,
@@ -53,6 +56,7 @@ export async function readHistory(
     isCheckedOut: tip === commits.get('HEAD'),
     base,
     unmerged: (id) => byTrailer.get(trailerValue(project, id)),
+    ahead: new Set(ahead),
     savedWork,
     owesEnd: journal.endOwedSince(project.name) !== undefined,
   };

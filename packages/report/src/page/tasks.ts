@@ -44,8 +44,8 @@ export function joinTasks({ states, records, builds, history, mask }: Sources): 
     return { ...shown, state, reason, unfinished: isJudged ? undefined : saved };
   });
   const extra = [...unclaimed.values()].map((record): PageTask => {
-    const { id, title, state, evidence } = record;
-    const unmerged = state === 'done' ? history?.unmerged(id) : undefined;
+    const { id, title, state, commit, evidence } = record;
+    const isUnmerged = commit !== undefined && history?.ahead.has(commit);
     const reason = state === 'done' ? undefined : record.attempts.at(-1)?.summary;
     const text = { description: '', criteria: [], dependsOn: [] };
     return {
@@ -54,8 +54,8 @@ export function joinTasks({ states, records, builds, history, mask }: Sources): 
       state,
       reason,
       isExtra: true,
-      commit: unmerged ?? record.commit,
-      isUnmerged: !!unmerged,
+      commit,
+      isUnmerged,
       evidence,
       ...text,
       ...recorded(record),
