@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { exits, honestWork, shop } from './support/fixture.js';
+import { breakCart, exits, gatedShop, honestWork, shop } from './support/fixture.js';
 import { hitsOf } from './support/hits.js';
 import { answering } from './support/in-process.js';
 import { says, verdict } from './support/reviewer.js';
@@ -33,6 +33,19 @@ async function startCache() {
   };
   return { env, requests };
 }
+
+// Nx 22.6 asks its Cloud for a client whatever NX_NO_CLOUD says: TEST_NX_VERSION=22.6.5.
+test("gates never call a workspace's Nx Cloud, and a failure says nothing of the remote cache", async () => {
+  const cloud = await startCache();
+  const ws = gatedShop({ config: { verify: ['test'], attempts: 1 }, scripts: { A: breakCart } });
+  const nxCloudUrl = cloud.env.NX_SELF_HOSTED_REMOTE_CACHE_SERVER;
+  ws.write({ 'nx.json': { ...ws.json('nx.json'), nxCloudId: 'none', nxCloudUrl } });
+  ws.commit();
+  await exits(1, ws.build());
+  expect(cloud.requests).toEqual([]);
+  expect(ws.read('apps/app/known-issues.md')).toContain('app:test failed');
+  expect(ws.read('apps/app/known-issues.md')).not.toMatch(/remote cache|Nx Cloud/i);
+});
 
 test('a second clone is all hits and calls no model, and nothing of an attempt sees the cache', async () => {
   const cache = await startCache();

@@ -1,6 +1,7 @@
 const banners = [
   /^ *NX +Running targets? .*:\n(\s*^- .*\n)+/m,
   /^ *NX +Remote Cache Disabled\s+Nx will continue running.*\n?/m,
+  /^ *NX +No existing Nx Cloud client.*\s+Nx Cloud was not used.*\s+You might be offline.*\n?/m,
   /^ {2}(Run duration|Critical path|Recoverable time): .*\n?/gm,
 ];
 

@@ -84,6 +84,8 @@ export class Environments {
         NX_WORKSPACE_DATA_DIRECTORY: join(cacheDirectory, 'workspace-data'),
         NX_DAEMON: 'false',
         NX_NO_CLOUD: 'true',
+        // Nx 22 fetches and runs its Cloud client all the same, unless it cannot ask for it.
+        NX_CLOUD_API: 'offline://nx-ralph',
         NX_SKIP_REMOTE_CACHE: 'true',
         ...(role === 'agent' ? {} : { CI: 'true' }),
       },
