@@ -75,6 +75,13 @@ test.each([
   expect(await exits(1, ws.run('doctor'))).toMatch(says);
 });
 
+test('it warns when the default layers miss tests that have another name', async () => {
+  const targets = { lint: { command: 'true' }, 'test:lib': { command: 'true' }, 'test:lib:dev': { command: 'true' } };
+  const files = { 'apps/app/project.json': { name: 'app', targets } };
+  const ws = leanShop({ config: { verify: undefined, worktree: { setup: 'false' } }, files });
+  expect(await exits(1, ws.run('doctor'))).toContain('no gate runs its tests. Choose among test:lib, and list them');
+});
+
 test('it judges what is committed, and a red gate is only a warning before a bootstrap task', async () => {
   const ws = leanShop({ tasks: [story('A', { bootstrap: true })] });
   ws.sh(breakCart);

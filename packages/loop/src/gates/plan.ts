@@ -50,6 +50,15 @@ export function planChecks({ project, config }: Scope, graph: Graph, others: str
   return [...checks.values()].filter(({ layer, projects }) => projects.length > 0 && when.includes(layer.when));
 }
 
+/** Where the tests have another name, the default layers would prove a task without them. */
+export function defaultLayersCaveat({ name, settings, backlogGates }: Project, graph: Graph): string | undefined {
+  const targets = Object.keys(graph.get(name)?.targets ?? {});
+  if (settings.verify || backlogGates.length > 0 || targets.includes('test')) return undefined;
+  const unused = targets.filter((target) => /test|spec|unit/i.test(target) && !/^ralph-|dev|watch|bench/i.test(target));
+  if (unused.length === 0) return undefined;
+  return `${name} has no target named test, so no gate runs its tests. Choose among ${unused.join(', ')}, and list them in ralph.config.ts as verify: ['…'].`;
+}
+
 /** The task's own `verification`. */
 export function ownCheck({ project }: Scope, { id, verification }: Job): Check[] {
   if (!verification) return [];

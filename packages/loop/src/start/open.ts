@@ -5,6 +5,7 @@ import { inputsMessage, setupMessage } from '../commit-message.js';
 import { commitOn } from '../commit.js';
 import { Elsewhere } from '../company/elsewhere.js';
 import { Baseline } from '../gates/baseline.js';
+import { defaultLayersCaveat } from '../gates/plan.js';
 import { explainObstacle, landCommit, tipOf } from '../land.js';
 import { iterationLimit, startMeter } from '../limits.js';
 import { progressOf, reopen, restart } from '../progress.js';
@@ -93,11 +94,12 @@ async function forgetWhatIsStale({ journal, project, repository }: Run, { states
     journal.write('branch changed', { end: { project: project.name, since: branch.start } });
 }
 
-export async function caveats({ project }: Session, plan: Plan): Promise<string[]> {
+export async function caveats({ project, workspace }: Session, plan: Plan): Promise<string[]> {
   const { review, attempts, escalate } = project.settings;
   const { uncommitted, branch } = plan;
   return [
     ...limitCaveats(project.settings, buildRoster(project.settings)),
+    defaultLayersCaveat(project, workspace.graph),
     escalate !== undefined &&
       attempts === 1 &&
       review.when === 'never' &&
@@ -107,5 +109,5 @@ export async function caveats({ project }: Session, plan: Plan): Promise<string[
       `${branch.name} has its own version of these uncommitted files, and that one counts:\n${listed(uncommitted.overtaken)}`,
     (await hasNewerBacklog(plan, project.backlog)) &&
       `${project.backlog} has changed here since ${branch.name} began. Merge that into ${branch.name} for it to count.`,
-  ].filter((text) => text !== false);
+  ].filter((text) => typeof text === 'string');
 }

@@ -198,6 +198,11 @@ describe('what to run next', () => {
     );
   });
 
+  test('names a package of a monorepo, not its root or an example, and begins with the doctor', async () => {
+    const projects = { root: '.', demo: 'examples/react/demo', store: 'packages/store' };
+    expect(await run(workspace({}, projects))).toMatch(/nx run store:ralph-doctor[^]*nx run store:ralph-build/);
+  });
+
   test("names the project that has a backlog, and the target by the user's name for it", async () => {
     const plugins = [{ plugin: 'nx-ralph/plugin', options: { buildTargetName: 'go' } }];
     const said = await run(workspace({ 'libs/api/prd.json': backlog(), 'nx.json': JSON.stringify({ plugins }) }));

@@ -4,7 +4,7 @@ import { type AgentName, configFileNames } from '#config';
 import { skills } from '#loop';
 import { writeNew } from '../write-new.js';
 import { register } from './register.js';
-import { backlogsIn, findRootBacklog, likeliestProject, type RootBacklog } from './root-backlog.js';
+import { backlogsIn, findRootBacklog, exampleProject, type RootBacklog } from './root-backlog.js';
 
 export interface InitOptions {
   agent?: Exclude<AgentName, 'command'>;
@@ -16,7 +16,7 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
   const agent = options.agent ?? findInstalledAgent(process.env);
   const rootBacklog = findRootBacklog(tree, options.project);
   const existingConfig = configFileNames.find((file) => tree.exists(file));
-  const buildTarget = register(tree);
+  const { buildTargetName, doctorTargetName } = register(tree);
   ignoreReports(tree);
   if (!existingConfig) tree.write('ralph.config.ts', configText(agent ?? 'claude', rootBacklog));
   for (const [name, text] of Object.entries(options.skills ? skills() : {}))
@@ -25,8 +25,15 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
 
   const projects = [...getProjects(tree)];
   const ready = rootBacklog?.project ?? projects.find(([, { root }]) => backlogsIn(tree, root).length > 0)?.[0];
-  const [example = 'app'] = likeliestProject(projects) ?? [];
+  const [example = 'app'] = exampleProject(projects) ?? [];
   const isUnattached = existingConfig && rootBacklog && !tree.read(existingConfig, 'utf8')?.includes(rootBacklog.file);
+  const run = `nx run ${ready ?? example}`;
+  const steps = [
+    [`${run}:${doctorTargetName}`, 'checks the set-up and the gates, and calls no model'],
+    [`${run}:${buildTargetName} --dryRun`, 'shows the order and the first prompt'],
+    [`${run}:${buildTargetName} --commitSetup`, 'commits this set-up and runs the loop'],
+  ] as const;
+  const width = Math.max(...steps.map(([command]) => command.length));
   const lines = [
     !existingConfig &&
       !agent &&
@@ -42,8 +49,7 @@ export default async function init(tree: Tree, options: InitOptions): Promise<()
     'Next:',
     !ready &&
       `  Get a backlog: nx g nx-ralph:interview --project=${example} makes one from an idea, and nx g nx-ralph:prd starts one by hand.`,
-    `  nx run ${ready ?? example}:${buildTarget} --dryRun        shows the order and the first prompt`,
-    `  nx run ${ready ?? example}:${buildTarget} --commitSetup   commits this set-up and runs the loop`,
+    ...steps.map(([command, effect]) => `  ${command.padEnd(width)}   ${effect}`),
   ];
   return () => logger.info(`\n${lines.filter(Boolean).join('\n')}\n`);
 }

@@ -4,13 +4,13 @@ import { defaultTargetNames, type RalphPluginOptions } from '../../inference/tar
 
 const plugin = 'nx-ralph/plugin';
 
-/** Lists the plugin in nx.json unless it is there, and returns the name of the build target. */
-export function register(tree: Tree): string {
+/** Lists the plugin in nx.json unless it is there, and returns the names of its targets. */
+export function register(tree: Tree): typeof defaultTargetNames {
   const { plugins } = readJson<NxJsonConfiguration>(tree, 'nx.json');
   const entry = plugins?.find((listed) => (typeof listed === 'string' ? listed : listed.plugin) === plugin);
   if (!entry) tree.write('nx.json', withPlugin(tree.read('nx.json', 'utf8') ?? '', Array.isArray(plugins)));
   const options = typeof entry === 'object' ? (entry.options as RalphPluginOptions | undefined) : undefined;
-  return options?.buildTargetName ?? defaultTargetNames.buildTargetName;
+  return { ...defaultTargetNames, ...options };
 }
 
 /** Edits the text, since devkit's `updateJson` drops comments and rewrites the layout. */

@@ -46,8 +46,15 @@ export function backlogsIn(tree: Tree, root: string): string[] {
 
 type Entry = [name: string, project: ProjectConfiguration];
 
+/** A project for the commands that init suggests. A monorepo's root only holds scripts, and its examples lie deeper than its packages. */
+export function exampleProject(projects: Entry[]): Entry | undefined {
+  const depth = ([, { root }]: Entry): number => root.split('/').length;
+  const real = projects.filter(([, { root, projectType }]) => root !== '.' || projectType === 'application');
+  return likeliestProject(real.sort((a, b) => depth(a) - depth(b))) ?? likeliestProject(projects);
+}
+
 /** Where a first backlog belongs: the root project, else an application, else any that is no e2e suite. */
-export function likeliestProject(projects: Entry[]): Entry | undefined {
+function likeliestProject(projects: Entry[]): Entry | undefined {
   const candidates = projects.filter(([name, { root }]) => root === '.' || !name.endsWith('e2e'));
   return (
     candidates.find(([, { root }]) => root === '.') ??
