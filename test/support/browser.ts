@@ -13,8 +13,7 @@ export const reportOf = (ws, project = 'app') => pathToFileURL(join(ws.root, '.n
 /** A tab that records its `requests`. The test fails if it ends with any `errors` in the console. */
 export async function openPage(context, url, options = {}) {
   needChromium(context);
-  // Playwright's own handler would keep Vitest from ending this worker.
-  launched ??= playwright.launch({ executablePath: which.sync(chromium), handleSIGTERM: false });
+  launched ??= playwright.launch({ executablePath: which.sync(chromium) });
   const page = await (await launched).newPage({ viewport: { width: 1280, height: 800 }, ...options });
   const [errors, requests] = [[], []];
   page.setDefaultTimeout(120_000);
