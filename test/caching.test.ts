@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { breakCart, exits, leanShop, mendCart, story } from './support/fixture.js';
 import { hitsOf, useDaemon } from './support/hits.js';
+import { answering } from './support/in-process.js';
 
 const context = { models: { Cart: { total: 'number' } } };
 const delta = 'apps/app/specs/IMPLEMENTATION_DELTA.json';
@@ -67,6 +68,18 @@ test('a pass beside a build is not stored for the old code, and cached targets o
   expect(ws.report()).toMatchObject({ target: 'verify', passed: true, tasks: [{ id: 'A', state: 'done' }] });
   ws.git('reset', '--hard', broken);
   expect(await exits(1, ws.nx(['run', 'app:ralph-verify']))).toContain('app failed verification');
+});
+
+test('a build beside its plan is refused, unless it depends on it', async () => {
+  const draft = { tasks: [{ id: 'a', title: 'Add a', acceptanceCriteria: ['a exists'] }] };
+  const ws = leanShop({ tasks: null, files: { 'apps/app/specs/a.md': '# A\n' }, scripts: { plan: answering(draft) } });
+  const refusal = await exits(1, ws.nx(['run-many', '-t', 'ralph-plan', 'ralph-build']));
+  expect(refusal).toMatch(/nx run-many -t ralph-plan -p app\s+nx run-many -t ralph-build -p app/);
+  const targetDefaults = { 'ralph-build': { dependsOn: ['ralph-plan'] } };
+  ws.write({ 'nx.json': { ...ws.json('nx.json'), targetDefaults }, 'apps/app/prd.json': null });
+  ws.commit();
+  await exits(0, ws.nxBuild());
+  expect(ws.landed()).toHaveLength(1);
 });
 
 test('a pass for files that changed meanwhile is not used again', async () => {

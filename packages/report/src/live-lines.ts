@@ -1,4 +1,5 @@
 import { describeCost, type LiveRun, type LiveTask, oneLine } from '#loop';
+import { duration } from './page/words.js';
 
 /** What `ralph-status` says of a build that is going on. */
 export function liveLines(run: LiveRun, now = Date.now()): string[] {
@@ -15,7 +16,7 @@ export function liveLines(run: LiveRun, now = Date.now()): string[] {
 export function soFar({ startedAt, usage }: LiveRun, now = Date.now()): string {
   const cost =
     usage.calls === 0 ? '' : `, ${usage.costUsd === null ? 'cost unknown' : `${describeCost(usage)} so far`}`;
-  return `${duration(now - Date.parse(startedAt))} elapsed${cost}`;
+  return `${timeSince(startedAt, now)} elapsed${cost}`;
 }
 
 const steps: Record<LiveTask['step'], string> = {
@@ -34,12 +35,11 @@ const steps: Record<LiveTask['step'], string> = {
 };
 
 export function stepWords({ step, since, activity }: LiveTask, now = Date.now()): string {
-  return `${steps[step]} for ${duration(now - Date.parse(since))}${activity ? `: ${oneLine(activity)}` : ''}`;
+  return `${steps[step]} for ${timeSince(since, now)}${activity ? `: ${oneLine(activity)}` : ''}`;
 }
 
-export function duration(ms: number): string {
-  const seconds = Math.max(Math.round(ms / 1000), 0);
-  const minutes = Math.floor(seconds / 60);
-  if (minutes === 0) return `${seconds} s`;
-  return minutes < 60 ? `${minutes} min ${seconds % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+/** In whole seconds, since it is shown anew each second. */
+export function timeSince(start: string, now = Date.now()): string {
+  const seconds = Math.round((now - Date.parse(start)) / 1000);
+  return seconds > 0 ? duration(seconds * 1000) : '0 s';
 }

@@ -28,9 +28,7 @@ test('a log gets one plain line a minute with the time, the cost, the task, its 
   vi.advanceTimersByTime(61_000);
   emit({ type: 'run-ended' });
   vi.advanceTimersByTime(120_000);
-  expect(written()).toBe(
-    '  … 1 min 0 s elapsed, $0.42 so far | [3/4] US-3, attempt 2 of 3, gates for 1 min 0 s: test (app)\n',
-  );
+  expect(written()).toBe('  … 1 min elapsed, $0.42 so far | [3/4] US-3, attempt 2 of 3, gates for 1 min: test (app)\n');
 });
 
 test('a terminal has that line below all output, cut to its width, until the run ends', () => {

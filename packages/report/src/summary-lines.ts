@@ -1,5 +1,4 @@
 import { describeUsage, type Summary } from '#loop';
-import { duration } from './live-lines.js';
 import { quoted } from './page/words.js';
 import { countStates, stateLine, storyLine, taskName } from './status.js';
 
@@ -16,10 +15,10 @@ export interface SummaryOptions {
 
 const mostLanded = 50;
 
-export function summaryLines(summary: Summary, elapsedMs: number, options: SummaryOptions): string[] {
+export function summaryLines(summary: Summary, elapsed: string, options: SummaryOptions): string[] {
   const { states, stories, landed, iterations, usage, warnings, branch, stopped, flaky, redThroughout } = summary;
   const { project, reports } = options;
-  const time = iterations + landed.length > 0 ? `, ${duration(elapsedMs)}` : '';
+  const time = iterations + landed.length > 0 ? `, ${elapsed}` : '';
   return [
     `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}${time}`,
     ...landed.slice(0, mostLanded).map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}`),

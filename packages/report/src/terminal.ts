@@ -12,7 +12,7 @@ import {
 import { excerpt } from '#process';
 import { deltaLines } from './delta-table.js';
 import { indent } from './indent.js';
-import { soFar } from './live-lines.js';
+import { soFar, timeSince } from './live-lines.js';
 import { planLines } from './plan.js';
 import { evidenceLine, reviewLines } from './review-lines.js';
 import type { Tone } from './screen.js';
@@ -158,7 +158,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
     case 'planned':
       return planLines(options.project, event.plan);
     case 'run-ended':
-      return ['', ...summaryLines(event.summary, Date.now() - Date.parse(options.current().startedAt), options)];
+      return ['', ...summaryLines(event.summary, timeSince(options.current().startedAt), options)];
     case 'verify-ended': {
       const failures = event.results.filter(({ status }) => status === 'failed');
       const verdict = `${options.project} ${event.ok ? 'is verified' : 'failed verification'}. Report: ${options.reports}/qa_report.json`;

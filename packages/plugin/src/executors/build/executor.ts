@@ -4,9 +4,9 @@ import { withHooks, writeStatus } from '#report';
 import { asTyped } from '../as-typed.js';
 import { cached } from '../cached.js';
 import { inCompany } from '../company.js';
-import { checkNoPoisoning } from '../poisoning.js';
 import { inSession } from '../session.js';
 import { pageAtEnd } from './page.js';
+import { checkSameCommand } from './same-command.js';
 import { unattended } from './unattended.js';
 
 export interface ExecutorOptions extends Omit<PullRequestOptions, 'task' | 'branch'> {
@@ -41,7 +41,7 @@ function runBuild(
     };
     const run = (heard: typeof session): Promise<boolean> =>
       inCompany(heard, context, (company) => {
-        if (!options.dryRun) checkNoPoisoning(context);
+        if (!options.dryRun) checkSameCommand(context);
         return unattended({ ...heard, company }, options, build);
       });
     return options.dryRun ? run({ ...session, emit }) : withHooks({ ...session, emit }, folder, run);
