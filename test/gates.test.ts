@@ -204,3 +204,14 @@ test("ralph-verify checks the user's own files and finished tasks, without git o
   expect(ws.report()).toMatchObject({ passed: false, verify: [{ layer: 'test', status: 'failed' }] });
   expect(ws.calls()).toEqual([]);
 });
+
+test('a gate that changes what set-up made is named as the cause of the next set-up', async () => {
+  const ws = leanShop({
+    config: {
+      attempts: 1,
+      worktree: { setup: 'echo 1 > made.local' },
+      verify: [{ command: 'echo 2 > made.local; test ! -e apps/app/src/A.js' }],
+    },
+  });
+  expect(await exits(1, ws.build())).toContain('The gates changed made.local, so their worktree will be set up again');
+});

@@ -55,7 +55,7 @@ export function isFailedCheck({ kind }: Pick<Rejection, 'kind'>): boolean {
 }
 
 /** What the agent relied on that no commit holds. Both worktrees lose whatever a rejected attempt did to their dependencies. */
-async function leftBehind({ agentSite, gateSite, project, turn }: Run, { kind }: Rejection): Promise<string[]> {
+async function leftBehind({ agentSite, gateSite, emit, project, turn }: Run, { kind }: Rejection): Promise<string[]> {
   const ignored =
     isFailedCheck({ kind }) || kind === 'no-change'
       ? await agentSite.worktree.ignoredFiles([
@@ -67,7 +67,8 @@ async function leftBehind({ agentSite, gateSite, project, turn }: Run, { kind }:
         ])
       : [];
   const touched = agentSite.distrustIfTouched();
-  if (turn.isHeld && (isFailedCheck({ kind }) || kind === 'guard')) gateSite.distrustIfTouched();
+  const byGates = turn.isHeld && (isFailedCheck({ kind }) || kind === 'guard') && gateSite.distrustIfTouched();
+  if (byGates) emit({ type: 'notice', text: `The gates changed ${byGates}, so their worktree will be set up again` });
   const suspects = ignored.filter(
     (path) => !/(^|\/)(node_modules|dist|out-tsc|coverage|tmp)$|\.tsbuildinfo$/.test(path),
   );
