@@ -141,7 +141,7 @@ async function withOriginalJudges(run: Run, job: Job, candidate: Candidate, chec
 async function judgeRound(
   run: Run,
   job: Job,
-  { commit, shownAt, tip, survey }: Candidate,
+  { commit, shownAt, originals, tip, survey }: Candidate,
   round: { tree: string; checks: Check[]; label: string; useCache: boolean },
 ): Promise<GateVerdict> {
   const { checks } = round;
@@ -152,7 +152,7 @@ async function judgeRound(
   const results = await runRound(run, {
     ...round,
     contents: { head: commit, tree: round.tree, tip },
-    isShown: round.tree === commit && shownAt === run.supervisor.count,
+    isShown: round.tree === commit && originals.length === 0 && shownAt === run.supervisor.count,
     endsRound: mustPass,
   });
   if ('failure' in results)
