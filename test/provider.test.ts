@@ -1,6 +1,6 @@
 import { delimiter } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { build, plan } from '#loop';
+import { build, control, plan } from '#loop';
 import { cliEnvironment } from './support/agent-clis.js';
 import { honestWork, story } from './support/fixture.js';
 import { answering, plainProject } from './support/in-process.js';
@@ -89,6 +89,26 @@ describe('a usage limit', () => {
       '15 min',
     ]);
     expect(prompts[1]).toBe(prompts[0]);
+  });
+
+  test.each([
+    [{ stop: true }, false, 'Stopped: You asked it to stop.'],
+    [{ skip: 'A' }, true, 'A is skipped. Its work so far is kept'],
+  ])('is not waited out after ralph-control has said %j', async (order, isOk, said) => {
+    const ws = project('A', { agent: 'codex' });
+    await scriptCli(ws, 'codex', [limited]);
+    let ordered;
+    const steered = (session) => {
+      const emit = (event) => {
+        session.emit(event);
+        if (event.type === 'waiting') ordered ??= control(session, order);
+      };
+      return build({ ...session, emit }, {});
+    };
+    const { ok, output, calls } = await night(ws, { target: steered, skip: () => 0 });
+    await ordered;
+    expect([ok, calls]).toEqual([isOk, ['A1 codex unavailable']]);
+    expect(output).toContain(said);
   });
 
   test.each(['waitSeconds', 'runSeconds'])('that outlasts limits.%s stops the run at once', async (limit) => {

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { breakCart, exits, honestWork, isRunning, leanShop, pause, story } from './support/fixture.js';
+import { breakCart, commandGate, exits, honestWork, isRunning, leanShop, pause, story } from './support/fixture.js';
+import { addForge } from './support/forge.js';
 import { answering } from './support/in-process.js';
 import { scriptedReviewer } from './support/reviewer.js';
 import { runExecutor } from './support/without-nx.js';
@@ -127,6 +128,81 @@ test('an answer gives a blocked task a new start, during a run or before the nex
   await exits(0, ws.build());
   for (const id of 'AB') expect(ws.calls(id)[1].prompt).toMatch(new RegExp(`Which zone\\?[^]*Zone of ${id}`));
   expect([ws.landed(), ws.exists('apps/app/known-issues.md')]).toEqual([['C', 'A', 'B'], false]);
+});
+
+test('a build succeeds when its setbacks are answered or skipped before its end, and names the notes that nobody got', async () => {
+  const asks = answering({ status: 'blocked', question: 'Which zone?' });
+  const ws = leanShop({
+    tasks: stories('ABC'),
+    config: { attempts: 1 },
+    scripts: { A: [asks, `${pause('again')}; ${honestWork}`], B: breakCart, C: held },
+  });
+  const run = ws.build();
+  await ws.waitFor('agent', run);
+  await control(ws, '--skip=B', '--say=UTC', '--task=A');
+  await control(ws, '--say=Too late', '--task=C');
+  ws.signal('agent-go');
+  await ws.waitFor('again', run);
+  await control(ws, '--say=Be brief');
+  ws.signal('again-go');
+  expect(await exits(0, run)).toMatch(
+    /This run: 2 landed[^]*C was done before an agent got your note: Too late\n.*waits for the next prompt: Be brief/,
+  );
+});
+
+test('--stop starts no repair, and the next run does', async () => {
+  const smoke = { name: 'smoke', command: 'test -e apps/app/src/repair.js', when: 'end' };
+  const ws = leanShop({ config: { verify: [...commandGate.verify, smoke] }, scripts: { A: held } });
+  const run = ws.build();
+  await ws.waitFor('agent', run);
+  await control(ws, '--stop');
+  ws.signal('agent-go');
+  expect(await exits(1, run)).toContain('Stopped: app:smoke fails. You asked it to stop.');
+  expect(ws.calls()).toHaveLength(1);
+  await exits(0, ws.build());
+  expect(ws.calls().map(({ task }) => task)).toEqual(['A', 'repair']);
+});
+
+test('workers side by side are skipped, paused and stopped each on its own', async () => {
+  const ws = leanShop({
+    tasks: stories('ABCD'),
+    config: { parallel: 2 },
+    scripts: { A: `${pause('A')}; ${honestWork}`, B: `${pause('B')}; ${honestWork}` },
+  });
+  const run = ws.build();
+  for (const id of 'AB') await ws.waitFor(id, run);
+  await control(ws, '--pause');
+  await control(ws, '--skip=A');
+  ws.signal('B-go');
+  await statusOnce(ws, 'A build is paused');
+  await control(ws, '--stop');
+  await exits(1, run);
+  expect([ws.states(), ws.calls().length]).toEqual([{ A: 'skipped', B: 'done', C: 'open', D: 'open' }, 2]);
+});
+
+test('the pull request and the report say that a skipped task is not done', async (context) => {
+  const ws = leanShop({ tasks: stories('AB') });
+  const forge = await addForge(context, ws, 'github');
+  await control(ws, '--skip=B');
+  await exits(0, ws.build('--pr'));
+  expect(forge.pulls).toMatchObject([{ draft: true, body: expect.stringContaining('**skipped** `B Add B`') }]);
+  expect(ws.read('.nx-ralph/app/report.html')).toContain('1 task was skipped with ralph-control');
+});
+
+test('two workspaces of one repository neither restore nor remove the attempts of the other', async () => {
+  const ws = leanShop({ name: 'repo/one', commit: false, config: { attempts: 1 }, scripts: { A: breakCart } });
+  ws.sh('cd ..; cp -a one two; git init -q; git add -A; git commit -qm start');
+  await exits(1, ws.build());
+  const [one, saved] = [ws.root, ws.savedRefs()];
+  ws.root = one.replace(/one$/, 'two');
+  expect(await refused(ws, '--restore=A')).toContain('app has no saved attempt');
+  await control(ws, '--clean');
+  expect([saved.length, ws.savedRefs()]).toEqual([1, saved]);
+  ws.root = one;
+  await control(ws, '--restore=A');
+  expect(ws.git('status', '--short')).toBe('M  apps/app/src/cart.js');
+  await control(ws, '--clean');
+  expect(ws.savedRefs()).toEqual([]);
 });
 
 test("--restore brings a rejected attempt back without its claim to be done, and touches none of the user's files", async () => {

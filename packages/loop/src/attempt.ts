@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Agent } from '#config';
-import { refName, type SavedWork, scratchFile } from '#git';
+import { type SavedWork, scratchFile } from '#git';
 import { callAgent, type CallOutcome } from './calls/call.js';
 import { chooseAgent, noteEnding } from './calls/provider.js';
 import { label, type Listed } from './calls/roster.js';
@@ -20,6 +20,7 @@ import { reject } from './reject.js';
 import { readResult, resultPath } from './result.js';
 import { type Job, logPath, type Run } from './run.js';
 import { takeNotes, untilSkipped } from './steering/obey.js';
+import { savedRefName } from './steering/saved.js';
 import { timed } from './steps.js';
 import type { Outcome } from './task.js';
 import { oneLine } from './text.js';
@@ -70,7 +71,7 @@ async function code(
   const logs = logPath(run, `${job.id}-${number}`);
 
   const releaseRoom = reserveRoom(scratchFile(repository));
-  const ref = refName(project.name, job.id, `${run.stamp}-${tally.iterations + 1}`);
+  const ref = savedRefName(repository, project.name, job.id, `${run.stamp}-${tally.iterations + 1}`);
   const worktree = { root: site.worktree.root, branch: run.branch, base: tip, ref };
   const escalated = before.escalated ?? (chosen.setting === 'escalate' || undefined);
   advance(run, job, 'attempt', { stage: 'working', spent: number, worktree, escalated });

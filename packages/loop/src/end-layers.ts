@@ -9,6 +9,7 @@ import { refreshDelta } from './models/refresh.js';
 import { freshProgress, progressOf, restart } from './progress.js';
 import { repairJob } from './prompt/repair.js';
 import type { Run } from './run.js';
+import { stoppedByUser, wishOf } from './steering/obey.js';
 import { workOn } from './task.js';
 
 /** Runs the `end` layers on a finished backlog, has a failure repaired, and refreshes the delta. Returns why the run fails, if it does. */
@@ -31,9 +32,10 @@ export async function runEndLayers(run: Run): Promise<string | undefined> {
         rejections: [gateRejection(failures.map(({ result }) => result))],
       });
     }
+    const names = failures.map(({ result }) => gateName(result)).join(', ');
+    if (wishOf(run) === 'stop') return `${names} fails. ${stoppedByUser}`;
     emit({ type: 'task-started', task: job, states: [] });
     const outcome = await workOn(run, job);
-    const names = failures.map(({ result }) => gateName(result)).join(', ');
     if (outcome.kind === 'stopped') return `${names} fails. ${outcome.why}`;
     if (outcome.kind !== 'landed')
       return `Every task is done, but ${names} fails, and no repair landed. Fix it, or try again with --retryFailed.`;

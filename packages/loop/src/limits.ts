@@ -24,9 +24,11 @@ export interface Meter {
 }
 
 /** As much of a run as its limits need. */
-export interface Metered extends Pick<Run, 'options' | 'project' | 'config' | 'company'> {
+export interface Metered
+  extends
+    Pick<Run, 'options' | 'project' | 'config' | 'company'>,
+    Partial<Pick<Run, 'turn' | 'orders' | 'orderedSince'>> {
   tally: Meter;
-  turn?: Run['turn'];
 }
 
 export function startMeter(agents = 1): Meter {

@@ -27,6 +27,7 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
   const board: Board = {
     inFlight: new Map(),
     checkedStories: new Set(),
+    setbacks: new Set(),
     taken: 0,
     failuresInARow: 0,
     fellShort: false,
@@ -41,13 +42,15 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
       changes.emit('change');
     }
   });
-  const { stopped, fellShort } = board;
-  if (stopped !== undefined) return { stopped, fellShort };
+  const { stopped, fellShort, setbacks } = board;
+  if (stopped !== undefined) return { stopped, fellShort: fellShort || setbacks.size > 0 };
   const states = await currentStates(run, await tipOf(run));
-  const failure = states.every(({ state }) => state === 'done' || state === 'skipped')
-    ? await runEndLayers(run)
-    : undefined;
-  return { stopped: failure, fellShort: fellShort || failure !== undefined };
+  const left = states.filter(({ state }) => state !== 'done' && state !== 'skipped');
+  const failure = left.length === 0 ? await runEndLayers(run) : undefined;
+  return {
+    stopped: failure,
+    fellShort: fellShort || failure !== undefined || left.some(({ task }) => setbacks.has(task.id)),
+  };
 }
 
 async function takeNext(run: Run, board: Board, lane: { name?: string }, changes: EventEmitter): Promise<void> {
@@ -121,6 +124,8 @@ async function takeTask(
   else if (outcome.kind === 'skipped')
     emit({ type: 'notice', text: `  ${task.id} is skipped. Its work so far is kept` });
   else board.taken++;
+  if (outcome.kind === 'failed' || outcome.kind === 'blocked') board.setbacks.add(task.id);
+  if (outcome.kind === 'landed') board.setbacks.delete(task.id);
   if (outcome.kind === 'landed') board.failuresInARow = 0;
   if (outcome.kind === 'landed' && task.story) board.checkedStories.delete(task.story.id);
   if (outcome.kind === 'failed') board.failuresInARow++;
@@ -130,7 +135,7 @@ async function takeTask(
       fellShort: true,
     };
   }
-  return { fellShort: outcome.kind === 'failed' || outcome.kind === 'blocked' };
+  return { fellShort: false };
 }
 
 function note(board: Board, { stopped, fellShort }: LoopEnd): void {

@@ -12,6 +12,8 @@ export interface Board extends LoopEnd {
   /** The ids of the tasks and stories that someone works on, and whether each must have the project to itself. */
   inFlight: Map<string, { isAlone: boolean }>;
   checkedStories: Set<string>;
+  /** The tasks that failed or were blocked in this run, and have not landed since. */
+  setbacks: Set<string>;
   taken: number;
   failuresInARow: number;
   /** Whether nothing more is begun. What is in flight still comes to its end. */

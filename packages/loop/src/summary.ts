@@ -7,6 +7,7 @@ import type { LoopEnd } from './loop.js';
 import { advance, currentStates, progressOf } from './progress.js';
 import type { BuildOptions, Run } from './run.js';
 import type { Plan } from './start/plan.js';
+import { unreadNotes } from './steering/obey.js';
 import { currentStories } from './stories/state.js';
 import { noUsage } from './usage.js';
 
@@ -37,7 +38,7 @@ export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise
     landed,
     iterations,
     usage,
-    warnings: [...tally.warnings],
+    warnings: [...tally.warnings, ...unreadNotes(run)],
     flaky: [...tally.flaky],
     redThroughout: baseline.red().map(gateName),
   };

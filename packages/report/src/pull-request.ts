@@ -60,7 +60,8 @@ function listsOf(project: Covered, earlier: string, owesEnd: boolean): (most: nu
   });
   const contested = landed.filter((entry) => entry.includes('\n  - **Contested'));
   const left = project.left.map(({ id, title, state, reason }) => {
-    const detail = state === 'open' ? undefined : (tasks.get(id)?.attempts.at(-1)?.detail ?? reason);
+    const detail =
+      state === 'open' || state === 'skipped' ? undefined : (tasks.get(id)?.attempts.at(-1)?.detail ?? reason);
     return [`- **${state}** ${span(`${id} ${title}`)}`, ...(detail ? [block(detail, 800)] : [])].join('\n');
   });
   const isOpen = (entry: string): boolean => entry.startsWith('- **open');

@@ -2,6 +2,7 @@ import type { AgentEnding } from '#agents';
 import { RalphError } from '#config';
 import { deadline, type Metered } from '../limits.js';
 import type { Session } from '../run.js';
+import { stoppedByUser, wishOf } from '../steering/obey.js';
 import { listed } from '../text.js';
 import type { Call } from './call.js';
 import { agentKey, explainUnusable, label, lineUp, type Listed } from './roster.js';
@@ -60,9 +61,11 @@ export async function chooseAgent(
       why: `No provider is available:\n${listed(reasons)}\nWaiting${when} would pass ${limit}. No attempt was spent.`,
     };
   }
-  const wait = (): Promise<void> => waitUntil(run, next.until, { agent: label(next.who), taskId, attempt });
+  const isCalledOff = (): boolean => wishOf(run) === 'stop' || (role === 'coder' && !!run.orders?.isSkipped(taskId));
+  const wait = (): Promise<void> =>
+    waitUntil(run, next.until, { agent: label(next.who), taskId, attempt }, isCalledOff);
   await (run.turn ? run.turn.away(wait) : wait());
-  return { kind: 'waited' };
+  return wishOf(run) === 'stop' ? { kind: 'stopped', why: stoppedByUser } : { kind: 'waited' };
 }
 
 /** Remembers how a provider answered. Throws when the run cannot do without an agent that cannot be used. */

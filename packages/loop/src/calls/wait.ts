@@ -12,10 +12,11 @@ export async function waitUntil(
   { tally, signal, emit }: Session & Metered,
   until: number,
   { agent, taskId, attempt }: { agent: string; taskId: string; attempt: number },
+  isCalledOff: () => boolean,
 ): Promise<void> {
   const start = Date.now();
   try {
-    for (let mark = Infinity, leftMs = until - start; leftMs > 0; leftMs = until - Date.now()) {
+    for (let mark = Infinity, leftMs = until - start; leftMs > 0 && !isCalledOff(); leftMs = until - Date.now()) {
       if (leftMs <= mark) {
         emit({ type: 'waiting', agent, until, leftMs });
         mark = markBelow(leftMs - 2000);

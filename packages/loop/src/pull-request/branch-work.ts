@@ -6,6 +6,7 @@ import { statesOf } from '../progress.js';
 import { locateProject, type Project } from '../project.js';
 import { stateOf } from '../queue/claims.js';
 import type { Session } from '../run.js';
+import { Orders } from '../steering/orders.js';
 import { storyStates } from '../stories/state.js';
 
 /** What a branch holds, whichever run or machine did it. Secrets are masked. */
@@ -19,7 +20,7 @@ export interface BranchWork {
 
 export interface ProjectWork extends Pick<Project, 'name' | 'reports' | 'knownIssues'> {
   landed: { id: string; title: string; commit: string }[];
-  /** The tasks that are neither done nor skipped, and the stories that have not passed their QA. */
+  /** The tasks that the backlog still asks for, and the stories that have not passed their QA. */
   left: { id: string; title: string; state: string; reason?: string }[];
   /** Whether this machine knows that the end layers have yet to pass. */
   owesEnd: boolean;
@@ -80,8 +81,9 @@ async function readBacklogAt(
     const inputs = await Inputs.open(repository, project);
     const backlog = await inputs.backlog(tip);
     const issues = (await inputs.texts(tip, [project.knownIssues])).get(project.knownIssues);
-    const tasks = statesOf(backlog, project.name, { journal, knownIssues: issues })
-      .filter(({ state }) => state !== 'done' && state !== 'skipped')
+    const skipped = new Orders(repository, project.name).skipped();
+    const tasks = statesOf(backlog, project.name, { journal, knownIssues: issues, skipped })
+      .filter(({ task }) => task.status === 'open')
       .map(({ task: { id, title }, state, reason }) => ({ id, title, state, reason }));
     const stories = storyStates({ project, journal }, backlog, issues).map(({ story: { id, title }, state }) => ({
       id,

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TaskState } from '#backlog';
-import { deadline } from '../limits.js';
+import { deadline, type Metered } from '../limits.js';
 import { advance, progressOf, reopen, restart } from '../progress.js';
 import type { Job, Run } from '../run.js';
 import { oneLine } from '../text.js';
@@ -10,8 +10,8 @@ const lookEveryMs = 200;
 
 export const stoppedByUser = 'You asked it to stop.';
 
-export function wishOf({ orders, orderedSince }: Run): Wish | undefined {
-  return orders.wish(orderedSince);
+export function wishOf({ orders, orderedSince }: Metered): Wish | undefined {
+  return orders?.wish(orderedSince ?? Infinity);
 }
 
 /** Tells of each new wish as soon as it is made, though it is obeyed only between steps. */
@@ -67,8 +67,11 @@ export function reopenAnswered(run: Run, states: TaskState[]): boolean {
     const notes = all.filter((note) => note.task === task.id);
     if (state === 'done') {
       run.orders.removeNotes(notes);
-      for (const { text } of notes)
-        run.emit({ type: 'warning', text: `${task.id} was done before an agent got your note: ${oneLine(text)}` });
+      for (const note of notes) {
+        const text = `${task.id} was done before an agent got your note: ${oneLine(note.text)}`;
+        run.tally.warnings.add(text);
+        run.emit({ type: 'warning', text });
+      }
     }
     if ((state !== 'failed' && state !== 'blocked') || isHeldUp) return hasReopened;
     const progress = reopen(progressOf(run, task));
@@ -76,6 +79,14 @@ export function reopenAnswered(run: Run, states: TaskState[]): boolean {
     delivered(run, task, notes);
     return true;
   }, false);
+}
+
+/** For a run's summary. Such a note would otherwise turn up unannounced, in a later run's first prompt. */
+export function unreadNotes({ orders }: Run): string[] {
+  return orders.notes().map(({ text, task }) => {
+    const reader = task === undefined ? 'the next prompt' : oneLine(task);
+    return `No agent has got your note yet, and it waits for ${reader}: ${oneLine(text)}`;
+  });
 }
 
 /** A crash between the journal and the removal of a note must not double it. */

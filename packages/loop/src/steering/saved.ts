@@ -10,9 +10,14 @@ export interface SavedRef extends Ref {
   runAt: number;
 }
 
+/** All workspaces of a repository share its refs, and two of them may each have a project of this name. */
+export function savedRefName({ prefix }: Repository, project: string, ...parts: string[]): string {
+  return refName(prefix + project, ...parts);
+}
+
 /** What a project's attempts have left under `refs/ralph/`, oldest first. */
 export async function savedRefs(repository: Repository, project: string): Promise<SavedRef[]> {
-  const folder = refName(project);
+  const folder = savedRefName(repository, project);
   const refs = (await listRefs(repository, folder)).flatMap((ref) => {
     const [task = '', name = ''] = posix.relative(folder, ref.name).split('/');
     const runAt = timeOfStamp(name);

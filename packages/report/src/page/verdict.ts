@@ -86,6 +86,13 @@ function ofTasks({ branch }: Facts, tasks: PageTask[]): Point[] {
     }),
     ...group('warn', waiting, 'waits for another', 'wait for others'),
     ...group(
+      'warn',
+      // What the backlog itself leaves out has no reason.
+      tasks.filter(({ state, reason }) => state === 'skipped' && reason),
+      'was skipped with ralph-control, and is still open in the backlog',
+      'were skipped with ralph-control, and are still open in the backlog',
+    ),
+    ...group(
       'plain',
       tasks.filter(({ state }) => state === 'open'),
       'is still open',
