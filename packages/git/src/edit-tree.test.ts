@@ -10,7 +10,7 @@ import { Repository } from './repository.js';
 
 // Git sorts a folder as if its name ended in a slash, so `a.b` comes before the folder `a` and after the file.
 const paths = ['a', 'a.b', 'a0', 'a/b', 'a/b/c', 'a/é "x"', 'd/e\n\tf', 'd/支'];
-const modes = ['100644', '100755', '120000', '160000'];
+const modes = ['100644', '100755', '120000'];
 
 function newRepository(format = 'sha1') {
   const root = mkdtempSync(join(tmpdir(), 'edit-tree-'));
@@ -30,7 +30,8 @@ function newRepository(format = 'sha1') {
 
 test.each(['sha1', 'sha256'])('with %s, edits and their undoing give the trees that git makes', async (format) => {
   const { oid, byGit, repository } = newRepository(format);
-  const entry = fc.constantFrom(undefined, undefined, ...modes.map((mode) => ({ mode, oid })));
+  const submodule = { mode: '160000', oid: '1'.repeat(oid.length) };
+  const entry = fc.constantFrom(undefined, undefined, submodule, ...modes.map((mode) => ({ mode, oid })));
   const edit = fc.record({ path: fc.constantFrom(...paths), content: entry });
   let tree = byGit([]);
   for (const edits of fc.sample(fc.array(edit, { minLength: 1, maxLength: 4 }), { seed: 8, numRuns: 40 })) {

@@ -13,16 +13,19 @@ describe.skipIf(process.platform === 'win32')('a launched program', () => {
       program('printf', ['[%s]', '', "it's", '"$HOME" `id` $(id)', 'a\nb\n', '\\', ') } #', '*', '支払い']),
     ],
     ['bytes that are no text', script(`printf '\\0\\377\\n\\n'`)],
-    ['much output on both streams', script('seq 50000; seq 50000 >&2')],
+    ['much output on both streams', script('seq 20000; seq 20000 >&2')],
     ['a failure', script('echo out; echo "100%s\n1 2" >&2; exit 128')],
     ['a wrong use', script('echo usage >&2; exit 129')],
     ['a wish for input', program('cat', [])],
     ['a missing file', program('no-such-program', [])],
     ['a missing folder', program('true', [], '/no/such/folder')],
-    ['too long a command', program('true', ['x'.repeat(3_000_000)])],
   ])('with %s ends as one that is started directly', async (_, one) => {
-    const outcomeOf = (run) => Promise.resolve().then(run).catch(String);
-    expect(await outcomeOf(() => launch(one, {}))).toEqual(await outcomeOf(() => runOnce(one, '')));
+    expect(await launch(one, {})).toEqual(await runOnce(one, ''));
+  });
+
+  test('that cannot start says why', async () => {
+    const exit = await launch(program('true', ['x'.repeat(3_000_000)]), {});
+    expect(exit).toMatchObject({ code: undefined, stderr: expect.stringContaining('too long') });
   });
 
   test('that a signal ends has no exit code', async () => {

@@ -37,7 +37,7 @@ function exitOf(output: Buffer): Exit {
   // A shell reports a signal as 128 and its number. Git itself uses 128, 255, and 129 for a wrong use.
   const isUsage = code === 129 && said !== '';
   const signal = isUsage ? undefined : Object.entries(constants.signals).find(([, id]) => id === code - 128)?.[0];
-  const cause = code === 126 || code === 127 ? notFound : signal;
+  const cause = code === 127 ? notFound : code === 126 ? said.trim() || notFound : signal;
   return { code: cause ? undefined : code, stdout: output.subarray(0, end), stderr: cause ?? said.trim() };
 }
 
