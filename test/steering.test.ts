@@ -45,7 +45,7 @@ test('a paused build starts no coder, shows in ralph-status, and goes on with th
   const [done, , last] = ws.json('apps/app/prd.json').userStories;
   ws.write({ 'apps/app/prd.json': { userStories: [done, story('N'), last] } });
   ws.commit('docs: change the plan');
-  const note = 'Use "UTC"; $(touch x) `y` {{task}}\nand 1.10';
+  const note = '"UTC" it is; $(touch x) `y` {{task}} {projectName}\nand "1.10"';
   await exits(0, ws.nx(['run', 'app:ralph-control', `--say=${note}`, '--resume']));
   expect(await exits(0, run)).toMatch(/Paused\. To go on: nx run app:ralph-control --resume[^]*Your note goes to N/);
   const told = (calls) => calls.map(({ task, prompt }) => `${task} ${prompt.includes(note)}`);
@@ -103,6 +103,7 @@ test('--skip ends the coder, keeps its work, and blocks what needs the task unti
     false,
   ]);
 
+  expect(ws.read('.nx-ralph/app/report.html')).toContain('2 tasks were skipped with ralph-control');
   await control(ws, '--unskip=A');
   await exits(0, ws.build());
   expect([ws.landed(), ws.calls('A').map(({ attempt }) => attempt), ws.exists('half.txt')]).toEqual([
@@ -180,13 +181,12 @@ test('workers side by side are skipped, paused and stopped each on its own', asy
   expect([ws.states(), ws.calls().length]).toEqual([{ A: 'skipped', B: 'done', C: 'open', D: 'open' }, 2]);
 });
 
-test('the pull request and the report say that a skipped task is not done', async (context) => {
+test('a pull request names a skipped task, and stays a draft', async (context) => {
   const ws = leanShop({ tasks: stories('AB') });
   const forge = await addForge(context, ws, 'github');
   await control(ws, '--skip=B');
   await exits(0, ws.build('--pr'));
   expect(forge.pulls).toMatchObject([{ draft: true, body: expect.stringContaining('**skipped** `B Add B`') }]);
-  expect(ws.read('.nx-ralph/app/report.html')).toContain('1 task was skipped with ralph-control');
 });
 
 test('two workspaces of one repository neither restore nor remove the attempts of the other', async () => {

@@ -60,6 +60,11 @@ function endLines({ project, ok, branch, stopped, tasks, landed, costUsd, durati
     ...(stopped ? [`Stopped: ${stopped}`] : []),
     ...list('Failed', inState('failed')),
     ...list('Blocked', inState('blocked')),
+    // What the backlog itself leaves out has no reason.
+    ...list(
+      'Skipped',
+      tasks.filter(({ state, reason }) => state === 'skipped' && reason),
+    ),
     ...list('Landed', landed),
   ];
 }

@@ -88,3 +88,14 @@ test("the end of a long run fits Slack's limit, and counts what it leaves out", 
 test.each(['hush.example/x', 'ftp://hush.example', 'https://me:hush@a.example'])('%s is refused unseen', (url) => {
   expect(urlProblem(webhook, url)).toMatch(/^NEWS is no http or https URL(?!.*hush)/);
 });
+
+test("a run's end names the tasks that ralph-control skipped, and not those that the backlog leaves out", () => {
+  const tasks = [
+    { id: 'A', title: 'Pay', state: 'skipped', reason: 'You skipped it.' },
+    { id: 'B', title: 'Ship', state: 'skipped' },
+  ];
+  const event = { project: 'app', ok: true, tasks, landed: [], costUsd: null, durationMs: 0 };
+  expect(slackMessage({ name: 'onRunEnd', event }).message.text).toMatch(
+    /minute\nSkipped: A Pay \(You skipped it\.\)$/,
+  );
+});

@@ -1,6 +1,6 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { control, type ControlOptions } from '#loop';
-import { asTyped } from '../as-typed.js';
+import { asTyped, proseAsTyped } from '../as-typed.js';
 import { cached } from '../cached.js';
 import { inSession } from '../session.js';
 
@@ -16,7 +16,7 @@ export default function controlExecutor(
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
   const typed = Object.fromEntries(texts.map((name) => [name, asTyped(`--${name}`, given[name], args)]));
-  const options = { ...given, ...typed } as ControlOptions;
+  const options = { ...given, ...typed, say: proseAsTyped('--say', given.say, args) } as ControlOptions;
   // A build that is running has its config already, and must be stoppable while the user is editing it.
   const needsConfig = options.clean === true || texts.some((name) => options[name] !== undefined);
   const onBadConfig = needsConfig ? undefined : (): void => {};
