@@ -2,6 +2,8 @@ const banners = [
   /^ *NX +Running targets? .*:\n(\s*^- .*\n)+/m,
   /^ *NX +Remote Cache Disabled\s+Nx will continue running.*\n?/m,
   /^ *NX +No existing Nx Cloud client.*\s+Nx Cloud was not used.*\s+You might be offline.*\n?/m,
+  // Nx sets FORCE_COLOR for its tasks, whatever the user has set.
+  /^\(node:\d+\) Warning: The 'NO_COLOR' env is ignored.*\n(\(Use `node --trace-warnings.*\n)?/gm,
   /^ {2}(Run duration|Critical path|Recoverable time): .*\n?/gm,
 ];
 
