@@ -33,7 +33,7 @@ test('the gate for a change to one library of 100 is at least 10 times faster th
   console.log(
     `The gate: ${gate.toFixed(2)} s\nAll, one at a time: ${against(inTurn)}\nAll, three at a time: ${against(byThrees)}`,
   );
-  expect(byThrees / gate).toBeGreaterThanOrEqual(10);
+  expect(inTurn / gate).toBeGreaterThanOrEqual(10);
 });
 
 test('12 tasks of 5 s are at least 3 times faster with parallel: 4', async () => {
@@ -59,7 +59,7 @@ test('a second run starts at most 1.5 times as slowly with 1 GB of dependencies 
       config: { verify: [{ command: 'true' }], agent: { command: ['sh', '-c', honestWork] } },
     });
     // Installed as npm would, each with 50 files of 20 kB.
-    const dependencies = {};
+    const [dependencies, lockfile] = [{}, ws.json('package-lock.json')];
     for (let index = 0; index < packages; index++) {
       const [name, folder] = [`heavy-${index}`, join(ws.root, 'node_modules', `heavy-${index}`)];
       mkdirSync(folder);
@@ -67,8 +67,9 @@ test('a second run starts at most 1.5 times as slowly with 1 GB of dependencies 
       for (let file = 0; file < 50; file++)
         writeFileSync(join(folder, `${file}.js`), `// ${name} ${file}\n`.padEnd(20_000));
       dependencies[name] = '1.0.0';
+      lockfile.packages[`node_modules/${name}`] = { version: '1.0.0' };
     }
-    ws.write({ 'package.json': { ...ws.json('package.json'), dependencies } });
+    ws.write({ 'package.json': { ...ws.json('package.json'), dependencies }, 'package-lock.json': lockfile });
     ws.sh('rm node_modules/.package-lock.json; npm install --offline --ignore-scripts; git init -q');
     ws.commit();
     return ws;

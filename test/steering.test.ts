@@ -115,6 +115,14 @@ test('--skip ends the coder, keeps its work, and blocks what needs the task unti
   expect(ws.states().D).toBe('done');
 });
 
+test('a skip does not hold for another task of the same id', async () => {
+  const ws = leanShop();
+  await control(ws, '--skip=A');
+  ws.write({ 'apps/app/prd.json': { userStories: [story('A', { title: 'Something else' })] } });
+  await exits(0, ws.build());
+  expect(ws.landed()).toEqual(['A']);
+});
+
 test('an answer gives a blocked task a new start, during a run or before the next', async () => {
   const asks = answering({ status: 'blocked', question: 'Which zone?' });
   const ws = leanShop({ tasks: stories('ABC'), scripts: { A: [asks, honestWork], B: [asks, honestWork], C: held } });

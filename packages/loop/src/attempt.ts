@@ -30,7 +30,7 @@ import { checkTip } from './gates/baseline.js';
 export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome | undefined> {
   const { tally, baseline } = run;
   const call = { role: 'coder', taskId: job.id, attempt: progressOf(run, job).spent + 1 } as const;
-  const choice = await chooseAgent(run, { ...call, agent: coderFor(run, progressOf(run, job)) });
+  const choice = await chooseAgent(run, { ...call, agent: coderFor(run, progressOf(run, job)) }, job);
   if (choice.kind !== 'ready') return choice.kind === 'stopped' ? choice : undefined;
   await timed(run, job, 'setup', () => checkTip(run, tip));
   checkDiskSpace([run.agentSite.worktree.root, run.repository.commonDirectory]);

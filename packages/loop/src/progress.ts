@@ -122,8 +122,8 @@ interface Knowledge {
   knownIssues?: string;
   /** The tasks of other projects that are needed and not done. */
   elsewhere?: Set<string>;
-  /** The tasks that the user has skipped with ralph-control. */
-  skipped?: Set<string>;
+  /** The titles, by id, of the tasks that the user has skipped with ralph-control. */
+  skipped?: Map<string, string>;
   isReopened?: (task: Job) => boolean;
 }
 
@@ -137,7 +137,8 @@ export function statesOf(
   return taskStates(
     backlog.tasks,
     (task) => {
-      if (skipped?.has(task.id)) return { state: 'skipped', reason: 'You skipped it with ralph-control.' };
+      if (skipped?.get(task.id) === task.title)
+        return { state: 'skipped', reason: 'You skipped it with ralph-control.' };
       if (isReopened?.(task)) return undefined;
       const progress = journal?.progress(project, task.id);
       if (progress && progress.fingerprint === fingerprint(task)) {

@@ -29,7 +29,7 @@ export async function workOn(run: Run, job: Job): Promise<Outcome> {
     run.signal.throwIfAborted();
     const tip = await tipOf(run);
     if (!(await isCurrent(run, job, tip))) return { kind: 'superseded' };
-    if (run.orders.isSkipped(job.id)) return { kind: 'skipped' };
+    if (run.orders.isSkipped(job)) return { kind: 'skipped' };
     const progress = progressOf(run, job);
     const { stage, work, candidate } = progress;
     let outcome: Outcome | undefined;

@@ -1,7 +1,7 @@
 import type { AgentEnding } from '#agents';
 import { RalphError } from '#config';
 import { deadline, type Metered } from '../limits.js';
-import type { Session } from '../run.js';
+import type { Job, Session } from '../run.js';
 import { stoppedByUser, wishOf } from '../steering/obey.js';
 import { listed } from '../text.js';
 import type { Call } from './call.js';
@@ -35,6 +35,7 @@ const outagesBeforeFallback = 3;
 export async function chooseAgent(
   run: Session & Metered,
   { agent, role, taskId, attempt }: Pick<Call, 'agent' | 'role' | 'taskId' | 'attempt'>,
+  job?: Job,
 ): Promise<Choice> {
   const { tally, project } = run;
   const now = Date.now();
@@ -61,7 +62,7 @@ export async function chooseAgent(
       why: `No provider is available:\n${listed(reasons)}\nWaiting${when} would pass ${limit}. No attempt was spent.`,
     };
   }
-  const isCalledOff = (): boolean => wishOf(run) === 'stop' || (role === 'coder' && !!run.orders?.isSkipped(taskId));
+  const isCalledOff = (): boolean => wishOf(run) === 'stop' || (job !== undefined && !!run.orders?.isSkipped(job));
   const wait = (): Promise<void> =>
     waitUntil(run, next.until, { agent: label(next.who), taskId, attempt }, isCalledOff);
   await (run.turn ? run.turn.away(wait) : wait());

@@ -39,7 +39,7 @@ export async function openRun(session: Session, plan: Plan, seat: Seat): Promise
   await commitFromCheckout(run, uncommitted.setup, setupMessage(project), 'the set-up');
   await commitFromCheckout(run, uncommitted.inputs, inputsMessage(project), "the loop's own inputs");
   await forgetWhatIsStale(run, plan);
-  if (options.task !== undefined) run.orders.setSkipped(options.task, false);
+  if (options.task !== undefined) run.orders.unskip(options.task);
   for (const task of plan.reopened) restart(run, task, 'reopened', reopen(progressOf(run, task)));
   return run;
 }

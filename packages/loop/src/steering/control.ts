@@ -90,7 +90,7 @@ async function skip(desk: Desk, id: string): Promise<string> {
   const { states } = await readStatus(desk);
   const { task } = find(desk, states, '--skip', id);
   if (task.status !== 'open') return `${id} is ${task.status} already.`;
-  desk.orders.setSkipped(id, true);
+  desk.orders.skip(task);
   const isInFlight = readLiveRun(desk.workspace.root, desk.project.name)?.tasks.some((other) => other.id === id);
   const dependents = states.filter((other) => other.task.status === 'open' && other.task.dependsOn.includes(id));
   return [
@@ -101,8 +101,8 @@ async function skip(desk: Desk, id: string): Promise<string> {
 }
 
 async function unskip(desk: Desk, id: string): Promise<string> {
-  if (desk.orders.isSkipped(id)) {
-    desk.orders.setSkipped(id, false);
+  if (desk.orders.skipped().has(id)) {
+    desk.orders.unskip(id);
     return `${id} is no longer skipped.`;
   }
   const { task } = find(desk, (await readStatus(desk)).states, '--unskip', id);

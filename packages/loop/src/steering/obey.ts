@@ -43,7 +43,7 @@ export async function holdWhilePaused(run: Run): Promise<boolean> {
 /** Runs `work` with a signal that aborts when the user skips the job. */
 export async function untilSkipped<T>({ orders }: Run, job: Job, work: (skip: AbortSignal) => Promise<T>): Promise<T> {
   const skip = new AbortController();
-  const watch = setInterval(() => orders.isSkipped(job.id) && skip.abort(), lookEveryMs);
+  const watch = setInterval(() => orders.isSkipped(job) && skip.abort(), lookEveryMs);
   try {
     return await work(skip.signal);
   } finally {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Task } from '#backlog';
 import type { Repository } from '#git';
 import { writeWhole } from '../files.js';
 import { stateOf } from '../queue/claims.js';
@@ -40,17 +41,21 @@ export class Orders {
     this.#write('wish', { wish });
   }
 
-  skipped(): Set<string> {
-    return new Set(this.#all('skip-').flatMap(({ task }) => task ?? []));
+  /** The title of each skipped task, by its id. The next backlog may well use the same ids for other tasks. */
+  skipped(): Map<string, string> {
+    return new Map(this.#all('skip-').map(({ task = '', text = '' }) => [task, text]));
   }
 
-  isSkipped(task: string): boolean {
-    return existsSync(join(this.#folder, skipFile(task)));
+  isSkipped({ id, title }: Pick<Task, 'id' | 'title'>): boolean {
+    return this.#read(skipFile(id))?.text === title;
   }
 
-  setSkipped(task: string, isSkipped: boolean): void {
-    if (isSkipped) this.#write(skipFile(task), { task });
-    else this.#remove(skipFile(task));
+  skip({ id, title }: Task): void {
+    this.#write(skipFile(id), { task: id, text: title });
+  }
+
+  unskip(id: string): void {
+    this.#remove(skipFile(id));
   }
 
   /** Oldest first. */
