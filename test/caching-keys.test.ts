@@ -216,7 +216,9 @@ test('a build has a lasting key only while nothing is owed', async () => {
 });
 
 test("a story's QA that only the journal knows of keeps the build a miss", async () => {
-  const ws = workspace({ files: { 'apps/app/prd.json': { userStories: [done('A', { story: 'S1' }), done('B', { story: 'S1' })] } } });
+  const ws = workspace({
+    files: { 'apps/app/prd.json': { userStories: [done('A', { story: 'S1' }), done('B', { story: 'S1' })] } },
+  });
   expect(await ws.key('build')).toBeDefined();
   const entry = { version: 1, story: { project: 'app', id: 'S1', check: { stage: 'owed' } } };
   ws.write({ '.git/nx-ralph/root/projects/app/journal.jsonl': `${JSON.stringify(entry)}\n` });
