@@ -57,7 +57,7 @@ export default defineConfig({
       { resolve, test: { name: 'loading', include: loading, ...limits } },
       { resolve, test: { name: 'e2e', include: ['test/**/*.test.ts'], globalSetup, ...limits } },
       { resolve, test: { name: 'corpus', include: ['test/**/*.corpus.ts'], ...limits } },
-      { resolve, test: { name: 'soak', include: ['test/**/*.soak.ts'], globalSetup, testTimeout: 0 } },
+      { resolve, test: { name: 'soak', include: ['test/**/*.soak.ts'], globalSetup, testTimeout: 0, hookTimeout: 0 } },
       {
         resolve,
         test: {
