@@ -18,7 +18,7 @@ export type { StoryState } from './stories/state.js';
 export type { BranchReview, Evidence, GateResult, LoopEvent, PlanSummary, Summary } from './events.js';
 export { agentName, buildRoster } from './calls/roster.js';
 export { describeRunLimits } from './limits.js';
-export { addUsage, describeCost, describeUsage, noUsage } from './usage.js';
+export { addUsage, describeUsage, noUsage } from './usage.js';
 export { finishedAmong } from './finished.js';
 export { writeWhole } from './files.js';
 export { contextInCheckout, deltaFileOf } from './models/context.js';

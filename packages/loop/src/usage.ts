@@ -42,11 +42,6 @@ export function describeUsage(usage: Usage): string {
   return `Cost: ${cost}. Tokens: ${count}`;
 }
 
-/** For a line that has little room. */
-export function describeCost({ costUsd, callsWithoutCost }: Pick<Usage, 'costUsd' | 'callsWithoutCost'>): string {
-  return costUsd === null ? 'unknown' : `${callsWithoutCost > 0 ? 'at least ' : ''}${dollars(costUsd)}`;
-}
-
 export function grouped(count: number): string {
   return count.toLocaleString('en-US');
 }

@@ -1,5 +1,5 @@
-import { describeCost, type LiveRun, type LiveTask, oneLine } from '#loop';
-import { duration } from './page/words.js';
+import { type LiveRun, type LiveTask, oneLine } from '#loop';
+import { costWords, duration } from './page/words.js';
 
 /** What `ralph-status` says of a build that is going on. */
 export function liveLines(run: LiveRun, now = Date.now()): string[] {
@@ -14,8 +14,7 @@ export function liveLines(run: LiveRun, now = Date.now()): string[] {
 }
 
 export function soFar({ startedAt, usage }: LiveRun, now = Date.now()): string {
-  const cost =
-    usage.calls === 0 ? '' : `, ${usage.costUsd === null ? 'cost unknown' : `${describeCost(usage)} so far`}`;
+  const cost = usage.calls === 0 ? '' : `, ${usage.costUsd === null ? 'cost unknown' : `${costWords(usage)} so far`}`;
   return `${timeSince(startedAt, now)} elapsed${cost}`;
 }
 

@@ -1,4 +1,5 @@
 import type { MetricsRun } from './metrics.generated.js';
+import { costWords, counted, grouped } from './page/words.js';
 
 /** Of one run: its calls, those without a cost, dollars, and tokens without the cached ones. */
 export type Spending = [calls: number, withoutCost: number, costUsd: number, tokens: number];
@@ -13,7 +14,6 @@ export function spendingLine(runs: Spending[]): string | undefined {
   const sum = (index: 0 | 1 | 2 | 3): number => runs.reduce((total, run) => total + run[index], 0);
   const [calls, withoutCost, costUsd, tokens] = [sum(0), sum(1), sum(2), sum(3)];
   if (calls === 0) return undefined;
-  const cost = withoutCost === calls ? 'not reported' : `${withoutCost > 0 ? 'at least ' : ''}$${costUsd.toFixed(2)}`;
-  const counted = tokens > 0 ? ` and ${tokens.toLocaleString('en-US')} tokens` : '';
-  return `Cost: ${cost}, for ${calls} agent ${calls === 1 ? 'call' : 'calls'}${counted}.`;
+  const cost = withoutCost === calls ? 'not reported' : costWords({ calls, costUsd, callsWithoutCost: withoutCost });
+  return `Cost: ${cost}, for ${counted(calls, 'agent call')}${tokens > 0 ? ` and ${grouped(tokens)} tokens` : ''}.`;
 }

@@ -1,5 +1,6 @@
 import type { HookTask, RunEndEvent, WebhookEvent } from '#config';
-import { describeCost, oneLine } from '#loop';
+import { oneLine } from '#loop';
+import { dollars } from '../page/words.js';
 import type { HookCall } from './calls.js';
 
 export interface SlackMessage {
@@ -45,7 +46,7 @@ function tell({ name, event }: HookCall): { kind: WebhookEvent; lines: string[] 
 
 function endLines({ project, ok, branch, stopped, tasks, landed, costUsd, durationMs }: RunEndEvent): string[] {
   const done = tasks.filter(({ state }) => state === 'done').length;
-  const cost = costUsd === null ? '' : `, for ${describeCost({ costUsd, callsWithoutCost: 0 })}`;
+  const cost = costUsd === null ? '' : `, for ${dollars(costUsd)}`;
   const minutes = durationMs < 60_000 ? 'under a minute' : `${Math.round(durationMs / 60_000)} min`;
   const list = (word: string, all: (HookTask & { reason?: string })[]): string[] => [
     ...all.slice(0, mostTasks).map(({ id, title, reason }) => `${word}: ${id} ${title}${reason ? ` (${reason})` : ''}`),

@@ -17,7 +17,7 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-function dollars(amount: number): string {
+export function dollars(amount: number): string {
   return amount > 0 && amount < 0.005 ? 'under $0.01' : `$${amount.toFixed(2)}`;
 }
 
