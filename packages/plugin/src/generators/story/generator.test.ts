@@ -28,6 +28,7 @@ test.each([
     dependsOn: id,
     mayChange: 'src/{a,b}.test.js, e2e',
     verification: 'node check.js "$HOME"',
+    tdd: false,
   });
   expect(tasksIn(tree, file)).toMatchObject([
     { id, title, status },
@@ -38,6 +39,7 @@ test.each([
       dependsOn: [id],
       mayChange: ['src/{a,b}.test.js', 'e2e'],
       verification: { command: 'node check.js "$HOME"' },
+      tdd: false,
     },
   ]);
 });
