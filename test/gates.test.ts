@@ -197,7 +197,11 @@ test("ralph-verify checks the user's own files and finished tasks, without git o
     passed: true,
     verify: [{ layer: 'test' }, { layer: 'verification of A' }],
   });
-  ws.write({ fields: 'id surname' });
+  const backlog = ws.read('apps/app/prd.json');
+  ws.write({ 'apps/app/prd.json': '{ "userStories": [' });
+  await exits(1, verify());
+  expect([ws.report().passed, ws.report().verify]).toEqual([false, undefined]);
+  ws.write({ 'apps/app/prd.json': backlog, fields: 'id surname' });
   expect(await exits(1, verify())).toContain('did not print name');
   ws.sh(breakCart);
   expect(await exits(1, verify())).toContain('7 !== 5');

@@ -43,6 +43,15 @@ test('ralph-review judges each task of a branch by its own files, and the rest b
 
   await exits(0, ws.run('review', '--branch=ralph/app', '--task=A'));
   expect(reviewer.calls()).toHaveLength(4);
+  expect(ws.report().passed).toBe(true);
+
+  await exits(1, ws.run('review', '--branch=ralph/app', '--task=Z'));
+  expect(findProblems('qa-report', ws.report())).toEqual([]);
+  expect(ws.report()).toMatchObject({
+    passed: false,
+    branchReview: { failure: 'The review has not come to its end.', reviews: [] },
+    tasks: [{ state: 'done' }, { state: 'done' }],
+  });
 });
 
 test("a branch is reviewed without what a stale local main lacks, and without the loop's own records", async () => {

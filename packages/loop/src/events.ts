@@ -126,10 +126,11 @@ type Happening =
   | { type: 'reviewed'; review: Review }
   | { type: 'story-started'; story: Story }
   | { type: 'story-ended'; story: Story; state: 'passed' | 'sent-back' | 'failed'; reason?: string }
-  | { type: 'branch-review-started'; branch: string; base: string; settings: Settings }
+  | { type: 'branch-review-started'; branch: string; base: string; commit: string; settings: Settings }
   | { type: 'branch-reviewed'; result: BranchReview }
   | { type: 'task-ended'; task: Task; state: 'done' | 'failed' | 'blocked'; commit?: string; reason?: string }
   | { type: 'synced'; file: string; verdicts: Verdict[] }
   | { type: 'planned'; plan: PlanSummary }
   | { type: 'run-ended'; summary: Summary }
+  | { type: 'verify-started' }
   | { type: 'verify-ended'; ok: boolean; results: GateResult[] };

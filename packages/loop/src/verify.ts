@@ -13,6 +13,7 @@ import { checkLayers } from './start/preflight.js';
 /** `ralph-verify`: the project's layers in order, then the spec check and the checks of its finished tasks, on the user's own files. */
 export async function verify(asked: Session): Promise<boolean> {
   const { workspace, project, emit } = asked;
+  emit({ type: 'verify-started' });
   const backlog = project.backlogCandidates.length > 0 ? backlogInCheckout(workspace.root, project) : undefined;
   const session = withGatesOf(backlog, asked);
   if (backlog) checkRunnable(backlog);

@@ -29,9 +29,10 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
     texts.delete(entry);
     return Object.assign(entry, { title });
   };
+  const checked = (result: Partial<QaReport>): QaReport =>
+    Object.assign(report, previous, { stopped: undefined }, result);
   return (event) => {
     // ralph-review's rounds are no part of a task's way, and come with its result.
-    isBranchReview ||= event.type === 'branch-review-started';
     if (isBranchReview && event.type !== 'branch-reviewed') return;
     switch (event.type) {
       case 'run-started':
@@ -85,18 +86,27 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
         Object.assign(report, { passed: ok, stopped, branch, flaky, redThroughout });
         break;
       }
-      case 'verify-ended':
-        Object.assign(report, {
-          ...previous,
-          stopped: undefined,
-          target: 'verify',
-          passed: event.ok,
-          verify: event.results,
+      // A check that never comes to its end must not leave the last one's pass.
+      case 'verify-started':
+        checked({ target: 'verify', passed: false, verify: undefined });
+        break;
+      case 'branch-review-started': {
+        isBranchReview = true;
+        const { branch, base, commit } = event;
+        const failure = 'The review has not come to its end.';
+        checked({
+          target: 'review',
+          passed: false,
+          branchReview: { branch, base, commit, gates: [], failure, reviews: [] },
         });
+        break;
+      }
+      case 'verify-ended':
+        checked({ target: 'verify', passed: event.ok, verify: event.results });
         break;
       case 'branch-reviewed': {
         const { ok, ...branchReview } = event.result;
-        Object.assign(report, { ...previous, stopped: undefined, target: 'review', passed: ok, branchReview });
+        checked({ target: 'review', passed: ok, branchReview });
         break;
       }
       default:

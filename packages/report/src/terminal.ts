@@ -159,6 +159,8 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
       return planLines(options.project, event.plan);
     case 'run-ended':
       return ['', ...summaryLines(event.summary, timeSince(options.current().startedAt), options)];
+    case 'verify-started':
+      return [];
     case 'verify-ended': {
       const failures = event.results.filter(({ status }) => status === 'failed');
       const verdict = `${options.project} ${event.ok ? 'is verified' : 'failed verification'}. Report: ${options.reports}/qa_report.json`;
