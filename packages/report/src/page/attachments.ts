@@ -2,6 +2,7 @@ import { closeSync, openSync, readFileSync, readSync, realpathSync, statSync } f
 import { join, sep } from 'node:path';
 import type { Facts, Image, Log } from './data.js';
 import { cleanText, share } from './text.js';
+import { grouped } from './words.js';
 
 interface Place {
   root: string;
@@ -90,9 +91,7 @@ function endsOf(file: string, size: number, limit: number, clean: (text: string)
     const tail = (whole ?? read(size - tailLimit - margin, tailLimit + margin))
       .slice(-tailLimit)
       .replace(/^.*\n(?=.)/, '');
-    return `${head}\n[… the middle of ${size.toLocaleString('en-US')} bytes is left out …]\n${tail}`
-      .trim()
-      .toWellFormed();
+    return `${head}\n[… the middle of ${grouped(size)} bytes is left out …]\n${tail}`.trim().toWellFormed();
   } finally {
     closeSync(descriptor);
   }

@@ -1,4 +1,5 @@
 import { printable } from '#loop';
+import { grouped } from './words.js';
 
 type Mask = (text: string) => string;
 
@@ -31,7 +32,7 @@ export function codeLine(line: string, mask: Mask): string {
 
 function cut(text: string, limit: number): string {
   if (text.length <= limit) return text;
-  return `${text.slice(0, limit).toWellFormed()} [… ${(text.length - limit).toLocaleString('en-US')} characters left out]`;
+  return `${text.slice(0, limit).toWellFormed()} [… ${grouped(text.length - limit)} characters left out]`;
 }
 
 /** An equal share of a budget, within bounds. */
