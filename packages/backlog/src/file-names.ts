@@ -32,13 +32,14 @@ export const backlogFileNames = [
   ralphexPlans,
 ];
 
-const nameSteps = backlogFileNames.map((name) => name.split('/'));
+// Last step first, which rules out nearly every name at once.
+const nameSteps = backlogFileNames.map((name) => name.split('/').reverse());
 
 /** The project roots that a file would be the backlog of, by its name alone. */
 export function rootsOfBacklog(file: string): string[] {
   const steps = file.split('/');
   return nameSteps
-    .filter((wanted) => wanted.every((step, index) => matches(step, steps.at(index - wanted.length) ?? '')))
+    .filter((wanted) => wanted.every((step, index) => matches(step, steps.at(-1 - index) ?? '')))
     .map((wanted) => steps.slice(0, -wanted.length).join('/') || '.');
 }
 

@@ -47,7 +47,11 @@ export function digest(value: unknown): string {
     .slice(0, 24);
 }
 
-/** Inference knows a project's root, but not always its name. */
+const ids = new Map<string, string>();
+
+/** Inference knows a project's root, but not always its name. It asks seven times for each. */
 function idOf(projectRoot: string): string {
-  return digest(projectRoot || '.').slice(0, 12);
+  const id = ids.get(projectRoot) ?? digest(projectRoot || '.').slice(0, 12);
+  ids.set(projectRoot, id);
+  return id;
 }

@@ -14,7 +14,7 @@ export async function infer(
 ): Promise<CreateNodesResultV2> {
   const config = await rememberedConfig(workspaceRoot).catch(() => undefined);
   const rootsWithInputs = new Set(files.flatMap(rootsOfInput));
-  const projects = await findProjects(workspaceRoot, files);
+  const projects = findProjects(workspaceRoot, files);
   const configured = new Set(Object.keys(config?.projects ?? {}));
   const filesOf = projectFiles(workspaceRoot, config, nxJsonConfiguration);
   return (

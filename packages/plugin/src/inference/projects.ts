@@ -1,7 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, posix } from 'node:path';
-import { parse } from 'jsonc-parser';
-import picomatch from 'picomatch';
+
+// Every Nx command pays for what inference loads, so a library is loaded only when a workspace needs it.
+const require = createRequire(import.meta.url);
 
 export interface FoundProject {
   root: string;
@@ -18,14 +20,12 @@ interface Manifest {
 }
 
 /** The folders that Nx itself takes for projects. Giving targets to any other would turn it into one. */
-export async function findProjects(workspaceRoot: string, files: readonly string[]): Promise<FoundProject[]> {
+export function findProjects(workspaceRoot: string, files: readonly string[]): FoundProject[] {
   const read = (file: string): Manifest => {
     const path = join(workspaceRoot, file);
-    return (
-      (existsSync(path) && (parse(readFileSync(path, 'utf8').replace(/^\uFEFF/, '')) as Manifest | undefined)) || {}
-    );
+    return (existsSync(path) && parseManifest(readFileSync(path, 'utf8').replace(/^\uFEFF/, ''))) || {};
   };
-  const isMember = await workspaceMatcher(workspaceRoot, read);
+  const isMember = workspaceMatcher(workspaceRoot, read);
   const manifests = new Map<string, string>();
   for (const file of files) {
     const root = posix.dirname(file);
@@ -50,27 +50,34 @@ export async function findProjects(workspaceRoot: string, files: readonly string
   }));
 }
 
-async function workspaceMatcher(
-  workspaceRoot: string,
-  read: (file: string) => Manifest,
-): Promise<(file: string) => boolean> {
+function parseManifest(text: string): Manifest | undefined {
+  try {
+    return JSON.parse(text) as Manifest;
+  } catch {
+    return (require('jsonc-parser') as typeof import('jsonc-parser')).parse(text) as Manifest | undefined;
+  }
+}
+
+function workspaceMatcher(workspaceRoot: string, read: (file: string) => Manifest): (file: string) => boolean {
   const { workspaces = [] } = read('package.json');
   const listed = [
     Array.isArray(workspaces) ? workspaces : workspaces.packages,
-    await pnpmPackages(workspaceRoot),
+    pnpmPackages(workspaceRoot),
     read('lerna.json').packages,
   ].flat();
   const globs = listed
     .filter((glob) => typeof glob === 'string')
     .map((glob) => posix.join(glob.replace(/^(!?)\.\//, '$1').replace(/(^|\/)package\.json$/, ''), 'package.json'));
+  if (globs.length === 0) return () => false;
+  const picomatch = require('picomatch') as typeof import('picomatch');
   const ignore = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const included = globs.filter((glob) => !glob.startsWith('!'));
   return picomatch(included.length === 0 && ignore.length > 0 ? ['**/package.json'] : included, { ignore });
 }
 
-async function pnpmPackages(workspaceRoot: string): Promise<string[] | undefined> {
+function pnpmPackages(workspaceRoot: string): string[] | undefined {
   const file = join(workspaceRoot, 'pnpm-workspace.yaml');
   if (!existsSync(file)) return undefined;
-  const { parseDocument } = await import('yaml');
+  const { parseDocument } = require('yaml') as typeof import('yaml');
   return (parseDocument(readFileSync(file, 'utf8')).toJS() as Manifest | null)?.packages;
 }
