@@ -1,6 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '#loop';
+import { jsonPieces, type Layout } from './json-pieces.js';
+
+const isFixedWord = /^(state|status|outcome|target|kind|role|step)$/;
 
 /** `.nx-ralph/<project>/`. Secrets are masked in all that is written here. */
 export class ReportFolder {
@@ -14,27 +17,14 @@ export class ReportFolder {
     if (!existsSync(ignoreFile)) writeWhole(ignoreFile, '*\n');
   }
 
-  write(name: string, report: object): void {
-    writeWhole(this.pathOf(name), `${this.toJson(report, 2)}\n`);
+  write(name: string, report: object, layout: Pick<Layout, 'depth' | 'kept'> = { depth: 2 }): void {
+    const pieces = jsonPieces(report, { ...layout, indent: 2, replace: (key, text) => this.#masked(key, text) });
+    writeWhole(this.pathOf(name), withLastBreak(pieces));
   }
 
-  /** The same as `write`. `texts` keeps each task's JSON for the next time, so a task that changes must leave it. */
-  writeWithTasks(name: string, { tasks, ...rest }: { tasks: object[] }, texts: WeakMap<object, string>): void {
-    const items = tasks.map((task) => {
-      const text = texts.get(task) ?? `\n${this.toJson(task, 2)}`.replaceAll('\n', '\n    ');
-      texts.set(task, text);
-      return text;
-    });
-    const head = this.toJson({ ...rest, tasks: [] }, 2).slice(0, -']\n}'.length);
-    writeWhole(this.pathOf(name), `${head}${items.join(',')}${items.length > 0 ? '\n  ' : ''}]\n}\n`);
-  }
-
-  toJson(report: object, indent?: number): string {
-    const isFixedWord = /^(state|status|outcome|target|kind|role|step)$/;
-    return JSON.stringify(
-      report,
-      (key, value: unknown) => (typeof value === 'string' && !isFixedWord.test(key) ? this.mask(value) : value),
-      indent,
+  toJson(report: object): string {
+    return JSON.stringify(report, (key, value: unknown) =>
+      typeof value === 'string' ? this.#masked(key, value) : value,
     );
   }
 
@@ -56,4 +46,13 @@ export class ReportFolder {
       return undefined;
     }
   }
+
+  #masked(key: string, text: string): string {
+    return isFixedWord.test(key) ? text : this.mask(text);
+  }
+}
+
+function* withLastBreak(pieces: Iterable<string>): Generator<string> {
+  yield* pieces;
+  yield '\n';
 }

@@ -83,6 +83,19 @@ test('the file alone carries the history on, also as an editor saves it', () => 
   expect(costs()).toEqual({ run: 3 });
 });
 
+test('either file may be deleted during a run, and no call is lost or counted twice', () => {
+  const { start, costs, file, ledger } = reports();
+  const run = start('run');
+  run.spend(1);
+  rmSync(file);
+  run.spend(2);
+  rmSync(ledger);
+  run.spend(4);
+  run.spend(8);
+  run.close();
+  expect(costs()).toEqual({ run: 15 });
+});
+
 test('a long run is not written whole after each call, and the file catches up by itself', () => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => void vi.useRealTimers());

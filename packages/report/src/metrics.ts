@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { LoopEvent } from '#loop';
 import type { ReportFolder } from './folder.js';
-import { ledgerSize, publish, record } from './metrics-file.js';
+import { MetricsFile } from './metrics-file.js';
+import { Ledger } from './metrics-ledger.js';
 import type { RunHead } from './metrics-sums.js';
 import type { Span } from './metrics.generated.js';
 
@@ -12,36 +13,40 @@ const restPerWrite = 50;
 /** Keeps `metrics.json` current. A run in which nothing is done leaves it alone. */
 export class MetricsReporter {
   readonly #run: RunHead;
+  readonly #ledger: Ledger;
+  readonly #file: MetricsFile;
   #hasBegun = false;
   #hasFailed = false;
   #restUntil = 0;
   #later?: NodeJS.Timeout;
 
   constructor(
-    private readonly folder: ReportFolder,
-    private readonly project: string,
+    folder: ReportFolder,
+    project: string,
     target: string,
     private readonly print: (text: string) => void,
   ) {
     this.#run = { id: randomUUID(), target, startedAt: new Date().toISOString(), endedAt: null };
+    this.#ledger = new Ledger(folder);
+    this.#file = new MetricsFile(folder, this.#ledger, project, (text) => print(`Warning: ${text}`));
   }
 
   readonly report = (event: LoopEvent): void => {
     const span = spanOf(event);
     this.#hasBegun ||= span !== undefined;
     if (event.type === 'run-ended') this.#run.stopped = event.summary.stopped;
-    if (span) this.#guarded(() => record(this.folder, this.#run, span));
+    if (span) this.#guarded(() => this.#ledger.record(this.#run, span));
     if (this.#hasBegun && (span?.call || event.type === 'task-ended')) this.#guarded(() => this.#publishSoon());
   };
 
   close(): void {
     if (!this.#hasBegun) return;
-    this.#guarded(() => record(this.folder, { ...this.#run, endedAt: new Date().toISOString() }));
+    this.#guarded(() => this.#ledger.record({ ...this.#run, endedAt: new Date().toISOString() }));
     this.#publish();
   }
 
   #publishSoon(): void {
-    const restMs = ledgerSize(this.folder) < shortHistoryBytes ? 0 : this.#restUntil - performance.now();
+    const restMs = this.#ledger.size < shortHistoryBytes ? 0 : this.#restUntil - performance.now();
     if (restMs <= 0) this.#publish();
     else this.#later ??= setTimeout(() => this.#publish(), restMs).unref();
   }
@@ -50,7 +55,7 @@ export class MetricsReporter {
     clearTimeout(this.#later);
     this.#later = undefined;
     const start = performance.now();
-    this.#guarded(() => publish(this.folder, this.project, (text) => this.print(`Warning: ${text}`)));
+    this.#guarded(() => this.#file.publish());
     this.#restUntil = performance.now() + (performance.now() - start) * restPerWrite;
   }
 

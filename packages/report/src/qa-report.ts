@@ -18,11 +18,15 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
     stories: previous?.stories,
     tasks: previous?.tasks ?? [],
   };
-  const storyOf = (id: string): QaStory | undefined => report.stories?.find((story) => story.id === id);
   const proofs = new Map<string, Pick<QaTask['attempts'][number], 'tdd' | 'liveQa'>>();
   // The file is written twice for each task, so only the entry that has changed is worked out again.
   const texts = new WeakMap<object, string>();
   let isBranchReview = false;
+  const storyOf = (id: string): QaStory | undefined => {
+    const story = report.stories?.find((other) => other.id === id);
+    if (story) texts.delete(story);
+    return story;
+  };
   const entryOf = ({ id, title }: Pick<Task, 'id' | 'title'>): QaTask => {
     const entry = report.tasks.find((task) => task.id === id) ?? { id, title, state: 'open', attempts: [] };
     if (!report.tasks.includes(entry)) report.tasks.push(entry);
@@ -112,6 +116,6 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
       default:
         return;
     }
-    folder.writeWithTasks(fileName, report, texts);
+    folder.write(fileName, report, { depth: 2, kept: texts });
   };
 }

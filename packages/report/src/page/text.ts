@@ -10,9 +10,14 @@ const isFixedWord = /^(state|status|outcome|kind|step|activity|tone|section|chan
 
 /** A copy in which every text is printable, masked and of bounded length. */
 export function cleaned<T>(value: T, mask: Mask): T {
-  const clean = (key: string, part: unknown): unknown =>
-    typeof part === 'string' && !isFixedWord.test(key) ? cut(cleanText(part, mask), longestText) : part;
-  return JSON.parse(JSON.stringify(value, clean)) as T;
+  const clean = (part: unknown, key = ''): unknown => {
+    if (typeof part === 'string') return isFixedWord.test(key) ? part : cut(cleanText(part, mask), longestText);
+    if (typeof part !== 'object' || part === null) return part;
+    if (Array.isArray(part)) return part.map((item) => clean(item));
+    const present = Object.entries(part).filter(([, inner]) => inner !== undefined);
+    return Object.fromEntries(present.map(([name, inner]) => [name, clean(inner, name)]));
+  };
+  return clean(value) as T;
 }
 
 /** A colour may hide a secret from the mask, and a secret may hold what is not printable. */
