@@ -8,6 +8,7 @@ import {
   isRunning,
   leanShop,
   mendCart,
+  pause,
   shop,
   story,
 } from './support/fixture.js';
@@ -201,12 +202,30 @@ test("ralph-verify checks the user's own files and finished tasks, without git o
   ws.write({ 'apps/app/prd.json': '{ "userStories": [' });
   await exits(1, verify());
   expect([ws.report().passed, ws.report().verify]).toEqual([false, undefined]);
-  ws.write({ 'apps/app/prd.json': backlog, fields: 'id surname' });
+  ws.write({ 'apps/app/prd.json': backlog });
+  await exits(0, verify());
+  const config = ws.read('ralph.config.ts');
+  ws.write({ 'ralph.config.ts': 'export default { attemps: 2 };' });
+  await exits(1, verify());
+  const { passed, verify: results, stopped } = ws.report();
+  expect([passed, results, stopped]).toEqual([false, undefined, expect.stringContaining('attemps')]);
+  ws.write({ 'ralph.config.ts': config, fields: 'id surname' });
   expect(await exits(1, verify())).toContain('did not print name');
   ws.sh(breakCart);
   expect(await exits(1, verify())).toContain('7 !== 5');
   expect(ws.report()).toMatchObject({ passed: false, verify: [{ layer: 'test', status: 'failed' }] });
   expect(ws.calls()).toEqual([]);
+});
+
+test('a verification that outlasts a build leaves the tasks of that build in the report', async () => {
+  const waitsInCheckout = `if [ "$PWD" = "$CHECKOUT" ]; then ${pause('verifying')}; fi`;
+  const ws = leanShop({ tasks: [story('A')], config: { verify: [{ command: waitsInCheckout }] } });
+  const verifying = ws.run('verify');
+  await ws.waitFor('verifying', verifying);
+  await exits(0, ws.build());
+  ws.signal('verifying-go');
+  await exits(0, verifying);
+  expect(ws.report()).toMatchObject({ target: 'verify', passed: true, tasks: [{ id: 'A', state: 'done' }] });
 });
 
 test('a gate that changes what set-up made is named as the cause of the next set-up', async () => {

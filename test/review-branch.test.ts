@@ -45,6 +45,9 @@ test('ralph-review judges each task of a branch by its own files, and the rest b
   expect(reviewer.calls()).toHaveLength(4);
   expect(ws.report().passed).toBe(true);
 
+  await exits(1, ws.run('review', '--branch=ralph/ap'));
+  expect(ws.report()).toMatchObject({ target: 'review', passed: false, stopped: expect.stringContaining('ralph/ap') });
+
   await exits(1, ws.run('review', '--branch=ralph/app', '--task=Z'));
   expect(findProblems('qa-report', ws.report())).toEqual([]);
   expect(ws.report()).toMatchObject({

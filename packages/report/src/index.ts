@@ -5,6 +5,7 @@ export { MetricsReporter } from './metrics.js';
 export { servePages } from './page/server.js';
 export type { Watched } from './page/watch.js';
 export { writePage } from './page/write.js';
+export { type Check, checkReporter, reportStoppedCheck } from './qa-checks.js';
 export { qaReporter } from './qa-report.js';
 export type { QaReport } from './qa-report.generated.js';
 export { reviewLogger } from './review-log.js';

@@ -1,15 +1,12 @@
 import type { Task } from '#backlog';
-import { findProblems } from '#config';
 import type { LoopEvent } from '#loop';
 import type { ReportFolder } from './folder.js';
+import { qaFileName, readQaReport } from './qa-file.js';
 import type { QaReport, QaStory, QaTask } from './qa-report.generated.js';
 
-const fileName = 'qa_report.json';
-
-/** Keeps `qa_report.json` current. The tasks of earlier runs stay in it. */
+/** Keeps `qa_report.json` current during a build. The tasks of earlier runs stay in it. */
 export function qaReporter(folder: ReportFolder, project: string): (event: LoopEvent) => void {
-  const earlier = folder.read(fileName);
-  const previous = earlier && findProblems('qa-report', earlier).length === 0 ? (earlier as QaReport) : undefined;
+  const previous = readQaReport(folder);
   const report: QaReport = {
     version: 1,
     project,
@@ -21,7 +18,6 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
   const proofs = new Map<string, Pick<QaTask['attempts'][number], 'tdd' | 'liveQa'>>();
   // The file is written twice for each task, so only the entry that has changed is worked out again.
   const texts = new WeakMap<object, string>();
-  let isBranchReview = false;
   const storyOf = (id: string): QaStory | undefined => {
     const story = report.stories?.find((other) => other.id === id);
     if (story) texts.delete(story);
@@ -33,11 +29,7 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
     texts.delete(entry);
     return Object.assign(entry, { title });
   };
-  const checked = (result: Partial<QaReport>): QaReport =>
-    Object.assign(report, previous, { stopped: undefined }, result);
   return (event) => {
-    // ralph-review's rounds are no part of a task's way, and come with its result.
-    if (isBranchReview && event.type !== 'branch-reviewed') return;
     switch (event.type) {
       case 'run-started':
         report.branch = event.branch;
@@ -90,32 +82,9 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
         Object.assign(report, { passed: ok, stopped, branch, flaky, redThroughout });
         break;
       }
-      // A check that never comes to its end must not leave the last one's pass.
-      case 'verify-started':
-        checked({ target: 'verify', passed: false, verify: undefined });
-        break;
-      case 'branch-review-started': {
-        isBranchReview = true;
-        const { branch, base, commit } = event;
-        const failure = 'The review has not come to its end.';
-        checked({
-          target: 'review',
-          passed: false,
-          branchReview: { branch, base, commit, gates: [], failure, reviews: [] },
-        });
-        break;
-      }
-      case 'verify-ended':
-        checked({ target: 'verify', passed: event.ok, verify: event.results });
-        break;
-      case 'branch-reviewed': {
-        const { ok, ...branchReview } = event.result;
-        checked({ target: 'review', passed: ok, branchReview });
-        break;
-      }
       default:
         return;
     }
-    folder.write(fileName, report, { depth: 2, kept: texts });
+    folder.write(qaFileName, report, { depth: 2, kept: texts });
   };
 }

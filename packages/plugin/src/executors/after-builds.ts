@@ -8,12 +8,17 @@ import { inSession } from './session.js';
 export function afterBuilds(
   context: ExecutorContext,
   check: (session: Session) => Promise<boolean>,
+  onError?: (message: string) => void,
 ): Promise<{ success: boolean }> {
-  return cached(context, async () => {
-    // The check gets a session of its own, since a session reads the reports and finds the backlog when it starts.
-    const waited =
-      buildsThatMayWrite(context).length > 0 &&
-      (await inSession(context, {}, (session) => awaitBuilds(session, context).then(() => true)));
-    return waited && !waited.success ? waited : inSession(context, {}, check);
-  });
+  return cached(
+    context,
+    async () => {
+      // The check gets a session of its own, since a session reads the reports and finds the backlog when it starts.
+      const waited =
+        buildsThatMayWrite(context).length > 0 &&
+        (await inSession(context, { onError }, (session) => awaitBuilds(session, context).then(() => true)));
+      return waited && !waited.success ? waited : inSession(context, { onError }, check);
+    },
+    onError,
+  );
 }

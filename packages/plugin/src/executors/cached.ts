@@ -21,7 +21,16 @@ import { spoil } from '../cache/spoiled.js';
 type Result = { success: boolean };
 
 /** Runs an executor whose result Nx may store, and fails it where that result would later be a false hit. */
-export async function cached(context: ExecutorContext, run: () => Promise<Result>): Promise<Result> {
+export async function cached(
+  context: ExecutorContext,
+  run: () => Promise<Result>,
+  onRefusal?: (message: string) => void,
+): Promise<Result> {
+  const refuse = (message: string): Result => {
+    process.stderr.write(`${message}\n`);
+    onRefusal?.(message);
+    return { success: false };
+  };
   const { projectName: name = '', targetName = '', projectGraph, taskGraph } = context;
   const { root: projectRoot = '.', targets = {} } = projectGraph.nodes[name]?.data ?? {};
   const target = targets[targetName];
@@ -66,11 +75,6 @@ export function buildsThatMayWrite({ taskGraph, projectGraph }: ExecutorContext)
     const { root = '.', targets = {} } = projectGraph.nodes[project]?.data ?? {};
     return executorOf(targets[target]) === 'build' && !lastingKey('build', root) ? id : [];
   });
-}
-
-function refuse(message: string): Result {
-  process.stderr.write(`${message}\n`);
-  return { success: false };
 }
 
 /** More inputs do no harm. More outputs may: a backlog among them would be put back. */

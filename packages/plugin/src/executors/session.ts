@@ -3,7 +3,15 @@ import type { ExecutorContext } from '@nx/devkit';
 import { type RalphError, type Role, withAgent } from '#config';
 import { commandFor, describeStop, LiveView, locateProject, type LoopEvent, type Session } from '#loop';
 import { createMask, Supervisor } from '#process';
-import { MetricsReporter, Progress, qaReporter, ReportFolder, reviewLogger, Screen, terminalReporter } from '#report';
+import {
+  checkReporter,
+  MetricsReporter,
+  Progress,
+  ReportFolder,
+  reviewLogger,
+  Screen,
+  terminalReporter,
+} from '#report';
 import { openWorkspace } from '#workspace';
 import { maskFor, readConfig } from './config.js';
 import { watchForStop } from './stop.js';
@@ -15,11 +23,19 @@ export interface Outputs {
   atEnd: (work: (error?: string) => Promise<unknown>) => void;
 }
 
+interface Options {
+  agent?: string;
+  role?: Role;
+  onBadConfig?: (error: RalphError) => void;
+  /** Gets the error that ended the session, with its secrets masked. */
+  onError?: (message: string) => void;
+}
+
 /** What the executors share: config, workspace, reports, signals, and errors as messages instead of stacks. */
 export async function inSession(
   context: Pick<ExecutorContext, 'root' | 'projectName' | 'targetName' | 'projectGraph' | 'nxJsonConfiguration'> &
     Partial<Pick<ExecutorContext, 'isVerbose'>>,
-  { agent, role, onBadConfig }: { agent?: string; role?: Role; onBadConfig?: (error: RalphError) => void },
+  { agent, role, onBadConfig, onError }: Options,
   work: (session: Session, outputs: Outputs) => Promise<boolean>,
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
@@ -63,7 +79,7 @@ export async function inSession(
         current: () => view.run,
         verbose: context.isVerbose,
       }),
-      qaReporter(folder, name),
+      checkReporter(folder, name),
       reviewLogger(folder),
       metrics.report,
     ];
@@ -84,6 +100,7 @@ export async function inSession(
     progress.close();
     failure = await describeStop(stop.signal, error);
     errors.print(failure);
+    onError?.(mask(failure));
     return { success: false };
   } finally {
     progress.close();

@@ -1,6 +1,6 @@
 import type { ExecutorContext } from '@nx/devkit';
 import { build, type PullRequestOptions } from '#loop';
-import { withHooks, writeStatus } from '#report';
+import { qaReporter, withHooks, writeStatus } from '#report';
 import { asTyped } from '../as-typed.js';
 import { cached } from '../cached.js';
 import { inCompany } from '../company.js';
@@ -33,8 +33,10 @@ function runBuild(
     const { folder } = outputs;
     const notePage = options.dryRun ? undefined : pageAtEnd(session, outputs);
     const { name, backlog } = session.project;
+    const noteQa = qaReporter(folder, name);
     const emit: typeof session.emit = (event) => {
       session.emit(event);
+      noteQa(event);
       notePage?.(event);
       if (event.type === 'run-ended' && event.summary.states.length > 0)
         writeStatus(folder, name, { ...event.summary, backlog });

@@ -2,6 +2,7 @@ import type { ExecutorContext } from '@nx/devkit';
 import { reviewBranch } from '#loop';
 import { asTyped } from '../as-typed.js';
 import { cached } from '../cached.js';
+import { errorReporter } from '../check-errors.js';
 import { inSession } from '../session.js';
 
 export interface ReviewExecutorOptions {
@@ -21,7 +22,10 @@ export default function reviewExecutor(
     base: asTyped('--base', base, args),
     task: asTyped('--task', task, args),
   };
-  return cached(context, () =>
-    inSession(context, { agent, role: 'reviewer' }, (session) => reviewBranch(session, options)),
+  const onError = errorReporter(context, 'review');
+  return cached(
+    context,
+    () => inSession(context, { agent, role: 'reviewer', onError }, (session) => reviewBranch(session, options)),
+    onError,
   );
 }

@@ -1,0 +1,60 @@
+import type { LoopEvent } from '#loop';
+import type { ReportFolder } from './folder.js';
+import { qaFileName, readQaReport } from './qa-file.js';
+import type { QaReport } from './qa-report.generated.js';
+
+export type Check = Exclude<QaReport['target'], 'build'>;
+
+/** Puts the results of `ralph-verify` and `ralph-review` into `qa_report.json`. */
+export function checkReporter(folder: ReportFolder, project: string): (event: LoopEvent) => void {
+  return (event) => {
+    const result = resultOf(event);
+    if (result) record(folder, project, result);
+  };
+}
+
+/** For a check that ends in an error, which may come before it has begun. */
+export function reportStoppedCheck(folder: ReportFolder, project: string, target: Check, stopped: string): void {
+  // An earlier review names its commit, and stays true. An earlier verification names none.
+  record(folder, project, { target, passed: false, stopped, ...(target === 'verify' && { verify: undefined }) });
+}
+
+type Result = Pick<QaReport, 'target' | 'passed' | 'stopped' | 'verify' | 'branchReview'>;
+
+function resultOf(event: LoopEvent): Result | undefined {
+  switch (event.type) {
+    // A check that is killed must not leave the last one's pass.
+    case 'verify-started':
+      return { target: 'verify', passed: false, verify: undefined };
+    case 'branch-review-started': {
+      const { branch, base, commit } = event;
+      const failure = 'The review has not come to its end.';
+      return {
+        target: 'review',
+        passed: false,
+        branchReview: { branch, base, commit, gates: [], failure, reviews: [] },
+      };
+    }
+    case 'verify-ended':
+      return { target: 'verify', passed: event.ok, verify: event.results };
+    case 'branch-reviewed': {
+      const { ok, ...branchReview } = event.result;
+      return { target: 'review', passed: ok, branchReview };
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The file is read each time, since a build may have added tasks while the check ran. */
+function record(folder: ReportFolder, project: string, result: Result): void {
+  const { tasks = [], ...present } = readQaReport(folder) ?? {};
+  folder.write(qaFileName, {
+    version: 1,
+    project,
+    ...present,
+    stopped: undefined,
+    ...result,
+    tasks,
+  } satisfies QaReport);
+}
