@@ -9,7 +9,7 @@ export interface Layout {
 }
 
 /** The text of `JSON.stringify` for plain data, in pieces. As one string, a long report takes several times its size. */
-export function* jsonPieces(value: unknown, layout: Layout, level = 0, key = ''): Generator<string> {
+export function* jsonPieces(value: unknown, layout: Layout, level = 0, key = ''): Generator<string, void, void> {
   const { depth, indent = 0, replace, kept } = layout;
   const lineAt = (at: number): string => (indent > 0 ? `\n${' '.repeat(indent * at)}` : '');
   const replacer =
