@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { acquireLock } from './lock.js';
 
@@ -88,6 +89,20 @@ test('a run for another project waits for the release, and says for whom', async
   await second;
   expect(waitedFor).toEqual(['app']);
   await expect(acquire(folder, 'lib')).rejects.toThrow('already running for lib');
+});
+
+test('a run that asks again as soon as it has let go does not keep a waiting one out', async () => {
+  const folder = stateDirectory();
+  let held = await acquire(folder, 'lib');
+  let hasHadIt = false;
+  const waiting = acquire(folder, 'app').then((lock) => ((hasHadIt = true), lock.release()));
+  for (let round = 0; round < 100 && !hasHadIt; round++) {
+    held.release();
+    held = await acquire(folder, 'lib');
+    await sleep(10);
+  }
+  expect(hasHadIt).toBe(true);
+  await waiting;
 });
 
 test('a waiting run can be stopped', async () => {

@@ -38,7 +38,7 @@ let parent: Identity | undefined;
 export async function acquireLock(
   stateDirectory: string,
   project: string,
-  signal: AbortSignal,
+  signal: Pick<AbortSignal, 'throwIfAborted'>,
   onWait: (project: string) => void,
   what = 'ralph-build',
 ): Promise<Lock> {
@@ -46,12 +46,19 @@ export async function acquireLock(
   mkdirSync(directory, { recursive: true });
   const self = JSON.stringify({ project, process: ownIdentity(), parent: (parent ??= identify(process.ppid)) });
   const since = Date.now();
+  const wanted = join(stateDirectory, 'wanted');
+  // Those who wait look only now and then, so one who lets go and asks again at once would never let them in.
+  if (existsSync(wanted)) {
+    rmSync(wanted, { force: true });
+    await sleep(2 * lookEveryMs);
+  }
   for (let hasSaidSo = false; ;) {
     signal.throwIfAborted();
     const last = Math.max(0, ...numbers(directory));
     const holder = readHolder(join(directory, String(last)));
     if (!holder || !isAlive(holder.process)) {
       const lock = claim(directory, last + 1, self);
+      if (lock && hasSaidSo) rmSync(wanted, { force: true });
       if (lock) return lock;
       continue;
     }
@@ -63,6 +70,7 @@ export async function acquireLock(
     }
     if (!hasSaidSo) onWait(holder.project);
     hasSaidSo = true;
+    writeFileSync(wanted, '');
     await sleep(lookEveryMs);
   }
 }
