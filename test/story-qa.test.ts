@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findProblems } from '#config';
-import { exits, leanShop, story } from './support/fixture.js';
+import { exits, leanShop, pause, story } from './support/fixture.js';
 import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
 
 const id = 'story:pay';
@@ -40,6 +40,19 @@ test('a story is checked as a whole when its last task lands, and can be sent ba
   expect(ws.report().stories).toMatchObject([{ id: 'pay', state: 'passed', reviews: [{ round: 1 }, { round: 2 }] }]);
   await exits(0, ws.build());
   expect(reviewer.calls()).toHaveLength(2);
+});
+
+test('--stop starts no coder for a story that is sent back, and the next run does', async () => {
+  const reviews = { [id]: [`${pause('qa')}; ${says(finding('A never calls B.'))}`, says(verdict())] };
+  const { ws, reviewer } = shopWithStory({ reviews });
+  const run = ws.build();
+  await ws.waitFor('qa', run);
+  await exits(0, ws.run('control', '--stop'));
+  ws.signal('qa-go');
+  await exits(1, run);
+  expect(ws.calls(id)).toHaveLength(0);
+  await exits(0, ws.build());
+  expect([ws.calls(id).length, reviewer.calls().length]).toEqual([1, 2]);
 });
 
 test('a story that fails again is a known issue, and fails every run until it passes', async () => {

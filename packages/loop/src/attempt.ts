@@ -19,7 +19,7 @@ import { carryOver, showWork } from './rebase.js';
 import { reject } from './reject.js';
 import { readResult, resultPath } from './result.js';
 import { type Job, logPath, type Run } from './run.js';
-import { takeNotes, untilSkipped } from './steering/obey.js';
+import { isPaused, stoppedByUser, takeNotes, untilSkipped, wishOf } from './steering/obey.js';
 import { savedRefName } from './steering/saved.js';
 import { timed } from './steps.js';
 import type { Outcome } from './task.js';
@@ -39,8 +39,10 @@ export async function attempt(run: Run, job: Job, tip: string): Promise<Outcome 
   const context = { ...run, graph: baseline.survey.graph, red: baseline.red() };
   const prompt = await buildPrompt(context, job, progressOf(run, job), tip);
   tally.coders++;
-  return run.turn.away(async () => {
+  return run.turn.awayForAgent(async () => {
     await timed(run, job, 'setup', () => showWork(run, tip, tree));
+    // That may have taken minutes.
+    if (isPaused(run)) return void tally.coders--;
     return sortOut(run, job, await code(run, job, { chosen: choice.chosen, prompt, tip }));
   });
 }
@@ -77,8 +79,9 @@ async function code(
   advance(run, job, 'attempt', { stage: 'working', spent: number, worktree, escalated });
   const standIn = chosen.isSpare ? label(chosen) : undefined;
   emit({ type: 'attempt-started', task: job, attempt: number, of: attemptsAllowed(run, before), standIn });
+  const isCalledOff = (): boolean => wishOf(run) !== undefined || run.orders.isSkipped(job);
   const outcome = await untilSkipped(run, job, (cancel) =>
-    callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs, cancel }),
+    callAgent(run, { ...call, agent: chosen.agent, prompt, site, logs, cancel, isCalledOff }),
   );
   tally.coders--;
 
@@ -119,6 +122,8 @@ async function sortOut(run: Run, job: Job, attempted: Attempted): Promise<Outcom
     await giveBack(run, job, attempted);
     run.signal.throwIfAborted();
     noteEnding(run, chosen, ending);
+    if (ending.kind === 'stopped' && wishOf(run) === 'stop' && !run.orders.isSkipped(job))
+      return { kind: 'stopped', why: stoppedByUser };
     return ending.kind === 'out-of-budget' && !outcome.share ? { kind: 'stopped', why: budgetSpent(run) } : undefined;
   }
   noteEnding(run, chosen, ending);

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { openRepository } from '#git';
+import { openRepository, type Repository } from '#git';
 import { crewSize } from './crew.js';
 import { dryRun } from './dry-run.js';
 import { withGatesOf } from './gates/plan.js';
@@ -14,7 +14,8 @@ import { type BuildOptions, commandFor, type Session } from './run.js';
 import { openRun } from './start/open.js';
 import { planRun } from './start/plan.js';
 import { preflight } from './start/preflight.js';
-import { watchingWishes } from './steering/obey.js';
+import { commandStart, Stopped, stoppedByUser, watchingWishes } from './steering/obey.js';
+import { Orders } from './steering/orders.js';
 import { idleSummary, summarize } from './summary.js';
 
 /** `ralph-build`. Returns whether it succeeded. */
@@ -31,10 +32,29 @@ export async function build(session: Session, options: BuildOptions): Promise<bo
     await dryRun(withGatesOf(plan.backlog, session), plan);
     return true;
   }
-  await session.company?.afterLibraries();
-  return seated(session, repository, crewSize(session, options), (seat) =>
-    withLiveFile(session, (live) => buildFrom(seat, live, options)),
-  );
+  const [orders, since] = [new Orders(repository, project.name), commandStart(session)];
+  return seated(
+    session,
+    repository,
+    crewSize(session, options),
+    (seat) => withLiveFile(session, (live) => buildFrom(seat, live, options)),
+    () => orders.wish(since) === 'stop',
+  ).catch((error: unknown) => {
+    if (error instanceof Stopped) return endUnbegun(session, options, repository);
+    throw error;
+  });
+}
+
+/** For a build that was stopped before its first turn. Like a dry run, it only reads. */
+async function endUnbegun(session: Session, options: BuildOptions, repository: Repository): Promise<boolean> {
+  const { workspace, project, emit } = session;
+  const backlog = backlogInCheckout(workspace.root, project);
+  if (!backlog) return explainBacklog(session);
+  const journal = new Journal(stateOf(repository, project.name));
+  const plan = await planRun(session, { ...options, dryRun: true }, repository, journal, backlog);
+  const summary = { ...idleSummary(plan), ...(!plan.isIdle && { ok: false, stopped: stoppedByUser }) };
+  emit({ type: 'run-ended', summary });
+  return summary.ok;
 }
 
 async function buildFrom(seat: Seat, session: Session, options: BuildOptions): Promise<boolean> {

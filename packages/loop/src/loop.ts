@@ -5,11 +5,12 @@ import { runEndLayers } from './end-layers.js';
 import { checkTip } from './gates/baseline.js';
 import { gateName } from './gates/layer.js';
 import { tipOf } from './land.js';
+import { limitReached } from './limits.js';
 import { type Board, goesAlone, pick, redLayers } from './pick.js';
 import { currentStates, progressOf } from './progress.js';
 import { checkAppStarts } from './qa/tip.js';
 import type { Run } from './run.js';
-import { holdWhilePaused } from './steering/obey.js';
+import { holdWhilePaused, wishOf } from './steering/obey.js';
 import { timed } from './steps.js';
 import { checkStory } from './stories/check.js';
 import { storyJob, type StoryState } from './stories/state.js';
@@ -21,6 +22,8 @@ export interface LoopEnd {
   /** Whether something that was attempted did not land. */
   fellShort: boolean;
 }
+
+const lookEveryMs = 200;
 
 /** Takes task after task, with each worker, until none is left or something stops the run. */
 export async function runLoop(run: Run): Promise<LoopEnd> {
@@ -56,23 +59,27 @@ export async function runLoop(run: Run): Promise<LoopEnd> {
 async function takeNext(run: Run, board: Board, lane: { name?: string }, changes: EventEmitter): Promise<void> {
   const { signal, turn, company } = run;
   signal.throwIfAborted();
+  const known = news(run);
+  const hasNews = (): boolean => news(run) !== known;
   const tip = await tipOf(run);
   const next = await pick(run, board, tip);
   // What was picked before a pause may no longer be the next after it.
   if ((next.kind === 'task' || next.kind === 'story') && (await holdWhilePaused(run))) return;
   switch (next.kind) {
     case 'end':
+      // The end layers may be due, which no stop leaves out.
+      if (!board.isClosed && next.stopped === undefined) turn.queue.insist();
       board.isClosed = true;
       return note(board, next);
     case 'wait': {
       const { awaited } = next;
       if (board.isClosed) return;
-      if (!awaited || !company) return void (await turn.away(() => once(changes, 'change')));
+      if (!awaited || !company) return turn.away(() => standBy(changes, hasNews));
       // This worker waits for the other projects, and the others wait for it.
       const seen = company.roll.landings;
       board.inFlight.set(awaited, { isAlone: true });
       run.emit({ type: 'awaiting', what: awaited });
-      if (!(await turn.away(() => company.nextChange(seen, awaited)))) board.isClosed = true;
+      if (!(await turn.away(() => company.nextChange(seen, awaited, hasNews)))) board.isClosed = true;
       run.emit({ type: 'awaiting' });
       board.inFlight.delete(awaited);
       break;
@@ -87,6 +94,17 @@ async function takeNext(run: Run, board: Board, lane: { name?: string }, changes
   }
   run.emit({ type: 'worker-freed' });
   changes.emit('change');
+}
+
+/** Changes with all that comes from outside the run and may give a free worker a task, or end its wait. */
+function news(run: Run): string {
+  return JSON.stringify([run.orders.revision(), run.company?.roll.landings, limitReached(run)]);
+}
+
+async function standBy(changes: EventEmitter, hasNews: () => boolean): Promise<void> {
+  const watch = setInterval(() => hasNews() && changes.emit('change'), lookEveryMs);
+  await once(changes, 'change');
+  clearInterval(watch);
 }
 
 async function takeStory(run: Run, board: Board, entry: StoryState): Promise<LoopEnd> {
@@ -107,8 +125,8 @@ async function takeTask(
   if (progressOf(run, task).stage !== 'passed') await timed(run, task, 'setup', () => checkTip(run, tip));
   checkAppStarts(run, tip, states);
   const [red, isAlone] = [redLayers(run), goesAlone(run, task)];
-  // The tip has only now turned out to be red.
-  if (isAlone && board.inFlight.size > 0) return { fellShort: false };
+  // The tip has only now turned out to be red, or the user has stopped the build during that check.
+  if ((isAlone && board.inFlight.size > 0) || wishOf(run) === 'stop') return { fellShort: false };
   emit({
     type: 'task-started',
     task,

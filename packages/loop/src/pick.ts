@@ -40,7 +40,7 @@ export async function pick(run: Run, board: Board, tip: string): Promise<Next> {
       !board.checkedStories.has(entry.story.id) &&
       !board.inFlight.has(storyJob(entry.story).id),
   );
-  if (story) return orStop(run, { kind: 'story', story });
+  if (story) return orStop(run, board, { kind: 'story', story });
 
   const states = await currentStates(run, tip);
   if (reopenAnswered(run, states)) return pick(run, board, tip);
@@ -60,11 +60,13 @@ export async function pick(run: Run, board: Board, tip: string): Promise<Next> {
   // A coder that its provider turns away is no iteration after all.
   if (limit && board.inFlight.size > 0) return { kind: 'wait' };
   if (limit) return { kind: 'end', stopped: limit.why, fellShort: !limit.wasAskedFor };
-  return orStop(run, task ? { kind: 'task', task, states } : { kind: 'wait', awaited });
+  return orStop(run, board, task ? { kind: 'task', task, states } : { kind: 'wait', awaited });
 }
 
-function orStop(run: Run, next: Next): Next {
-  return wishOf(run) === 'stop' ? { kind: 'end', stopped: stoppedByUser, fellShort: false } : next;
+/** While anything is in flight, the user may still take a stop back. */
+function orStop(run: Run, { inFlight }: Board, next: Next): Next {
+  if (wishOf(run) !== 'stop') return next;
+  return inFlight.size > 0 ? { kind: 'wait' } : { kind: 'end', stopped: stoppedByUser, fellShort: false };
 }
 
 /** Every coder would be told to mend the same thing, or to set up the same tests. */

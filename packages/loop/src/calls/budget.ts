@@ -31,17 +31,26 @@ export function sum(amounts: (Amount | undefined)[]): Amount {
 
 /**
  * Gives an agent its caps. Agents that work at the same time get a share each, since together they would spend what is
- * left several times over. While too little is free, this waits. Undefined when a limit is reached.
- * `outgrown` is a share that was too small for work which cannot be handed on.
+ * left several times over. While too little is free, this waits. Undefined when a limit is reached, or the wait
+ * is called off. `outgrown` is a share that was too small for work which cannot be handed on.
  */
-export async function grantBudget(run: Session & Metered, agent: Agent, outgrown?: Amount): Promise<Grant | undefined> {
+export async function grantBudget(
+  run: Session & Metered,
+  agent: Agent,
+  outgrown?: Amount,
+  isCalledOff?: () => boolean,
+): Promise<Grant | undefined> {
   const { tally, company, signal } = run;
   const reports = { costUsd: reportsCost(agent), tokens: reportsTokens(agent) };
-  for (; !spendingLimitReached(run); await sleep(200, undefined, { signal })) {
+  while (!spendingLimitReached(run)) {
     const [costUsd, tokens] = kinds.map((kind) => shareOf(run, kind, 2 * (outgrown?.[kind] ?? 0))) as [Share, Share];
     const shares = { costUsd, tokens };
     const capOf = (kind: keyof Amount): number => (reports[kind] ? shares[kind].share : shares[kind].left);
-    if (!signal.aborted && kinds.some((kind) => capOf(kind) <= 0)) continue;
+    if (!signal.aborted && kinds.some((kind) => capOf(kind) <= 0)) {
+      await sleep(200, undefined, { signal });
+      if (isCalledOff?.()) return undefined;
+      continue;
+    }
     const caps = { costUsd: capOf('costUsd'), tokens: capOf('tokens') };
     const heldOf = (kind: keyof Amount): number => (reports[kind] && Number.isFinite(caps[kind]) ? caps[kind] : 0);
     const held = { costUsd: heldOf('costUsd'), tokens: heldOf('tokens') };

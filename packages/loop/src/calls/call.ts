@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AgentOutcome, type AgentRequest, reportsCost, reportsTokens, runAgent } from '#agents';
 import type { AgentWorktree } from '#git';
-import { deadline, type Metered } from '../limits.js';
+import { deadline, type Metered, spendingLimitReached } from '../limits.js';
 import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
 import { addUsage } from '../usage.js';
@@ -25,15 +25,23 @@ export interface Call extends Pick<
   outgrown?: Amount;
   /** Ends this agent as `stopped`, while the run goes on. */
   cancel?: AbortSignal;
+  /** Ends a wait for its share of a limit in the same way. */
+  isCalledOff?: () => boolean;
 }
 
 /** With `share`, an agent that is out of budget has only used up that part of what is left. */
 export type CallOutcome = AgentOutcome & { share?: Amount };
 
 /** Starts one fresh agent, in any role, and counts what it costs. Any limit of the run ends it as `out-of-budget`. */
-export async function callAgent(run: Session & Metered, { outgrown, ...call }: Call): Promise<CallOutcome> {
-  const grant = await grantBudget(run, call.agent, outgrown);
-  if (!grant) return { ending: { kind: 'out-of-budget' }, finalText: '', answer: '', durationMs: 0 };
+export async function callAgent(
+  run: Session & Metered,
+  { outgrown, isCalledOff, ...call }: Call,
+): Promise<CallOutcome> {
+  const grant = await grantBudget(run, call.agent, outgrown, isCalledOff);
+  if (!grant) {
+    const kind = spendingLimitReached(run) ? 'out-of-budget' : 'stopped';
+    return { ending: { kind }, finalText: '', answer: '', durationMs: 0 };
+  }
   const outcome = await runWithin(run, call, grant.caps).finally(grant.close);
   warnOfSilence(run, call, outcome);
   // Nx ends the agent a moment before it signals the executor, and that must not be taken for a crash.

@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { foreignId } from '#backlog';
 import { RalphError } from '#config';
+import { lockedProject, openRepository, type Repository } from '#git';
 import { backlogInCheckout } from '../inputs.js';
 import type { Project } from '../project.js';
+import { plannerState } from '../queue/claims.js';
 import type { Session } from '../run.js';
 import type { Graph } from '../workspace.js';
 import type { Member, Roll } from './roll.js';
@@ -20,6 +22,7 @@ const startPatienceMs = 10_000;
 export class Company {
   readonly #hasWork = new Map<string, boolean>();
   readonly #adopted: Promise<unknown>[] = [];
+  #repository: Promise<Repository | undefined> | undefined;
 
   constructor(
     private readonly session: Pick<Session, 'project' | 'workspace' | 'signal' | 'emit'>,
@@ -31,14 +34,14 @@ export class Company {
   ) {}
 
   /** Returns once the projects that this one depends on have ended, or wait for another project's task. */
-  async afterLibraries(): Promise<void> {
+  async afterLibraries(isCalledOff: () => boolean): Promise<void> {
     const { project, workspace } = this.session;
     const needs = dependenciesOf(workspace.graph, project.name);
     const libraries = this.fellows.filter(
       ({ name }) => needs.has(name) && !dependenciesOf(workspace.graph, name).has(project.name),
     );
     await this.#waitFor((members) =>
-      this.#unfinished(libraries, members).filter((name) => !this.#isStuck(members.get(name))),
+      isCalledOff() ? [] : this.#unfinished(libraries, members).filter((name) => !this.#isStuck(members.get(name))),
     );
     this.update({ state: 'running' });
   }
@@ -54,12 +57,18 @@ export class Company {
     return [...this.roll.members().values()].find(({ branch }) => branch !== undefined)?.branch;
   }
 
-  /** Waits until a fellow lands something after the `seen` landings, or the `awaited` task's build ends. False when all only wait. */
-  async nextChange(seen: number, awaited: string): Promise<boolean> {
+  /**
+   * Waits until there is news, a fellow lands something after the `seen` landings, or the `awaited` task's build ends.
+   * False when all only wait.
+   */
+  async nextChange(seen: number, awaited: string, hasNews: () => boolean): Promise<boolean> {
     this.update({ state: 'waiting', seen });
     const pendingIn = (members: Members): string[] =>
       this.#unfinished(this.fellows, members).filter((name) => !this.#isStuck(members.get(name)));
-    const hasChanged = (members?: Members): boolean => this.roll.landings > seen || !this.mayYetDo(awaited, members);
+    let wasSeen = false;
+    // News may be taken back.
+    const hasChanged = (members?: Members): boolean =>
+      (wasSeen ||= hasNews() || this.roll.landings > seen || !this.mayYetDo(awaited, members));
     await this.#waitFor((members) => (hasChanged(members) ? [] : pendingIn(members)), awaited);
     this.update({ state: 'running' });
     return hasChanged();
@@ -88,6 +97,7 @@ export class Company {
       if (!hasSaidSo) emit({ type: 'notice', text: `Waiting for ${what ?? `the build of ${pending.join(', ')}`}` });
       if ([...members.values()].some((member) => this.#isBusy(member))) stillSince = Date.now();
       const unstarted = pending.find((name) => !members.has(name));
+      if (unstarted !== undefined && (await this.#isPlanning())) stillSince = Date.now();
       if (unstarted !== undefined && Date.now() - stillSince > startPatienceMs) {
         emit({ type: 'notice', text: `Nx has not started the build of ${unstarted}, so it runs here` });
         this.#adopted.push(this.#adopt(unstarted));
@@ -95,6 +105,13 @@ export class Company {
       }
       await sleep(lookEveryMs, undefined, { signal });
     }
+  }
+
+  /** A build may depend on its plan. Begun before that has ended, it would miss the new tasks. */
+  async #isPlanning(): Promise<boolean> {
+    // Without a repository, the build itself says what is wrong.
+    const repository = await (this.#repository ??= openRepository(this.session.workspace.root).catch(() => undefined));
+    return repository !== undefined && lockedProject(plannerState(repository)) !== undefined;
   }
 
   async #adopt(name: string): Promise<void> {

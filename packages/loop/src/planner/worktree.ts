@@ -5,6 +5,7 @@ import { RalphError } from '#config';
 import { acquireLock, AgentWorktree, untrackedFiles } from '#git';
 import { startWatchdog } from '#process';
 import { roster } from '../calls/roster.js';
+import { plannerState } from '../queue/claims.js';
 import { resultPath } from '../result.js';
 import type { Session } from '../run.js';
 import { listed } from '../text.js';
@@ -20,7 +21,7 @@ export async function inPlannerWorktree<T>(
 ): Promise<T> {
   const { project, supervisor, signal, emit } = session;
   const lock = await acquireLock(
-    join(view.repository.stateDirectory, 'planner'),
+    plannerState(view.repository),
     project.name,
     signal,
     (other) => emit({ type: 'notice', text: `Waiting for the planner of ${other} to end` }),

@@ -18,6 +18,11 @@ export function stateOf({ stateDirectory }: Repository, project: string): string
   return join(stateDirectory, 'projects', fileNameOf(project));
 }
 
+/** Where the lock of the planners' worktree lies. */
+export function plannerState({ stateDirectory }: Repository): string {
+  return join(stateDirectory, 'planner');
+}
+
 /** Takes the lowest slots that are free. The caller has the turn. */
 export function claimSlots(repository: Repository, project: string, count: number): number[] {
   dropClaim(repository, project);

@@ -6,8 +6,16 @@ import type { Lock } from '#git';
  */
 export class Queue {
   #last: Promise<void> = Promise.resolve();
+  #needs = 0;
 
-  constructor(private readonly lock: () => Promise<Lock>) {}
+  /** `isNeeded` tells whether the run must have the turn once more, even after a stop. */
+  constructor(private readonly lock: (isNeeded: () => boolean) => Promise<Lock>) {}
+
+  /** Until the result is called, a stop ends no worker's wait for the turn. */
+  insist(): () => void {
+    this.#needs++;
+    return () => void this.#needs--;
+  }
 
   async enter(): Promise<Lock> {
     const before = this.#last;
@@ -15,7 +23,7 @@ export class Queue {
     this.#last = new Promise((resolve) => (next = resolve));
     await before;
     try {
-      const lock = await this.lock();
+      const lock = await this.lock(() => this.#needs > 0);
       return {
         release() {
           next();
@@ -55,6 +63,11 @@ export class Turn {
     const result = await work();
     this.#held = await this.queue.enter();
     return result;
+  }
+
+  /** The same for an agent, whose work is still checked and landed after a stop. */
+  async awayForAgent<T>(work: () => Promise<T>): Promise<T> {
+    return this.away(work).finally(this.queue.insist());
   }
 
   #leave(): void {

@@ -4,6 +4,7 @@ import { startWatchdog } from '#process';
 import { Journal } from '../journal.js';
 import type { Session } from '../run.js';
 import { recover, rememberProcesses } from '../start/recover.js';
+import { Stopped } from '../steering/obey.js';
 import { abandonedClaims, claimSlots, dropClaim, leaveClaim, stateOf } from './claims.js';
 import { Queue, Turn } from './queue.js';
 
@@ -19,20 +20,26 @@ export interface Seat {
 // A turn that comes sooner than this is not worth a line.
 const quietMs = 10_000;
 
-/** Refuses a second run of the project, clears up after dead ones, and runs `work` with the turn. */
+/**
+ * Refuses a second run of the project, waits for its libraries, clears up after dead runs, and runs `work` with the turn.
+ * Once `isStopped`, a wait for another project ends in `Stopped`.
+ */
 export async function seated<T>(
   session: Session,
   repository: Repository,
   agents: number,
   work: (seat: Seat) => Promise<T>,
+  isStopped = (): boolean => false,
 ): Promise<T> {
-  const { project, signal, emit } = session;
+  const { project, company, signal, emit } = session;
   const state = stateOf(repository, project.name);
   const lock = await acquireLock(state, project.name, signal, () =>
     emit({ type: 'notice', text: `Waiting for the last run of ${project.name} to end` }),
   );
-  const turn = new Turn(new Queue(() => lockQueue(session, repository)));
+  const turn = new Turn(new Queue((isNeeded) => lockQueue(session, repository, () => !isNeeded() && isStopped())));
   try {
+    await company?.afterLibraries(isStopped);
+    if (isStopped()) throw new Stopped();
     return await turn.during(async () => {
       const journal = await recover(session, repository, project.name);
       removeOldScratch(repository);
@@ -69,15 +76,22 @@ export async function watched<T>(
 }
 
 /** The run before may have died with the turn, in the middle of a gate or a landing. */
-async function lockQueue(session: Session, repository: Repository): Promise<Lock> {
+async function lockQueue(session: Session, repository: Repository, givesUp: () => boolean): Promise<Lock> {
   const { project, signal, emit } = session;
   let notice: NodeJS.Timeout | undefined;
   const onWait = (other: string): void => {
     notice = setTimeout(emit, quietMs, { type: 'notice', text: `Waiting for the gates of ${other}` } as const);
   };
-  const lock = await acquireLock(join(repository.stateDirectory, 'queue'), project.name, signal, onWait).finally(() =>
-    clearTimeout(notice),
-  );
+  const throwIfAborted = (): void => {
+    signal.throwIfAborted();
+    if (notice && givesUp()) throw new Stopped();
+  };
+  const lock = await acquireLock(
+    join(repository.stateDirectory, 'queue'),
+    project.name,
+    { throwIfAborted },
+    onWait,
+  ).finally(() => clearTimeout(notice));
   try {
     for (const other of abandonedClaims(repository, project.name).filter((name) => name !== project.name)) {
       await recover(session, repository, other);

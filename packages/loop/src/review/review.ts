@@ -18,7 +18,7 @@ export async function review(run: Run, subject: Subject): Promise<Review> {
   emit({ type: 'review-started', kind, task: job, round });
   const asked = { ...subject, isLive: qa?.url !== undefined };
   // Live QA has the gates' worktree, so only without it can other tasks go on meanwhile.
-  const reply = await (qa ? askReviewer(run, asked) : run.turn.away(() => askReviewer(run, asked)));
+  const reply = await (qa ? askReviewer(run, asked) : run.turn.awayForAgent(() => askReviewer(run, asked)));
   const ruling =
     'answer' in reply
       ? toRuling(reply.answer, asked, supervisor.mask)

@@ -11,8 +11,8 @@ import { iterationLimit, startMeter } from '../limits.js';
 import { progressOf, reopen, restart } from '../progress.js';
 import type { Seat } from '../queue/seat.js';
 import type { Run, Session } from '../run.js';
+import { commandStart } from '../steering/obey.js';
 import { Orders } from '../steering/orders.js';
-import { timeOfStamp } from '../steering/saved.js';
 import { listed } from '../text.js';
 import { openSites } from '../worktrees/open.js';
 import { hasNewerBacklog, type Plan } from './plan.js';
@@ -50,7 +50,6 @@ export async function assembleRun(
   { options, inputs }: Pick<Plan, 'options' | 'inputs'>,
   branch: string,
 ): Promise<Run> {
-  const fellows = [...(session.company?.roll.members().values() ?? [])];
   return {
     ...session,
     ...(await openSites(session, repository, branch, slots)),
@@ -59,7 +58,7 @@ export async function assembleRun(
     journal,
     inputs,
     orders: new Orders(repository, session.project.name),
-    orderedSince: Math.min(timeOfStamp(session.stamp) ?? Date.now(), ...fellows.map(({ startedAt }) => startedAt)),
+    orderedSince: commandStart(session),
     turn,
     elsewhere: new Elsewhere(session, repository),
     branch,

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { acquireLock, deleteRefs, lockedProject, removeWorktrees, type Repository } from '#git';
 import type { Journal } from '../journal.js';
-import { claimants } from '../queue/claims.js';
+import { claimants, plannerState } from '../queue/claims.js';
 import { seated } from '../queue/seat.js';
 import type { Session } from '../run.js';
 import { listed } from '../text.js';
@@ -51,7 +51,7 @@ async function sweepWorktrees(
 ): Promise<Swept> {
   const folder = worktreesFolder(repository, project.settings.worktree);
   if (!existsSync(folder) || !isOld(lastUse(folder))) return { removed: [] };
-  const planner = join(repository.stateDirectory, 'planner');
+  const planner = plannerState(repository);
   const user = claimants(repository).find((name) => name !== project.name) ?? lockedProject(planner);
   if (user !== undefined) return { removed: [], kept: [`the worktrees, which ${user} is using: ${folder}`] };
   if (!dryRun) {

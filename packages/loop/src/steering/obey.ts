@@ -1,14 +1,29 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TaskState } from '#backlog';
+import { RalphError } from '#config';
 import { deadline, type Metered } from '../limits.js';
 import { advance, progressOf, reopen, restart } from '../progress.js';
-import type { Job, Run } from '../run.js';
+import type { Job, Run, Session } from '../run.js';
 import { oneLine } from '../text.js';
 import type { Note, Wish } from './orders.js';
+import { timeOfStamp } from './saved.js';
 
 const lookEveryMs = 200;
 
 export const stoppedByUser = 'You asked it to stop.';
+
+/** Ends a build that the user has stopped while it waited for another project, and so has no turn. */
+export class Stopped extends RalphError {
+  constructor() {
+    super(stoppedByUser);
+  }
+}
+
+/** When the command began. */
+export function commandStart({ stamp, company }: Session): number {
+  const fellows = [...(company?.roll.members().values() ?? [])];
+  return Math.min(timeOfStamp(stamp) ?? Date.now(), ...fellows.map(({ startedAt }) => startedAt));
+}
 
 export function wishOf({ orders, orderedSince }: Metered): Wish | undefined {
   return orders?.wish(orderedSince ?? Infinity);
@@ -28,13 +43,17 @@ export async function watchingWishes<T>(run: Run, work: () => Promise<T>): Promi
   }
 }
 
+/** A pause ends with the run's time. */
+export function isPaused(run: Run): boolean {
+  return wishOf(run) === 'pause' && Date.now() < deadline(run);
+}
+
 /** Returns whether it has waited. Other projects' builds go on meanwhile, and the user may commit. */
 export async function holdWhilePaused(run: Run): Promise<boolean> {
-  const isPaused = (): boolean => wishOf(run) === 'pause' && Date.now() < deadline(run);
-  if (!isPaused()) return false;
+  if (!isPaused(run)) return false;
   run.emit({ type: 'paused' });
   await run.turn.away(async () => {
-    while (isPaused()) await sleep(lookEveryMs, undefined, { signal: run.signal });
+    while (isPaused(run)) await sleep(lookEveryMs, undefined, { signal: run.signal });
   });
   run.emit({ type: 'resumed' });
   return true;

@@ -37,6 +37,11 @@ export class Orders {
     return at >= since ? wish : undefined;
   }
 
+  /** Changes with each order that is given or taken. */
+  revision(): string {
+    return existsSync(this.#folder) ? JSON.stringify([readdirSync(this.#folder), this.#read('wish')]) : '';
+  }
+
   setWish(wish: Wish | undefined): void {
     this.#write('wish', { wish });
   }

@@ -12,6 +12,7 @@ import { fingerprint, progressOf } from '../progress.js';
 import { render } from '../prompt/template.js';
 import { accountOf } from '../put-aside.js';
 import type { Job, Run } from '../run.js';
+import { stoppedByUser, wishOf } from '../steering/obey.js';
 import { workOn } from '../task.js';
 import { fenced } from '../text.js';
 import { inspectStory } from './inspect.js';
@@ -39,6 +40,7 @@ export async function checkStory(run: Run, entry: StoryState): Promise<LoopEnd> 
     run.emit({ type: 'story-ended', story, state: 'sent-back', reason: found.detail });
   }
   if (!(await isMended(run, story, sentBack))) {
+    if (wishOf(run) === 'stop') return { fellShort: false, stopped: stoppedByUser };
     const job = mendingJob(entry, sentBack);
     const limit = progressOf(run, job).stage === 'open' ? limitReached(run) : undefined;
     if (limit) return { stopped: limit.why, fellShort: !limit.wasAskedFor };
