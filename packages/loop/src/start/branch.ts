@@ -17,6 +17,7 @@ import { allProjects } from '../guards/frozen.js';
 import { backlogInCheckout } from '../inputs.js';
 import type { Project } from '../project.js';
 import type { Session } from '../run.js';
+import { listed } from '../text.js';
 
 export interface BranchPlan {
   name: string;
@@ -62,6 +63,22 @@ export async function planBranch(
     if (theirs?.tip) branch = theirs;
   }
   return { ...branch, start: branch.tip ?? head, head, switches };
+}
+
+/** Throws when the command's shared branch would have tasks done again that wait on this project's own. */
+export async function checkNothingIsRedone(
+  project: Project,
+  repository: Repository,
+  shared: BranchPlan,
+  { branchName, tasks }: Backlog,
+): Promise<void> {
+  const { name, tip } = await firstUnmerged(project, repository, branchName ?? ownName(project), shared.start);
+  const landed = tip ? await trailersBetween(repository, 'Ralph-Task', [`${shared.start}..${tip}`]) : [];
+  const redone = tasks.filter(({ id, status }) => status === 'open' && landed.includes(trailerValue(project, id)));
+  if (redone.length === 0) return;
+  throw new RalphError(
+    `This command builds on ${shared.name}, where these tasks are open although ${name} has them done:\n${listed(redone.map(({ id }) => id))}\nMerge ${name} into ${shared.name}, or delete it to have them done again.`,
+  );
 }
 
 /** The unmerged branch of another project that an earlier command put this one's tasks on. On a new branch they would be done again. */

@@ -16,7 +16,7 @@ import type { BuildOptions, Session } from '../run.js';
 import { Orders } from '../steering/orders.js';
 import { isDue, type StoryState, storyStates } from '../stories/state.js';
 import { listed } from '../text.js';
-import { type BranchPlan, planBranch } from './branch.js';
+import { type BranchPlan, checkNothingIsRedone, planBranch } from './branch.js';
 import { findUncommitted, type Uncommitted } from './uncommitted.js';
 
 /** What a run would do, found out without changing the user's checkout or branches. */
@@ -57,6 +57,8 @@ export async function planRun(
   const view =
     uncommitted.inputs.length > 0 ? await snapshotFiles(repository, branch.start, uncommitted.inputs) : branch.start;
   const backlog = await inputs.backlog(view);
+  if (options.branch === undefined && session.company?.branch !== undefined)
+    await checkNothingIsRedone(project, repository, branch, backlog);
   checkRequirements(backlog, await contextAt(inputs, project, view));
   const knownIssues = (await inputs.texts(view, [project.knownIssues])).get(project.knownIssues);
   const orders = new Orders(repository, project.name);
