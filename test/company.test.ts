@@ -56,6 +56,29 @@ test("the builds of one command stay on its branch when the user switches to oth
   ]);
 });
 
+test("a command does not do again what waits on a project's own branch", async () => {
+  const ws = monorepo({ lib: [story('L1'), story('L2')], app: [story('A1'), story('A2')] });
+  for (const name of ['lib', 'app']) {
+    await buildOne(ws, name, [], { once: true });
+    ws.git('switch', '-q', 'main');
+  }
+  await buildOne(ws, 'lib', ['app']);
+  await expect(buildOne(ws, 'app', ['lib'])).rejects.toThrow(/A1\nMerge ralph\/app into ralph\/lib/);
+  ws.git('merge', '-q', '--no-edit', 'ralph/app');
+  await buildOne(ws, 'app', ['lib']);
+  expect(ws.calls().map(({ task }) => task)).toEqual(['L1', 'A1', 'L2', 'A2']);
+});
+
+test("a finished task does not stand for the one with its id in another project's new, uncommitted backlog", async () => {
+  const ws = monorepo({ lib: [story('L1', { passes: true })], app: [story('A1', { dependsOn: ['lib:L1'] })] });
+  ws.write({ 'libs/lib/prd.json': { userStories: [story('L1', { title: 'Add prices' })] } });
+  await buildOne(ws, 'app');
+  expect([ws.ok, ws.calls()]).toEqual([false, []]);
+  await buildOne(ws, 'lib');
+  await buildOne(ws, 'app');
+  expect(ws.landed()).toEqual(['L1', 'A1']);
+});
+
 describe('a build does not wait for a fellow that goes on working', () => {
   test.each([
     ['when the one whose task it needs has ended', 'lib:L1', {}],

@@ -9,6 +9,8 @@ export type Scope = Pick<Session, 'workspace' | 'config' | 'project'>;
 /** The tasks of other projects that a backlog depends on, written as `lib:US-003`. */
 export class Elsewhere {
   readonly #inputs = new Map<string, Inputs>();
+  /** The titles of new tasks that only the checkout has. Ids start again in a new backlog, and an old task must not stand for them. */
+  readonly #uncommitted = new Map<string, string>();
 
   constructor(
     private readonly scope: Scope,
@@ -22,8 +24,9 @@ export class Elsewhere {
     for (const name of foreignNeeds(backlog)) {
       const { project = '', id } = foreignId(name) ?? {};
       if (!backlogs.has(project)) backlogs.set(project, await this.#read(project, commit));
-      const status = backlogs.get(project)?.tasks.find((task) => task.id === id)?.status;
-      if (status !== 'done' && status !== 'skipped') unfinished.add(name);
+      const task = backlogs.get(project)?.tasks.find((other) => other.id === id);
+      const meant = this.#uncommitted.get(name);
+      if (!task || task.status === 'open' || (meant !== undefined && meant !== task.title)) unfinished.add(name);
     }
     return unfinished;
   }
@@ -36,6 +39,9 @@ export class Elsewhere {
     if (!commit || !this.repository) return backlogInCheckout(this.scope.workspace.root, project);
     const inputs = await Inputs.open(this.repository, project);
     this.#inputs.set(name, inputs);
+    const committed = new Set((await inputs.backlogIfAny('HEAD'))?.tasks.map(({ title }) => title));
+    for (const { id, title, status } of backlogInCheckout(this.scope.workspace.root, project)?.tasks ?? [])
+      if (status === 'open' && !committed.has(title)) this.#uncommitted.set(`${name}:${id}`, title);
     return inputs.backlogIfAny(commit);
   }
 }
