@@ -82,6 +82,29 @@ describe('honest work', () => {
     await expectProof(honest, { files: { 'apps/app/src/old.test.js': head + taxCase.replace('adds tax', 'old') } });
   });
 
+  test('is proven in a new project, whose build fails on the old code and whose runner finds no tests there', async () => {
+    const fresh = (name, text) => write(`libs/tax/${name}`, text);
+    const body = head.replace('./cart', './tax') + taxCase;
+    const needsTests = 'ls *.test.js || { echo No tests found, exiting with code 1; exit 1; }';
+    await expectProof(
+      fresh('package.json', '{ "type": "module" }') +
+        fresh('tax.js', 'export const tax = (price) => price * 1.2;') +
+        fresh('tax.test.js', body),
+      {
+        verify: [
+          { name: 'build', command: 'test ! -e libs/tax || test -e libs/tax/tax.js' },
+          { name: 'test', command: `cd libs/tax || exit 0; ${needsTests}; node --test` },
+        ],
+      },
+    );
+  });
+
+  test('is proven by a type error in a runner that does not list what passed', async () => {
+    const failure = "echo 'FAIL app src/cart.test.js'; echo 'src/cart.test.js:1:1 - error TS2305'; exit 1";
+    const command = `cd apps/app; ! grep -q tax src/cart.test.js || grep -q tax src/cart.js || { ${failure}; }`;
+    await expectProof(addTax + inApp('cart.test.js', taxCase), { verify: [{ name: 'test', command }] });
+  });
+
   test('is proven in Python, behind a script that says nothing', async () => {
     const body =
       'import unittest, tax\nclass T(unittest.TestCase):\n  def test_tax(self):\n    self.assertEqual(tax.of(5), 6)';

@@ -8,7 +8,7 @@ import { printable } from '../text.js';
 import { type Layer, mayRunTests, testsFor } from './layers.js';
 import type { NewTest } from './new-tests.js';
 import type { Trees } from './old-code.js';
-import { blames, hasStaticError, mentions } from './output.js';
+import { blames, failsInFile, foundNoTests, hasStaticError, mentions } from './output.js';
 import { runTrial, type Trial } from './trial.js';
 
 export interface Search {
@@ -63,12 +63,14 @@ async function tryLayer(run: Run, search: Search, layer: Layer, project: string)
   if (blamed.length === 0 || !isPrepared) {
     const mayBeOther =
       hasStaticError(output) || (layer.kind !== 'tests' && layers.some(({ kind }) => kind === 'tests'));
-    if (mayBeOther && blamed.length === 0 && !showsTests(run, layer, project, tests))
-      return { kind: 'not-tests', gate, output };
-    const before = trees.withoutTests ? undefined : run.baseline.results.get(gate)?.status;
+    const isTakenUp = blamed.length > 0 || tests.some((test) => failsInFile(output, test));
+    if (mayBeOther && !isTakenUp && !showsTests(run, layer, project, tests)) return { kind: 'not-tests', gate, output };
+    const before = trees.withoutTests ? undefined : run.baseline.results.get(gate);
     const isGreenWithout = before
-      ? before === 'passed' || before === 'flaky'
-      : (await trial(trees.withoutTests ?? candidate.tip, 'tdd-control')).kind === 'passed';
+      ? isSound(before)
+      : await trial(trees.withoutTests ?? candidate.tip, 'tdd-control').then(
+          (control) => control.kind === 'passed' || (control.kind === 'failed' && isSound(control.result)),
+        );
     if (!isGreenWithout) return { kind: 'red-anyway', gate, output };
   }
   // A failure that is not put down to a new test may be an old test's bad day.
@@ -78,6 +80,10 @@ async function tryLayer(run: Run, search: Search, layer: Layer, project: string)
     if (second.kind === 'passed') return { kind: 'flaky', gate, output };
   }
   return { kind: 'red', result, tests: blamed.length > 0 ? blamed : tests };
+}
+
+function isSound({ status, output = '' }: GateResult): boolean {
+  return status === 'passed' || status === 'flaky' || foundNoTests(output);
 }
 
 /** Whether the layer ran one of the tests when it passed on the new code. */

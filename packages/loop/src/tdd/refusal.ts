@@ -34,7 +34,7 @@ function explain(cause: Cause): [summary: string, advice: string] {
       ];
     case 'green':
       return [
-        `The new tests pass without the change, or ${cause.gates.join(' and ')} does not run them.`,
+        `The new tests pass without the change, or ${cause.gates.join(' and ')} ${cause.gates.length > 1 ? 'do' : 'does'} not run them.`,
         'Make a test assert what the task adds, and see that a verify command runs it.',
       ];
     case 'broken':
@@ -44,8 +44,8 @@ function explain(cause: Cause): [summary: string, advice: string] {
       ];
     case 'red-anyway':
       return [
-        `${cause.gate} fails on the old code even without the new tests, and its output names none of them as failing.`,
-        'Put a test that fails without the change in a new file, where the runner names it.',
+        `${cause.gate} fails on the old code even without the new tests, so its failure there proves nothing.`,
+        'Put a test that fails without the change in a new file, where the runner names it. If the runner did not start, see that its configuration needs nothing of the new code.',
       ];
     case 'not-tests':
       return [
