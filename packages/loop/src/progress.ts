@@ -41,8 +41,10 @@ export function progressOf({ journal, project }: Pick<Run, 'journal' | 'project'
 }
 
 /** Review findings spend a round and no attempt, so each round adds one. */
-export function attemptsAllowed({ project }: Pick<Run, 'project'>, { rounds = 0, forfeited = 0 }: Progress): number {
-  return project.settings.attempts + rounds - forfeited;
+export function attemptsAllowed({ project }: Pick<Run, 'project'>, progress: Progress): number {
+  const { rounds = 0, forfeited = 0, spent } = progress;
+  // The setting may have been lowered since they were spent.
+  return Math.max(spent, project.settings.attempts + rounds - forfeited);
 }
 
 /** Whether no further coder may start. */

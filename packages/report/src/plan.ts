@@ -1,12 +1,13 @@
 import type { NewTask } from '#backlog';
 import { describeUsage, oneLine, type PlanSummary } from '#loop';
+import { counted } from './page/words.js';
 import { taskName } from './status.js';
 
 export function planLines(project: string, plan: PlanSummary): string[] {
   const { file, added, present, removed, dropped, backup, summary, cached, usage } = plan;
   const outcome =
     added.length > 0
-      ? `${count(added.length)} added to ${file}`
+      ? `${counted(added.length, 'task')} added to ${file}`
       : present.length + removed.length > 0
         ? `no task added to ${file}`
         : 'the planner found no gap';
@@ -19,7 +20,7 @@ export function planLines(project: string, plan: PlanSummary): string[] {
     ...added.flatMap(taskLines),
     ...(present.length > 0 ? [`In the backlog already: ${oneLine(present.map(({ id }) => id).join(', '))}`] : []),
     ...removed.map((title) => `Left out, since you removed it: ${oneLine(title)}`),
-    ...(backup ? [`Thrown away: ${count(dropped.length)}. The old backlog is kept in ${backup}/`] : []),
+    ...(backup ? [`Thrown away: ${counted(dropped.length, 'task')}. The old backlog is kept in ${backup}/`] : []),
     ...(usage ? [describeUsage(usage)] : []),
   ];
 }
@@ -31,8 +32,4 @@ function taskLines(task: NewTask): string[] {
     `  ${taskName(task)}${bootstrap ? ' (bootstrap)' : ''}${tdd === false ? ' (no TDD)' : ''}`,
     ...(mayChange.length > 0 ? [`    may change ${oneLine(mayChange.join(', '))}`] : []),
   ];
-}
-
-function count(tasks: number): string {
-  return `${tasks} ${tasks === 1 ? 'task' : 'tasks'}`;
 }

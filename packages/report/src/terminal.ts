@@ -13,6 +13,7 @@ import { excerpt } from '#process';
 import { deltaLines } from './delta-table.js';
 import { indent } from './indent.js';
 import { soFar, timeSince } from './live-lines.js';
+import { counted } from './page/words.js';
 import { planLines } from './plan.js';
 import { evidenceLine, reviewLines } from './review-lines.js';
 import type { Tone } from './screen.js';
@@ -73,7 +74,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
         .map((other) => `${other.setting}: ${agentName(other.agent)}`);
       return [
         `${options.project}: ${countStates(event.states)}. Agent: ${agentName(agent)}${others.length > 0 ? ` (${others.join(', ')})` : ''}. Branch: ${event.branch}`,
-        `Limits: ${event.iterations} iterations, ${attempts} attempts per task, ${limits.attemptSeconds} s per attempt, ${limits.idleSeconds} s idle, ${limits.gateSeconds} s per gate, ${describeRunLimits(limits)}`,
+        `Limits: ${counted(event.iterations, 'iteration')}, ${counted(attempts, 'attempt')} per task, ${limits.attemptSeconds} s per attempt, ${limits.idleSeconds} s idle, ${limits.gateSeconds} s per gate, ${describeRunLimits(limits)}`,
       ];
     }
     case 'task-started': {
