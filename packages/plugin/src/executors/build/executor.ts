@@ -5,6 +5,7 @@ import { asTyped } from '../as-typed.js';
 import { cached } from '../cached.js';
 import { inCompany } from '../company.js';
 import { inSession } from '../session.js';
+import { keepHeapSmall } from './heap.js';
 import { pageAtEnd } from './page.js';
 import { checkSameCommand } from './same-command.js';
 import { unattended } from './unattended.js';
@@ -21,6 +22,7 @@ export default function buildExecutor(
   options: ExecutorOptions,
   context: ExecutorContext,
 ): Promise<{ success: boolean }> {
+  keepHeapSmall();
   return cached(context, () => runBuild(options, context));
 }
 
