@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { leanShop, story } from './support/fixture.js';
 import { hitsOf } from './support/hits.js';
 
-const rounds = 7;
+const rounds = 15;
 
 /** Projects in chains of five, each with sources, a spec and a backlog, in a workspace with Nx's defaults but no daemon. */
 function manyProjects(count) {
