@@ -80,14 +80,15 @@ export function toEntry(source: Source, entry: JsonEntry, story: Story, emptySto
   const inStory = (id: string): string => (/^\d+$/.test(id) ? `${story.id}/${id}` : id);
   const ofStory = story.dependsOn.filter(({ value }) => !emptyStories.has(String(value)));
   const isSkipped = own.status === 'open' && textOf(story.status) === 'skipped';
+  // Not spreads: V8 adds each key that follows one so slowly that it took a quarter of the time to load.
   return {
-    ...entry,
+    node: entry.node,
+    members: entry.members,
     story,
     section,
     groups: [story.id],
     mentions: section?.body.mentions.map(inStory),
-    task: {
-      ...own,
+    task: Object.assign({}, own, {
       id: inStory(own.id),
       status: isSkipped ? 'skipped' : own.status,
       context: `It is part of the story ${story.id}.\n\n${story.prose.text.replace(/\r\n?/g, '\n')}`.trim(),
@@ -106,7 +107,7 @@ export function toEntry(source: Source, entry: JsonEntry, story: Story, emptySto
       fieldRequirements: [...own.fieldRequirements, ...more.fieldRequirements],
       matchSpec: own.matchSpec || more.matchSpec,
       verification: own.verification ?? more.verification,
-    },
+    }),
     locate(dependency) {
       const index = (dependency ?? -1) - own.dependsOn.length;
       const line = section?.body.dependencyLines[index];

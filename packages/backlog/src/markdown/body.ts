@@ -88,13 +88,12 @@ export function readBody(lines: Line[], indent: number): Body {
     }
   }
   const { mentions, command, expectedFields, ...rest } = fields;
-  const values = {
-    ...rest,
+  const values = Object.assign(rest, {
     description: unescapeText(description.join('\n').trim()),
     criteria: criteria.filter(Boolean).map(unescapeText),
     notes: unescapeText(notes.join('\n')),
     verification: command ? { command, expectedFields } : undefined,
-  };
+  });
   return { lines, values, mentions, steps, noteLines, dependencyLines };
 }
 
