@@ -33,7 +33,9 @@ export async function landJob(
       why: `${job.id} passed, but cannot land yet. ${explainObstacle(result)}\nThe commit waits on ${waiting}, and the next run lands it without calling the agent.`,
     };
   }
-  await closeJob(run, job.id);
+  const spare = await closeJob(run, job.id);
+  // The next task need not wait for this.
+  run.tally.tidying = run.tally.tidying.then(() => deleteRefs(run.repository, spare)).catch(() => {});
   run.tally.landed.push({ id: job.id, title: job.title, commit });
   run.emit({ type: 'task-ended', task: job, state: 'done', commit });
   return { kind: 'landed' };
@@ -54,11 +56,11 @@ export async function landCommit(run: Run, move: Omit<Landing, 'branch'>): Promi
   return result;
 }
 
-/** What is left to do once a job's commit is on the branch. It may be done twice. */
+/** What is left to do once a job's commit is on the branch. It may be done twice. Returns the refs that can go. */
 export async function closeJob(
   run: Pick<Run, 'journal' | 'inputs' | 'project' | 'repository'>,
   id: string,
-): Promise<void> {
+): Promise<string[]> {
   const { journal, inputs, project, repository } = run;
   const progress = journal.progress(project.name, id);
   if (project.backlogFiles.some((path) => inputs.isIgnored(path))) {
@@ -78,7 +80,7 @@ export async function closeJob(
   }
   await writeIgnoredFollowUps(run, id, progress);
   journal.write('done', { task: { project: project.name, id, progress: null } });
-  if (progress?.work) await deleteRefs(repository, [progress.work.ref, `${progress.work.ref}-passed`]);
+  return progress?.work ? [progress.work.ref, `${progress.work.ref}-passed`] : [];
 }
 
 export function explainObstacle(result: Exclude<LandingResult, { kind: 'landed' | 'moved' }>): string {

@@ -63,6 +63,8 @@ export interface Run extends Session {
 
 export interface Tally extends Meter, Pick<Summary, 'landed'> {
   flaky: Set<string>;
+  /** Ends when the refs of the landed tasks are gone. One that stays is only clutter, so it never fails. */
+  tidying: Promise<void>;
   /** For each worktree, the last coder that came to its own end. */
   lastCoders: Map<Site<AgentWorktree>, { job: Job; endedAt: number; said: string }>;
 }

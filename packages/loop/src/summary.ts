@@ -21,6 +21,7 @@ export async function summarize(run: Run, loop: () => Promise<LoopEnd>): Promise
     if (signal.aborted) distrustLastExit(run, signalledAt);
     return { stopped: why, fellShort: true };
   });
+  await tally.tidying;
   const states = await tipOf(run)
     .then((tip) => currentStates(run, tip))
     .catch(() => []);

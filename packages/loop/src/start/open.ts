@@ -64,7 +64,13 @@ export async function assembleRun(
     branch,
     hooks: await hooksDirectory(repository),
     baseline: new Baseline(),
-    tally: { ...startMeter(slots.length), landed: [], flaky: new Set(), lastCoders: new Map() },
+    tally: {
+      ...startMeter(slots.length),
+      landed: [],
+      flaky: new Set(),
+      tidying: Promise.resolve(),
+      lastCoders: new Map(),
+    },
   };
 }
 

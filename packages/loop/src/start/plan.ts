@@ -1,6 +1,6 @@
 import { type Backlog, checkRunnable, orderOfWork, type Task, type TaskState } from '#backlog';
 import { didYouMean, RalphError } from '#config';
-import { changesBetween, isAncestor, type Repository, snapshotFiles } from '#git';
+import { changesBetween, deleteRefs, isAncestor, type Repository, snapshotFiles } from '#git';
 import { checkForeignNeeds } from '../company/check.js';
 import { Elsewhere } from '../company/elsewhere.js';
 import { withGatesOf } from '../gates/plan.js';
@@ -133,7 +133,8 @@ async function checkNothingIsMissed(plan: Plan, { file, tasks }: Backlog): Promi
 async function closeLandedJobs(run: Parameters<typeof closeJob>[0], tip: string): Promise<void> {
   for (const { project, id, progress } of run.journal.tasks()) {
     const commit = project === run.project.name ? progress.candidate?.commit : undefined;
-    if (commit && (await isAncestor(run.repository, commit, tip))) await closeJob(run, id);
+    if (commit && (await isAncestor(run.repository, commit, tip)))
+      await deleteRefs(run.repository, await closeJob(run, id));
   }
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { RalphError } from '#config';
 import { AgentWorktree, finishHalfLanding, type Repository } from '#git';
@@ -77,8 +77,11 @@ async function saveLeftoverWork(repository: Repository, { worktree, ...progress 
 
 /** For the processes that cleared their environment, which the run's marker cannot find. */
 export function rememberProcesses(stateDirectory: string, living: Identity[]): void {
+  const file = join(stateDirectory, 'processes');
   try {
-    writeFileSync(join(stateDirectory, 'processes'), living.map(({ pid, started }) => `${pid} ${started}\n`).join(''));
+    // ext4 sends a file to the disk when it is written over, and not when it is new.
+    rmSync(file, { force: true });
+    if (living.length > 0) writeFileSync(file, living.map(({ pid, started }) => `${pid} ${started}\n`).join(''));
   } catch {
     // On a full disk the watchdog and the marker still find them.
   }
