@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeWhole } from '#loop';
 import { jsonPieces, type Layout } from './json-pieces.js';
@@ -18,14 +18,12 @@ export class ReportFolder {
   }
 
   write(name: string, report: object, layout: Pick<Layout, 'depth' | 'kept'> = { depth: 2 }): void {
-    const pieces = jsonPieces(report, { ...layout, indent: 2, replace: (key, text) => this.#masked(key, text) });
+    const pieces = jsonPieces(report, { ...layout, indent: 2, replacer: this.#masked });
     writeWhole(this.pathOf(name), withLastBreak(pieces));
   }
 
   toJson(report: object): string {
-    return JSON.stringify(report, (key, value: unknown) =>
-      typeof value === 'string' ? this.#masked(key, value) : value,
-    );
+    return JSON.stringify(report, this.#masked);
   }
 
   pathOf(name: string): string {
@@ -38,18 +36,8 @@ export class ReportFolder {
     appendFileSync(join(this.workspaceRoot, this.path, name), this.mask(text));
   }
 
-  /** Undefined when there is none that can be read. A report can always be made again. */
-  read(name: string): unknown {
-    try {
-      return JSON.parse(readFileSync(this.pathOf(name), 'utf8'));
-    } catch {
-      return undefined;
-    }
-  }
-
-  #masked(key: string, text: string): string {
-    return isFixedWord.test(key) ? text : this.mask(text);
-  }
+  readonly #masked = (key: string, value: unknown): unknown =>
+    typeof value === 'string' && !isFixedWord.test(key) ? this.mask(value) : value;
 }
 
 function* withLastBreak(pieces: Iterable<string>): Generator<string> {

@@ -9,7 +9,7 @@ test('the pieces add up to what JSON.stringify gives, at any depth and indent', 
   fc.assert(
     fc.property(data, fc.nat(4), fc.nat(2), (value, depth, indent) => {
       const replacer = (key, part) => (typeof part === 'string' ? replace(key, part) : part);
-      expect([...jsonPieces({ value }, { depth, indent, replace })].join('')).toBe(
+      expect([...jsonPieces({ value }, { depth, indent, replacer })].join('')).toBe(
         JSON.stringify({ value }, replacer, indent),
       );
     }),

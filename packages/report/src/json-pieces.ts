@@ -2,18 +2,16 @@ export interface Layout {
   /** How many levels are taken apart. What lies deeper is one piece. */
   depth: number;
   indent?: number;
-  /** Stands for each text. It gets the key that the text has. */
-  replace?: (key: string, text: string) => string;
+  /** As for `JSON.stringify`, but it must leave objects and lists as they are. */
+  replacer?: (key: string, value: unknown) => unknown;
   /** Keeps the JSON of the lowest level's objects for the next time, so one that changes must be taken out. */
   kept?: WeakMap<object, string>;
 }
 
 /** The text of `JSON.stringify` for plain data, in pieces. As one string, a long report takes several times its size. */
 export function* jsonPieces(value: unknown, layout: Layout, level = 0, key = ''): Generator<string, void, void> {
-  const { depth, indent = 0, replace, kept } = layout;
+  const { depth, indent = 0, replacer, kept } = layout;
   const lineAt = (at: number): string => (indent > 0 ? `\n${' '.repeat(indent * at)}` : '');
-  const replacer =
-    replace && ((name: string, part: unknown) => (typeof part === 'string' ? replace(name, part) : part));
   if (typeof value !== 'object' || value === null)
     return yield JSON.stringify((replacer ? replacer(key, value) : value) ?? null);
   if (level >= depth) {

@@ -34,7 +34,12 @@ function reports() {
     return { spend, close: () => reporter.close() };
   };
   const costs = () =>
-    Object.fromEntries(folder.read('metrics.json').runs.map((run) => [run.target, run.usage.costUsd]));
+    Object.fromEntries(
+      JSON.parse(readFileSync(folder.pathOf('metrics.json'), 'utf8')).runs.map((run) => [
+        run.target,
+        run.usage.costUsd,
+      ]),
+    );
   return {
     folder,
     printed,

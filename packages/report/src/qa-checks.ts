@@ -1,7 +1,7 @@
 import type { LoopEvent } from '#loop';
 import type { ReportFolder } from './folder.js';
-import { qaFileName, readQaReport } from './qa-file.js';
 import type { QaReport } from './qa-report.generated.js';
+import { qaFileName, savedQaReport } from './saved-reports.js';
 
 export type Check = Exclude<QaReport['target'], 'build'>;
 
@@ -48,7 +48,7 @@ function resultOf(event: LoopEvent): Result | undefined {
 
 /** The file is read each time, since a build may have added tasks while the check ran. */
 function record(folder: ReportFolder, project: string, result: Result): void {
-  const { tasks = [], ...present } = readQaReport(folder) ?? {};
+  const { tasks = [], ...present } = savedQaReport(folder.pathOf('')) ?? {};
   folder.write(qaFileName, {
     version: 1,
     project,

@@ -1,12 +1,12 @@
 import type { Task } from '#backlog';
 import type { LoopEvent } from '#loop';
 import type { ReportFolder } from './folder.js';
-import { qaFileName, readQaReport } from './qa-file.js';
 import type { QaReport, QaStory, QaTask } from './qa-report.generated.js';
+import { qaFileName, savedQaReport } from './saved-reports.js';
 
 /** Keeps `qa_report.json` current during a build. The tasks of earlier runs stay in it. */
 export function qaReporter(folder: ReportFolder, project: string): (event: LoopEvent) => void {
-  const previous = readQaReport(folder);
+  const previous = savedQaReport(folder.pathOf(''));
   const report: QaReport = {
     version: 1,
     project,

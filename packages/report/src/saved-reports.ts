@@ -13,17 +13,24 @@ export interface SavedReports {
 
 /** What a project's folder of reports holds. A file that is missing or damaged is left out. */
 export function savedReports(folder: string): SavedReports {
-  const read = <T>(name: string, schema: Parameters<typeof findProblems>[0]): T | undefined => {
-    try {
-      const report: unknown = JSON.parse(readFileSync(join(folder, name), 'utf8'));
-      return findProblems(schema, report).length === 0 ? (report as T) : undefined;
-    } catch {
-      return undefined;
-    }
-  };
   return {
-    qa: read('qa_report.json', 'qa-report'),
-    status: read('status.json', 'status'),
-    metrics: read('metrics.json', 'metrics'),
+    qa: savedQaReport(folder),
+    status: read(join(folder, 'status.json'), 'status'),
+    metrics: read(join(folder, 'metrics.json'), 'metrics'),
   };
+}
+
+export const qaFileName = 'qa_report.json';
+
+export function savedQaReport(folder: string): QaReport | undefined {
+  return read(join(folder, qaFileName), 'qa-report');
+}
+
+function read<T>(file: string, schema: string): T | undefined {
+  try {
+    const report: unknown = JSON.parse(readFileSync(file, 'utf8'));
+    return findProblems(schema, report).length === 0 ? (report as T) : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -13,7 +13,7 @@ export function afterBuilds(
   return cached(
     context,
     async () => {
-      // The check gets a session of its own, since a session reads the reports and finds the backlog when it starts.
+      // The check gets a session of its own, since a session finds the backlog when it starts.
       const waited =
         buildsThatMayWrite(context).length > 0 &&
         (await inSession(context, { onError }, (session) => awaitBuilds(session, context).then(() => true)));
