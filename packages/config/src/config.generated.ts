@@ -37,6 +37,10 @@ export type FinalProof = boolean;
  */
 export type Tdd = boolean;
 /**
+ * Tests that run and are reported, and decide nothing. Each is a test's name, such as 'checkout > times out', the same after its file, or a file alone. A project's list adds to the one at the top.
+ */
+export type Quarantine = string[];
+/**
  * Live QA and visual checks, after the gates. With false, a project has none.
  */
 export type QaSetting = false | QaConfig;
@@ -98,6 +102,10 @@ export interface RalphConfig {
    * Whether each task must bring a test that failed before it. Default: false.
    */
   tdd?: Tdd;
+  /**
+   * Tests that run and are reported, and decide nothing. Each is a test's name, such as 'checkout > times out', the same after its file, or a file alone. A project's list adds to the one at the top.
+   */
+  quarantine?: Quarantine;
   /**
    * Live QA and visual checks, after the gates. With false, a project has none.
    */
@@ -220,6 +228,10 @@ export interface LayerConfig {
     | { externalDependencies: string[] }
     | { dependentTasksOutputFiles: string; transitive?: boolean }
   )[];
+  /**
+   * A glob of the JUnit files that the layer writes, from the workspace root. `{projectRoot}` stands for the project's folder. Vitest, Jest, node --test, Playwright and pytest need none.
+   */
+  results?: string;
   /**
    * With false, ralph-verify runs each time, as it does for a target with `"cache": false`. Default: true.
    */
@@ -525,6 +537,10 @@ export interface ProjectConfig {
    * Whether each task must bring a test that failed before it. Default: false.
    */
   tdd?: Tdd;
+  /**
+   * Tests that run and are reported, and decide nothing. Each is a test's name, such as 'checkout > times out', the same after its file, or a file alone. A project's list adds to the one at the top.
+   */
+  quarantine?: Quarantine;
   /**
    * Live QA and visual checks, after the gates. With false, a project has none.
    */

@@ -13,6 +13,7 @@ test('an empty config gives a bounded run with no cost limit', () => {
     review: { when: 'always', agent, rounds: 5, stories: true },
     finalProof: true,
     tdd: false,
+    quarantine: [],
     parallel: 1,
     followUps: 'plan',
     limits: { iterations: 100, attemptSeconds: 1800, idleSeconds: 600, gateSeconds: 1800, waitSeconds: 21_600 },

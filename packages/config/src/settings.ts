@@ -40,6 +40,8 @@ export type Layer = {
   when: 'task' | 'end';
   required: boolean;
   inputs?: LayerInput[];
+  /** A glob of the JUnit files that it writes. */
+  results?: string;
   cache?: boolean;
   timeoutSeconds: number;
   env: Record<string, string>;
@@ -59,6 +61,7 @@ export interface Settings {
   review: ReviewSettings;
   finalProof: boolean;
   tdd: boolean;
+  quarantine: string[];
   qa?: Qa;
   parallel: number;
   followUps: 'plan' | 'append';
@@ -94,7 +97,7 @@ const defaultLimits = {
   waitSeconds: 21_600,
 };
 
-/** A project's key replaces the top-level one, except that `limits`, `commit`, `worktree`, `review` and `hooks` merge key by key. */
+/** A project's key replaces the top-level one, except that `limits`, `commit`, `worktree`, `review` and `hooks` merge key by key, and `quarantine` adds. */
 export function settingsFor(config: RalphConfig, project: string): Settings {
   const own = config.projects?.[project] ?? {};
   const merged = { ...defined(config), ...defined(own) };
@@ -112,6 +115,7 @@ export function settingsFor(config: RalphConfig, project: string): Settings {
     review: toReview(config.review ?? true, own.review, agent),
     finalProof: merged.finalProof ?? true,
     tdd: merged.tdd ?? false,
+    quarantine: [...(config.quarantine ?? []), ...(own.quarantine ?? [])],
     qa: toQa(merged.qa),
     parallel: merged.parallel ?? 1,
     followUps: merged.followUps ?? 'plan',
@@ -175,6 +179,7 @@ export function toLayer(setting: string | LayerConfig, gateSeconds: number): Lay
     when: layer.when ?? (layer.target === 'e2e' ? 'end' : 'task'),
     required: layer.required ?? true,
     ...(layer.inputs && { inputs: layer.inputs }),
+    ...(layer.results && { results: layer.results }),
     ...(layer.cache !== undefined && { cache: layer.cache }),
     timeoutSeconds: layer.timeoutSeconds ?? gateSeconds,
     env: defined(layer.env) as Record<string, string>,

@@ -1,4 +1,5 @@
 import type { Rejection } from './journal.generated.js';
+import type { TestResult } from './test-result.js';
 
 export interface GateResult {
   project: string;
@@ -11,6 +12,8 @@ export interface GateResult {
   log: string;
   /** Of a failure: how the command ended, and the two ends of what it printed. */
   output?: string;
+  /** Undefined where no runner reported any, so that the exit code is all that is known. */
+  tests?: TestResult[];
 }
 
 export function gateName({ project, layer }: Pick<GateResult, 'project' | 'layer'>): string {

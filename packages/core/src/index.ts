@@ -4,7 +4,7 @@ export { declaredIn, dependenciesOf, type Graph, ownerOf, type ProjectNode, type
 export type { FinalProof, FollowUp, JournalEntry, Progress, Rejection, StoryCheck, Work } from './journal.generated.js';
 export { type Facts, nextStep, type Outcome } from './next-step.js';
 export { afterRejection, attemptsAllowed, fingerprint, freshProgress, reopen, shortHash } from './progress.js';
-export { emptyRecord, type EvidenceRecord } from './records/evidence.js';
+export { emptyRecord, type EvidenceRecord, type Flag } from './records/evidence.js';
 export type { QaEvidence, RuleResult } from './records/live-qa.js';
 export { describeFinding, type Review } from './records/review.js';
 export type { TddProof } from './records/tdd.js';
@@ -20,6 +20,7 @@ export {
   type Task,
   type TaskState,
 } from './task.js';
+export { hasPassed, testName, type TestResult } from './test-result.js';
 export { fenced, listed, oneLine, printable, slug, titleKey } from './text.js';
 export {
   addUsage,

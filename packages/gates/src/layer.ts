@@ -1,23 +1,10 @@
-import { join, sep } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { GateResult } from '#core';
-import { type Finished, shell, succeeded, whyItEnded } from '#process';
-import { commandOf, type LayerCheck, logPath, type Session } from '#project';
-import type { Place, TargetRun } from '#workspace';
+import type { LayerCheck, Session } from '#project';
+import { runOnce, type RunOptions } from './run-once.js';
 
-export interface LayerOptions {
-  place: Place;
-  /** The start of the log's name. */
-  label: string;
-  useCache: boolean;
+export interface LayerOptions extends RunOptions {
   /** Removes what the first run left, so that the second cannot pass thanks to it. */
   beforeRerun?: () => Promise<void>;
-  onEnd?: (finished: Finished) => void;
-}
-
-/** With paths relative to the worktree, the output means the same in the agent's worktree and in the user's checkout. */
-export function withRelativePaths(output: string, { cwd }: Place): string {
-  return output.replaceAll(`${pathToFileURL(cwd).href}/`, '').replaceAll(cwd + sep, '');
 }
 
 /** Runs a layer, and once more for the projects that failed. */
@@ -37,54 +24,4 @@ export async function runLayer(session: Session, check: LayerCheck, options: Lay
   const results = first.map((result) => again.get(result.project) ?? result);
   session.emit({ type: 'gate-ran', results });
   return results;
-}
-
-export async function runOnce(
-  session: Session,
-  check: LayerCheck,
-  { place, label, useCache, onEnd }: LayerOptions,
-): Promise<GateResult[]> {
-  const { supervisor, signal, workspace } = session;
-  const { layer, projects, expected = [] } = check;
-  const log = logPath(session, `${label}-${layer.name.slice(0, 40)}.log`);
-  const limits = { supervisor, signal, timeoutSeconds: layer.timeoutSeconds, log: join(workspace.root, log) };
-  // The variable reaches an Nx that a command starts.
-  const where = { ...place, env: { ...place.env, ...layer.env, ...(!useCache && { NX_SKIP_NX_CACHE: 'true' }) } };
-  session.emit({ type: 'gate-started', layer: layer.name, projects });
-  const missing = new Set(expected);
-  const onLine = (line: string): void => {
-    for (const word of missing)
-      if (new RegExp(`(?<!\\w)${word.replace(/\W/g, '\\$&')}(?!\\w)`).test(line)) missing.delete(word);
-  };
-  const asRun = (finished: Finished): TargetRun => ({
-    finished,
-    passed: new Set(succeeded(finished) && missing.size === 0 ? projects : []),
-    cached: new Set(),
-  });
-  const { finished, passed, cached } =
-    layer.target === undefined
-      ? asRun(
-          await supervisor.run(shell(layer.command), {
-            ...where,
-            ...limits,
-            onLine: missing.size > 0 ? onLine : undefined,
-          }),
-        )
-      : await workspace.runTarget(where, { target: layer.target, projects, useCache }, limits);
-  signal.throwIfAborted();
-  onEnd?.(finished);
-  const ending =
-    succeeded(finished) && missing.size > 0 ? `did not print ${[...missing].join(', ')}` : whyItEnded(finished);
-  const output =
-    `\`${supervisor.mask(commandOf(check))}\` ${ending}.\n${withRelativePaths(finished.output, place)}`.trim();
-  return projects.map((project) => ({
-    project,
-    layer: layer.name,
-    status: passed.has(project) ? 'passed' : 'failed',
-    required: layer.required,
-    cached: cached.has(project),
-    durationMs: finished.durationMs,
-    log,
-    output: passed.has(project) ? undefined : output,
-  }));
 }

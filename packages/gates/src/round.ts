@@ -13,6 +13,8 @@ export interface Round {
   useCache: boolean;
   /** What earlier layers have left on the same contents. */
   startsWith?: Outputs;
+  /** The test files that matter, from the workspace root. A runner may still run more. */
+  only?: string[];
   /** A failure that makes the later layers pointless. */
   endsRound: (failure: GateResult) => boolean;
 }
@@ -25,7 +27,7 @@ function isCacheable({ target = '', cache = true }: Layer): boolean {
 /** Runs layers in order in the gate worktree, on these contents and nothing else. `failure` is set-up's or the services'. */
 export async function runRound(
   context: GateContext,
-  { contents, checks, label, useCache, startsWith, endsRound }: Round,
+  { contents, checks, label, useCache, startsWith, only, endsRound }: Round,
 ): Promise<GateResult[] | { failure: string }> {
   if (checks.length === 0) return [];
   const { gateSite: site, repository, baseline } = context;
@@ -49,6 +51,7 @@ export async function runRound(
                 place: site.place,
                 label,
                 useCache: useCache && mayUseCache && isCacheable(check.layer),
+                only,
                 beforeRerun,
               });
             results.push(...(await withHooks(context, contents, check, layer)(true)));

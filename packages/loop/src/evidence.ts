@@ -1,4 +1,4 @@
-import { type GateResult, emptyRecord, type EvidenceRecord, type Rejection } from '#core';
+import { type GateResult, emptyRecord, type EvidenceRecord, type Flag, type Rejection } from '#core';
 import type { TreeEdit } from '#git';
 import type { LayerCheck } from '#project';
 
@@ -19,6 +19,7 @@ interface Details {
   /** The layers that it meant to run, and the results of all that it ran. */
   layers?: LayerCheck[];
   gates?: GateResult[];
+  flags?: Flag[];
   originals?: Originals;
   briefing?: Briefing;
   /** Ends what it has left running in the gates' worktree for the checks after it. */
@@ -60,6 +61,10 @@ export function gatesIn(evidence: Evidence[]): GateResult[] {
   return evidence.flatMap(({ gates = [] }) => gates);
 }
 
+export function flagsIn(evidence: Evidence[]): Flag[] {
+  return evidence.flatMap(({ flags = [] }) => flags);
+}
+
 /** All failures as one, so that a single retry learns of them. */
 export function rejectionIn(evidence: Evidence[]): Rejection | undefined {
   const all = evidence.flatMap((one) => (one.status === 'failed' ? one.rejection : []));
@@ -82,5 +87,6 @@ export function contestIn(evidence: Evidence[]): Contest | undefined {
 export function recordOf(evidence: Evidence[]): EvidenceRecord {
   const others = evidence.flatMap(({ status, summary, shows }) => (status === 'passed' && !shows && summary) || []);
   const proof = evidence.reduce<EvidenceRecord>((soFar, { shows }) => ({ ...soFar, ...shows }), emptyRecord);
-  return others.length > 0 ? { ...proof, others } : proof;
+  const flags = flagsIn(evidence);
+  return { ...proof, ...(others.length > 0 && { others }), ...(flags.length > 0 && { flags }) };
 }

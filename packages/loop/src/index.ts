@@ -15,6 +15,7 @@ export {
   type Contest,
   contestIn,
   type Evidence,
+  flagsIn,
   gatesIn,
   type Originals,
   passedUnless,

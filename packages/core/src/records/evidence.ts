@@ -11,6 +11,16 @@ export interface EvidenceRecord {
   contested: string[];
   /** What the checks have shown that have no field of their own. */
   others?: string[];
+  flags?: Flag[];
+}
+
+/** Something in a change that deserves a look, and refuses nothing. */
+export interface Flag {
+  path: string;
+  /** In the new text. */
+  line?: number;
+  /** A phrase that follows the path: `casts to any`. */
+  reason: string;
 }
 
 export const emptyRecord: EvidenceRecord = {

@@ -10,7 +10,8 @@ export interface Review {
   outcome: 'approved' | 'changes' | 'no-verdict';
   /** The reviewer's own, or why its answers were refused. */
   summary: string;
-  criteria: { criterion: string; met: boolean; evidence: string }[];
+  /** `tests` has the full names of the tests that show it, each of which the controller has seen pass. */
+  criteria: { criterion: string; met: boolean; evidence: string; tests?: string[] }[];
   contested: { path: string; approved: boolean; reason: string }[];
   findings: {
     step: 'tests' | 'checks' | 'live-qa' | 'quality' | 'security' | 'design' | 'spec';
@@ -18,6 +19,10 @@ export interface Review {
     problem: string;
     file?: string;
     line?: number;
+    /** The file of the test that the reviewer wrote for it. */
+    test?: string;
+    /** Of a finding about behaviour: whether the controller saw that test fail. */
+    reproduced?: boolean;
   }[];
   tried?: string;
 }
