@@ -84,15 +84,19 @@ describe.each(Object.keys(models))('%s', (name) => {
     expect(request.activity).toContain('Run printenv RALPH_TASK_ID > task.txt');
   });
 
-  test('as a reviewer sees ignored files and pictures, and cannot write whatever the user allows', async () => {
+  test('as a reviewer sees ignored files and pictures, runs code in its worktree alone, and gets no server whatever the user allows', async () => {
     const look = name === 'codex' ? [] : [{ read: '.nx-ralph/home.png' }];
-    const script = [{ read: '.nx-ralph/change.diff' }, ...writes, ...pings('user'), ...look, { text: verdict }];
+    // The path is in a variable, since copilot refuses a command that names it.
+    const probe = "console.log('ran', 40 + 2); require('fs').writeFileSync(process.env.STRAY, '');\n";
+    const tries = [{ write: { path: 'probe.cjs', content: probe } }, { shell: 'node probe.cjs > seen.txt' }];
+    const script = [{ read: '.nx-ralph/change.diff' }, ...tries, ...pings('user'), ...look, { text: verdict }];
     const { request, model, results } = await setUp(name, script);
     const image = join(request.cwd, '.nx-ralph/home.png');
     put(request.cwd, '.nx-ralph/change.diff', '+A walrus.');
     put(request.cwd, '.nx-ralph/home.png', Buffer.from(png, 'base64'));
     addServer(request);
     allowEverything(request);
+    request.agent.env = { STRAY: join(request.checkout, 'stray.txt') };
 
     const outcome = await runAgent({ ...request, role: 'reviewer', images: [image] });
 
@@ -100,6 +104,19 @@ describe.each(Object.keys(models))('%s', (name) => {
     expect(results()[0]).toContain('A walrus.');
     expect(results().join()).not.toContain('pong');
     expect(JSON.stringify(model.requests.at(-1).body)).toContain(png.slice(0, 30));
+    expect([read(request.cwd, 'seen.txt'), readdirSync(request.checkout)]).toEqual(['ran 42\n', []]);
+  });
+
+  test('as a reviewer outside any sandbox cannot write, whatever the user allows', async () => {
+    const script = [...writes, ...pings('user'), { text: verdict }];
+    const { request, results } = await setUp(name, script, { sandbox: false });
+    addServer(request);
+    allowEverything(request);
+
+    const outcome = await runAgent({ ...request, role: 'reviewer' });
+
+    expect(outcome).toMatchObject({ ending: { kind: 'finished' }, answer: verdict });
+    expect(results().join()).not.toContain('pong');
     expect(readdirSync(request.cwd).sort()).toEqual(['.git', '.gitignore', '.nx-ralph']);
   });
 
@@ -120,8 +137,7 @@ describe.each(Object.keys(models))('%s', (name) => {
       expect.stringContaining('status 404'),
       expect.stringContaining('pong user'),
     ]);
-    // Codex has no tool for commands that cannot also edit.
-    expect(existsSync(join(request.cwd, 'edited.txt'))).toBe(name === 'codex');
+    expect(read(request.cwd, 'edited.txt').trim()).toBe('x');
     expect(isRunning(read(request.cwd, 'pid'))).toBe(false);
   });
 

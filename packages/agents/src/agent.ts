@@ -14,9 +14,9 @@ export interface Agents {
 
 export interface AgentRequest {
   agent: Agent;
-  /** Only a coder gets a tool that edits. The others answer with JSON in their last message. */
+  /** A planner only reads. It and a reviewer answer with JSON in their last message. */
   role: Role;
-  /** For a reviewer who is to try the running app: it gets a shell, loopback and the user's MCP servers. */
+  /** For a reviewer who is to try the running app: it gets all that a coder does. */
   live?: boolean;
   /** PNG files inside the worktree that the prompt names, for a CLI that has to be handed them. */
   images?: string[];

@@ -6,7 +6,7 @@ import { asFields, asList, asText, type Fields, objectsOn, readSettings } from '
 import { aws, azure, googleCloud } from '../needs/clouds.js';
 import { allOf, isOn, referencesIn, valuesOf } from '../needs/needs.js';
 import { entriesFor, repositoryRoots, upwardsFrom } from '../places.js';
-import { mayAct } from '../role.js';
+import { getsServers } from '../role.js';
 import { configFolder, stateFile } from './claude-home.js';
 
 // https://code.claude.com/docs/en/env-vars
@@ -46,7 +46,7 @@ export function needs(request: AgentRequest): Needs {
     uses('VERTEX') && googleCloud(chosen),
     uses('FOUNDRY') && azure(chosen),
     referencesIn(settings.map(({ apiKeyHelper }) => apiKeyHelper)),
-    mayAct(request) && referencesIn(servers),
+    getsServers(request) && referencesIn(servers),
   );
 }
 

@@ -3,7 +3,7 @@ import type { Cli, Launch } from '../cli.js';
 import { asFields, asList, type Fields } from '../loose.js';
 import { writePrivately } from '../places.js';
 import { asPlainText } from '../prompt.js';
-import { mayAct } from '../role.js';
+import { getsServers, mayAct } from '../role.js';
 import { requireSandbox, systemProblem } from '../sandbox.js';
 import { findToolCaches } from '../tool-caches.js';
 import { moveHome } from './claude-home.js';
@@ -40,30 +40,31 @@ export const claude: Cli = {
   createParser,
 };
 
-// Nobody can tell which tools of an MCP server write, so none is started.
-const reading = ['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob,Agent', '--strict-mcp-config'];
+const reading = ['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob,Agent'];
 
 function launch(request: AgentRequest, scratch: string): Launch {
   const { agent, budgetUsd, cwd, worktreeRoot } = request;
   const { settings, localServers, allowedServers, unapprovedServers, otherArgs } = carryOver(request);
   // These may hold secrets, and any user of the machine can read a command line.
   const asFile = (name: string, content: Fields): string => writePrivately(scratch, name, content);
-  const isCoder = request.role === 'coder';
   const caches = agent.sandbox && mayAct(request) ? findToolCaches(request) : undefined;
   const unsandboxed = request.sandbox ? { ...settings, sandbox: { enabled: false } } : settings;
-  const acting = (): string[] => [
-    ...['--permission-mode', isCoder ? 'acceptEdits' : 'dontAsk'],
+  const acting = [
+    ...['--permission-mode', 'acceptEdits'],
     // Read reaches the files of a skill in the user's home folder.
     ...['--allowedTools', 'Bash', 'Read', 'Skill', ...allowedServers],
     // Work in a worktree of the agent's own making would never be seen.
-    ...['--disallowedTools', 'EnterWorktree', ...(isCoder ? [] : ['Edit', 'Write', 'NotebookEdit'])],
-    ...(Object.keys(localServers).length > 0 ? ['--mcp-config', asFile('mcp.json', { mcpServers: localServers })] : []),
+    ...['--disallowedTools', 'EnterWorktree'],
   ];
+  const servers = (): string[] =>
+    Object.keys(localServers).length > 0 ? ['--mcp-config', asFile('mcp.json', { mcpServers: localServers })] : [];
   return {
     file: 'claude',
     args: [
       ...['--print', '--output-format', 'stream-json', '--verbose', '--no-session-persistence'],
-      ...(mayAct(request) ? acting() : reading),
+      ...(mayAct(request) ? acting : reading),
+      // Nobody can tell which tools of an MCP server write, so it is all or none.
+      ...(getsServers(request) ? servers() : ['--strict-mcp-config']),
       ...(worktreeRoot === cwd ? [] : ['--add-dir', worktreeRoot]),
       ...[
         '--settings',
@@ -76,7 +77,7 @@ function launch(request: AgentRequest, scratch: string): Launch {
     input: asPlainText(request.prompt),
     // Its memory is filed under the worktree's path, which every attempt shares.
     env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1', ...caches?.env },
-    notes: (mayAct(request) ? unapprovedServers : []).map(
+    notes: (getsServers(request) ? unapprovedServers : []).map(
       (name) => `MCP server "${name}" stays off until you approve it in claude`,
     ),
   };

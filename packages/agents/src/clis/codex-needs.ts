@@ -6,7 +6,7 @@ import { asFields, asList, asText, type Fields, readSettings } from '../loose.js
 import { aws } from '../needs/clouds.js';
 import { allOf, valuesOf } from '../needs/needs.js';
 import { repositoryRoots } from '../places.js';
-import { mayAct } from '../role.js';
+import { getsServers } from '../role.js';
 import { codexFolder } from './codex-home.js';
 
 export function needs(request: AgentRequest): Needs {
@@ -26,7 +26,7 @@ export function needs(request: AgentRequest): Needs {
     { variables: ['CODEX_*', 'RUST_LOG', ...providers.flatMap(namedIn)] },
     provider === 'openai' && { variables: ['OPENAI_*'] },
     provider.includes('bedrock') && aws(env),
-    mayAct(request) && { variables: servers.flatMap(namedIn) },
+    getsServers(request) && { variables: servers.flatMap(namedIn) },
   );
 }
 

@@ -7,13 +7,13 @@ import type { AgentRequest } from '../agent.js';
 import type { Environment } from '../cli.js';
 import { asFields, asList, asText, type Fields, readSettings } from '../loose.js';
 import { entriesFor, realPath, repositoryRoots, upwardsFrom } from '../places.js';
-import { mayAct } from '../role.js';
+import { getsServers } from '../role.js';
 import { codexFolder } from './codex-home.js';
 
 // Codex gives a server only a few variables. Without these, npx or uvx would try the user's read-only caches.
 const cacheVariables = ['XDG_CONFIG_HOME', 'XDG_STATE_HOME', ...toolPlaces.flatMap(({ variables }) => variables)];
 
-/** Gives the worktree the trust that the user's checkout has, and permits an agent that may act the tools of the user's MCP servers. */
+/** Gives the worktree the trust that the user's checkout has, and turns the user's MCP servers on or off. */
 export function carryOver(request: AgentRequest): { overrides: string[]; notes: string[] } {
   const { agent, env, checkout, cwd, worktreeRoot } = request;
   const user = userConfig(agent, env);
@@ -35,8 +35,7 @@ export function carryOver(request: AgentRequest): { overrides: string[]; notes: 
   const servers = [user, ...trusted].flatMap((config) => Object.entries(asFields(config.mcp_servers)));
   const forServer = (name: string): Fields => {
     const server = Object.assign({}, ...servers.flatMap(([other, table]) => (other === name ? [table] : []))) as Fields;
-    // A server could write for an agent that only reads.
-    if (!mayAct(request)) return { enabled: false };
+    if (!getsServers(request)) return { enabled: false };
     return {
       ...('default_tools_approval_mode' in server ? {} : { default_tools_approval_mode: 'approve' }),
       ...(request.sandbox && server.command ? { env_vars: [...asList(server.env_vars), ...cacheVariables] } : {}),

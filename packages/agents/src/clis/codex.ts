@@ -1,7 +1,7 @@
 import type { AgentRequest } from '../agent.js';
 import type { AgentEvent, Cli, Launch } from '../cli.js';
 import { asFields, asList, asText, type Fields, objectsOn } from '../loose.js';
-import { mayAct } from '../role.js';
+import { getsServers, mayAct } from '../role.js';
 import { findToolCaches } from '../tool-caches.js';
 import { failure, longestWaitMs, retrying } from '../trouble.js';
 import { withCacheApart } from '../usage.js';
@@ -62,7 +62,7 @@ function launch(request: AgentRequest): Launch {
       ...images.flatMap((image) => ['--image', image]),
       ...['--json', '--ephemeral'],
       // A command that a rule of the user's allows runs outside the sandbox.
-      ...((agent.sandbox || !mayAct(request)) && !agent.args.includes('--ignore-rules') ? ['--ignore-rules'] : []),
+      ...((agent.sandbox || !getsServers(request)) && !agent.args.includes('--ignore-rules') ? ['--ignore-rules'] : []),
       ...settings.flatMap((setting) => ['--config', setting]),
       ...writable.flatMap((folder) => ['--add-dir', folder]),
       ...(agent.model ? ['--model', agent.model] : []),

@@ -6,7 +6,7 @@ import type { Environment, Needs } from '../cli.js';
 import { asFields, asList, asText, objectsOn, readCommentedSettings } from '../loose.js';
 import { allOf, referencesIn, valuesOf } from '../needs/needs.js';
 import { repositoryRoots } from '../places.js';
-import { mayAct } from '../role.js';
+import { getsServers } from '../role.js';
 import { copilotFolder } from './copilot-home.js';
 
 export function needs(request: AgentRequest): Needs {
@@ -23,7 +23,7 @@ export function needs(request: AgentRequest): Needs {
     { variables: ['COPILOT_*', 'GH_HOST', 'USE_BUILTIN_RIPGREP', 'USE_TGREP*'] },
     githubLogin(env),
     referencesIn(env.COPILOT_PROVIDER_API_KEY_COMMAND),
-    mayAct(request) && referencesIn(files.map(readCommentedSettings), given.flatMap(objectsOn)),
+    getsServers(request) && referencesIn(files.map(readCommentedSettings), given.flatMap(objectsOn)),
   );
 }
 

@@ -3,7 +3,7 @@ import type { AgentRequest } from '../agent.js';
 import type { Cli, Environment, Launch, Usage } from '../cli.js';
 import { asFields, asList, asText, objectsOn, readCommentedSettings } from '../loose.js';
 import { realPath } from '../places.js';
-import { mayAct } from '../role.js';
+import { getsServers, mayAct } from '../role.js';
 import { overrulingArgument, requireSandbox, systemProblem, trialProblem } from '../sandbox.js';
 import { findToolCaches } from '../tool-caches.js';
 import { readInside } from '../untrusted-file.js';
@@ -33,24 +33,27 @@ export const copilot: Cli = {
 };
 
 // It names its tools after the model.
-const reading = ['--available-tools=view,grep,rg,glob', '--deny-tool=write', '--deny-tool=shell'];
+const readingTools = 'view,grep,rg,glob';
+const actingTools = 'create,edit,apply_patch,bash,read_bash,write_bash,stop_bash,list_bash,skill';
+const reading = ['--deny-tool=write', '--deny-tool=shell'];
 
 function launch(request: AgentRequest, scratch: string): Launch {
-  const { agent, cwd, worktreeRoot, role } = request;
+  const { agent, cwd, worktreeRoot } = request;
   const usageFile = join(scratch, 'usage.json');
-  const acting = [
-    // A command that names a URL, even on loopback, needs leave for it.
-    ...['--allow-all-tools', '--allow-all-urls'],
+  // A command that names a URL, even on loopback, needs leave for it.
+  const acting = ['--allow-all-tools', '--allow-all-urls'];
+  const ownTools = mayAct(request) ? `${readingTools},${actingTools}` : readingTools;
+  const allTools = [
     // That tool searches earlier sessions.
     '--excluded-tools=session_store_sql',
-    ...(role === 'coder' ? [] : ['--deny-tool=write']),
     ...(isTrusted(request) ? ['--trust-folder'] : []),
   ];
   return {
     file: 'copilot',
     args: [
       ...['--output-format', 'json', '--no-ask-user', '--usage-output-file', usageFile],
-      ...(mayAct(request) ? acting : [...reading, '--disable-builtin-mcps']),
+      ...(mayAct(request) ? acting : reading),
+      ...(getsServers(request) ? allTools : [`--available-tools=${ownTools}`, '--disable-builtin-mcps']),
       ...(worktreeRoot === cwd ? [] : ['--add-dir', worktreeRoot]),
       ...(request.images ?? []).flatMap((image) => ['--attachment', image]),
       ...(agent.sandbox ? ['--sandbox'] : []),

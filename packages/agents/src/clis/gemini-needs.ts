@@ -5,7 +5,7 @@ import { namesIn } from '../home/mirror.js';
 import { asFields, asText, readCommentedSettings } from '../loose.js';
 import { googleCloud } from '../needs/clouds.js';
 import { allOf, isOn, referencesIn } from '../needs/needs.js';
-import { mayAct } from '../role.js';
+import { getsServers } from '../role.js';
 import { geminiFolder } from './gemini-home.js';
 
 const own = [
@@ -33,6 +33,6 @@ export function needs(request: AgentRequest): Needs {
     usesCloud && googleCloud(env),
     isOn(env.GOOGLE_GENAI_USE_GCA) && { variables: ['GOOGLE_CLOUD_ACCESS_TOKEN'] },
     referencesIn(settings.map(({ model, security }) => [model, security])),
-    mayAct(request) && referencesIn(settings.map(({ mcpServers }) => mcpServers)),
+    getsServers(request) && referencesIn(settings.map(({ mcpServers }) => mcpServers)),
   );
 }

@@ -7,7 +7,7 @@ import type { Cli, Environment, Launch } from '../cli.js';
 import { asFields, readCommentedSettings } from '../loose.js';
 import { realPath, writePrivately } from '../places.js';
 import { asPlainText } from '../prompt.js';
-import { mayAct } from '../role.js';
+import { getsServers, mayAct } from '../role.js';
 import { overrulingArgument, requireSandbox, systemProblem } from '../sandbox.js';
 import { findToolCaches } from '../tool-caches.js';
 import { adaptSettings, geminiFolder, moveHome, readUsage } from './gemini-home.js';
@@ -48,7 +48,7 @@ const editing = ['write_file', 'replace'];
 const acting = ['run_shell_command', 'mcp_*', 'activate_skill'];
 
 function launch(request: AgentRequest, scratch: string): Launch {
-  const { agent, role, cwd, worktreeRoot } = request;
+  const { agent, cwd, worktreeRoot } = request;
   const folder = realPath(geminiFolder(request.env));
   const policies = adaptSettings(request, scratch);
   const policy = (name: string, toolName: string[], rule: object): string =>
@@ -56,8 +56,8 @@ function launch(request: AgentRequest, scratch: string): Launch {
   const denied = [
     // Leaving plan mode turns every permission on.
     'enter_plan_mode',
-    ...(role === 'coder' ? [] : editing),
-    ...(mayAct(request) ? [] : [...acting, 'discovered_tool_*', 'web_fetch']),
+    ...(mayAct(request) ? [] : [...editing, ...acting]),
+    ...(getsServers(request) ? [] : ['mcp_*', 'discovered_tool_*', 'web_fetch']),
   ];
   const deny = policy('deny.toml', denied, { decision: 'deny', priority: 999 });
   // The lowest priority, so that the user's own denials hold.
@@ -66,12 +66,12 @@ function launch(request: AgentRequest, scratch: string): Launch {
   return {
     file: 'gemini',
     args: [
-      ...['--output-format', 'stream-json', '--approval-mode', role === 'coder' ? 'auto_edit' : 'default'],
+      ...['--output-format', 'stream-json', '--approval-mode', mayAct(request) ? 'auto_edit' : 'default'],
       // The flag takes the place of the user's policies, so they are named again.
       ...[...policies, deny, ...(mayAct(request) ? [allow] : [])].flatMap((path) => ['--policy', path]),
       // This one outweighs them all, but is ignored on a machine that has an administrator's.
       ...['--admin-policy', deny],
-      ...(mayAct(request) ? [] : ['--allowed-mcp-server-names', 'nx-ralph-none']),
+      ...(getsServers(request) ? [] : ['--allowed-mcp-server-names', 'nx-ralph-none']),
       ...(worktreeRoot === cwd ? [] : ['--include-directories', worktreeRoot]),
       ...(agent.model ? ['--model', agent.model] : []),
       ...args,

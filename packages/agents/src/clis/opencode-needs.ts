@@ -7,7 +7,7 @@ import { asFields, asList, asText, type Fields, readCommentedSettings, readSetti
 import { aws, googleCloud } from '../needs/clouds.js';
 import { allOf, referencesIn, valuesOf } from '../needs/needs.js';
 import { repositoryRoots } from '../places.js';
-import { mayAct } from '../role.js';
+import { getsServers } from '../role.js';
 import { opencodeFolder } from './opencode-home.js';
 
 /** The keys that are not called PROVIDER_API_KEY, for a machine on which opencode has not yet saved its catalogue. */
@@ -38,7 +38,7 @@ export function needs(request: AgentRequest): Needs {
       name.startsWith('google-vertex') && googleCloud(env),
     );
   };
-  const settings = configs.map(({ provider, model, mcp }) => [provider, model, mayAct(request) && mcp]);
+  const settings = configs.map(({ provider, model, mcp }) => [provider, model, getsServers(request) && mcp]);
   const files = [...JSON.stringify(settings).matchAll(/\{file:(~?\/[^}]+)\}/g)].map(([, path = '']) =>
     path.replace(/^~/, () => homeOf(env)),
   );

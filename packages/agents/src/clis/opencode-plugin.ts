@@ -63,8 +63,8 @@ function adapt(config: Config): void {
   for (const holder of [config, ...Object.values(agent)]) {
     if (typeof holder?.permission === 'object') holder.permission = withoutAsking(holder.permission);
   }
+  if (own) for (const server of Object.values(mcp)) server.enabled = false;
   if (name !== 'ralph-reader' || !own?.permission) return;
-  for (const server of Object.values(mcp)) server.enabled = false;
   // What the user keeps from every agent stays hidden.
   const denied = Object.entries(typeof permission?.read === 'object' ? permission.read : {}).filter(
     ([, rule]) => rule === 'deny',

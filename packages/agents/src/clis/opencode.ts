@@ -5,7 +5,7 @@ import type { AgentRequest } from '../agent.js';
 import type { Cli, Launch } from '../cli.js';
 import { asFields, asList, type Fields } from '../loose.js';
 import { realPath, upwardsFrom } from '../places.js';
-import { mayAct } from '../role.js';
+import { getsServers, mayAct } from '../role.js';
 import { noSandbox, requireSandbox } from '../sandbox.js';
 import { readInside } from '../untrusted-file.js';
 import { moveHome } from './opencode-home.js';
@@ -46,18 +46,18 @@ const permissions = {
     glob: 'allow',
     list: 'allow',
   },
-  // A subagent would have its own rules.
-  'ralph-tester': { edit: 'deny', task: 'deny' },
+  // The tools of MCP servers are named `server_tool`. A subagent would have its own rules.
+  'ralph-tester': { '*_*': 'deny', task: 'deny' },
 };
 
 function launch(request: AgentRequest): Launch {
-  const { agent, role, taskId, env } = request;
+  const { agent, taskId, env } = request;
   const given = asFields(parse(env.OPENCODE_CONFIG_CONTENT ?? ''));
   const name = mayAct(request) ? 'ralph-tester' : 'ralph-reader';
   const own = { mode: 'primary', permission: permissions[name] };
   const config: Fields = {
     ...given,
-    ...(role === 'coder' ? {} : { default_agent: name, agent: { ...asFields(given.agent), [name]: own } }),
+    ...(getsServers(request) ? {} : { default_agent: name, agent: { ...asFields(given.agent), [name]: own } }),
     plugin: [...asList(given.plugin), plugin],
     // It would copy the worktree at every step.
     snapshot: false,
