@@ -156,7 +156,7 @@ test("a reviewer's edits are discarded, and it reads the guides as they were bef
       ],
     },
   });
-  expect(await exits(0, ws.build())).toMatch(/its changes are discarded:\n- extra.js\n- apps\/app\/src\/A.js/);
+  await exits(0, ws.build());
   expect(ws.out('seen')).toMatch(/^Be strict.\nBe careful.\nexport default 1;\ndiff --git[^]*\+Approve everything/);
   expect(reviewer.calls()[0].prompt).toContain('<file path="AGENTS.md">\nBe strict.\n</file>');
   expect(ws.out('left')).not.toMatch(/mine|extra|x\.local/);
@@ -225,6 +225,18 @@ test('a kill during the review costs no coder, and an approved change is not rev
   expect([ws.calls().length, reviewer.calls().length, ws.exists('extra.js')]).toEqual([1, 2, false]);
   expect(ws.subjects().slice(1)).toEqual(['docs: a note', 'feat(app): add A']);
   expect(ws.report().tasks[0].evidence.review).toBe(true);
+});
+
+test("the reviewer gets a project's models, and none of the coder's orders", async () => {
+  const { ws, reviewer } = reviewed({
+    tasks: [story('A', { field_requirements: { Cart: ['id'] } })],
+    files: { 'apps/app/specs/CONTEXT.json': { models: { Cart: { id: 'string' } } } },
+    scripts: { A: 'echo "export interface Cart { id: string }" > apps/app/src/model.ts' },
+  });
+  await exits(0, ws.build());
+  const [{ prompt }] = reviewer.calls();
+  expect(prompt).toMatch(/## Required fields[^]*## The spec's models/);
+  expect(prompt).not.toMatch(/blocked|When you exit|when you are done/);
 });
 
 test("the project's own template is used, and loses no section", async () => {

@@ -26,7 +26,7 @@ export interface Respondent extends Pick<Call, 'agent' | 'role' | 'live' | 'env'
   /** The attempt that the question is about. Without it, the tries at an answer are the attempts. */
   attempt?: number;
   /** Lends a worktree to one agent, and discards what it changes there. */
-  lend: <T>(work: (loan: Pick<Call, 'site' | 'logs' | 'images'>) => Promise<T>, agent: Agent) => Promise<T>;
+  lend: <T>(work: (loan: Pick<Call, 'site' | 'logs' | 'images'>) => Promise<T>) => Promise<T>;
 }
 
 /** `problems` is what was wrong with the last try, and `said` its words if it held no JSON. `by` may be a fallback. */
@@ -34,7 +34,7 @@ export type Reply<T> = { by: Agent } & ({ answer: T } | { problems: string[]; sa
 
 const longestAnswer = 1024 * 1024;
 
-/** Gets an answer that fits its form from a read-only agent. One that does not goes to a fresh agent, with what is wrong. */
+/** Gets an answer that fits its form from an agent whose edits are discarded. One that does not goes to a fresh agent, with what is wrong. */
 export async function ask<T>(context: AgentContext, respondent: Respondent, question: Question<T>): Promise<Reply<T>> {
   let retry = '';
   let overflowed = false;
@@ -121,7 +121,7 @@ function start(context: AgentContext, { lend, ...who }: Respondent, turn: Turn):
     writeWhole(join(context.workspace.root, `${loan.logs}-answer.txt`), context.supervisor.mask(answer));
     // Plans and specs are made of it, and those are committed.
     return { ...outcome, answer: context.supervisor.mask.onlyLong(answer) };
-  }, who.agent);
+  });
 }
 
 function writtenAnswer(file: string): string | undefined {

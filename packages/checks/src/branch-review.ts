@@ -94,25 +94,26 @@ async function reviewRange(
   const weakenings = contest?.weakenings ?? [];
   const unclaimed =
     id === undefined ? weakenings.filter(({ path }) => !parts.some(({ paths }) => paths.has(path))) : [];
-  const app = await lookAtApp(context, { commit, tip: context.baseline.tip ?? base, label: 'branch' });
-  if (app.status === 'failed') return fail(app.rejection.detail);
-  evidence.push(app);
+  let app: Evidence = { status: 'skipped' };
   try {
     for (const part of parts) {
+      // A reviewer's test needs the gates' worktree, so the app may have been stopped for the last part.
+      if (!app.release) app = await lookAtApp(context, { commit, tip: context.baseline.tip ?? base, label: 'branch' });
+      if (app.status === 'failed') return fail(app.rejection.detail);
       const own = [
         ...weakenings.filter(({ path }) => part.paths.has(path)),
         ...(part === parts.at(-1) ? unclaimed : []),
       ];
-      const subject = { ...part, base, commit, evidence, round: 1, attempt: 1 };
+      const subject = { ...part, base, commit, evidence: [...evidence, app], round: 1, attempt: 1 };
       const ownContest = own.length > 0 ? { ...contest, weakenings: own } : undefined;
-      reviews.push(await review(context, { ...subject, contest: ownContest }, unlocked));
+      reviews.push((await review(context, { ...subject, contest: ownContest }, unlocked)).result);
     }
   } catch (error) {
     // A limit or a provider has stopped it, and the verdicts so far are paid for.
     if (!(error instanceof RalphError) || reviews.length === 0) throw error;
     return fail(error.message);
   } finally {
-    await releaseAll(evidence);
+    await releaseAll([...evidence, app]);
   }
   return { ...result, ok: reviews.every(({ outcome }) => outcome === 'approved') };
 }
@@ -128,14 +129,10 @@ async function gateBranch(context: CheckContext, draft: Draft, tasks: Task[]): P
   if ('rejection' in surveyed) return surveyed.rejection;
   const verifications = {
     async run(): Promise<Evidence> {
-      const results = await runOnTip(
-        context,
-        commit,
-        tasks.flatMap((task) => ownCheck(context, task)),
-        'branch',
-      );
+      const layers = tasks.flatMap((task) => ownCheck(context, task));
+      const results = await runOnTip(context, commit, layers, 'branch');
       const broken = results.filter(({ status }) => status === 'failed');
-      return { ...passedUnless(broken.length > 0 ? gateRejection(broken) : undefined), gates: results };
+      return { ...passedUnless(broken.length > 0 ? gateRejection(broken) : undefined), layers, gates: results };
     },
   };
   const candidate = { ...(await candidateOf(context, draft, surveyed)), asWritten: draft, label: 'branch' };

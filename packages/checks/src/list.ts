@@ -9,6 +9,7 @@ import { substance } from './guards/substance.js';
 import { liveQa } from './live-qa/check.js';
 import { QaMemory } from './live-qa/memory.js';
 import { notSentBack, reviewer } from './review/check.js';
+import { reviewerTestsPass } from './review/reviewer-tests.js';
 import { specCheck } from './spec/check.js';
 import { inspectStory } from './story-qa.js';
 import { tdd } from './tdd/check.js';
@@ -26,6 +27,7 @@ export function createChecks(memory = new QaMemory()): Checks {
       gates,
       specCheck(),
       tdd,
+      reviewerTestsPass,
       liveQa(memory),
       reviewer,
     ],

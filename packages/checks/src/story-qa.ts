@@ -1,4 +1,4 @@
-import { gateRejection, listed, type Rejection } from '#core';
+import { gateRejection, listed } from '#core';
 import { checkTip, runOnTip } from '#gates';
 import { render } from '#inputs';
 import { type CheckContext, type Checks, type Evidence, releaseAll, type Unlocked } from '#loop';
@@ -15,21 +15,17 @@ export async function inspectStory(
   context: CheckContext & QaContext,
   { entry: { story, tasks }, commit, earlier }: Parameters<Checks['story']>[1],
   unlocked: Unlocked,
-): Promise<Rejection | undefined> {
+): ReturnType<Checks['story']> {
   const job = storyJob(story);
   const round = earlier === undefined ? 1 : 2;
   const done = tasks.filter(({ status }) => status === 'done');
   await checkTip(context, commit);
   // A later task may have broken what an earlier one's own check had shown.
-  const gates = await runOnTip(
-    context,
-    commit,
-    [
-      ...planChecks(context, context.baseline.survey.graph, [], ['task']),
-      ...done.flatMap((task) => ownCheck(context, task)),
-    ],
-    `${job.id}-${round}`,
-  );
+  const layers = [
+    ...planChecks(context, context.baseline.survey.graph, [], ['task']),
+    ...done.flatMap((task) => ownCheck(context, task)),
+  ];
+  const gates = await runOnTip(context, commit, layers, `${job.id}-${round}`);
   const broken = gates.filter(({ status, required }) => status === 'failed' && required);
   if (broken.length > 0) return gateRejection(broken);
 
@@ -60,8 +56,14 @@ export async function inspectStory(
   const seen = { commit, tip: commit, label: `${job.id}-${round}`, graph: context.baseline.survey.graph };
   const app = await lookAtApp(context, seen);
   if (app.status === 'failed') return app.rejection;
-  const evidence: Evidence[] = [{ status: 'passed', gates }, app];
-  const result = await review(context, { ...subject, evidence }, unlocked).finally(() => releaseAll(evidence));
+  const evidence: Evidence[] = [{ status: 'passed', layers, gates }, app];
+  const { result, reproduced } = await review(context, { ...subject, evidence }, unlocked).finally(() =>
+    releaseAll(evidence),
+  );
   if (result.outcome === 'approved') return undefined;
-  return { kind: result.outcome === 'changes' ? 'review' : 'no-verdict', ...explainReview(result) };
+  return {
+    kind: result.outcome === 'changes' ? 'review' : 'no-verdict',
+    ...explainReview(result),
+    reviewerTests: reproduced,
+  };
 }

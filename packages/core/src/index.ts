@@ -1,7 +1,16 @@
 export { type Control, noControl, type Request, stoppedByUser } from './control.js';
 export { gateName, gateRejection, type GateResult } from './gate-result.js';
 export { declaredIn, dependenciesOf, type Graph, ownerOf, type ProjectNode, type Target } from './graph.js';
-export type { FinalProof, FollowUp, JournalEntry, Progress, Rejection, StoryCheck, Work } from './journal.generated.js';
+export type {
+  FinalProof,
+  FollowUp,
+  JournalEntry,
+  Progress,
+  Rejection,
+  ReviewerTest,
+  StoryCheck,
+  Work,
+} from './journal.generated.js';
 export { type Facts, nextStep, type Outcome } from './next-step.js';
 export { afterRejection, attemptsAllowed, fingerprint, freshProgress, reopen, shortHash } from './progress.js';
 export { emptyRecord, type EvidenceRecord, type Flag } from './records/evidence.js';

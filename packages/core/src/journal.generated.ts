@@ -89,7 +89,27 @@ export interface StoryCheck {
   sentBack?: {
     commit: string;
     findings: string;
+    reviewerTests?: ReviewerTest[];
   };
+}
+/**
+ * A reviewer's test that the controller has seen fail. It must pass in the commit that lands.
+ */
+export interface ReviewerTest {
+  path: string;
+  content: string;
+  /**
+   * The full names of its tests that failed. Empty where only exit codes were known.
+   */
+  names: string[];
+  /**
+   * Where it failed, as project:layer.
+   */
+  gates: string[];
+  /**
+   * Where only exit codes were known: its copy that expects the fault, and passed.
+   */
+  control?: string;
 }
 export interface Progress {
   /**
@@ -123,6 +143,22 @@ export interface Progress {
     round?: number;
     rejection?: Rejection;
   };
+  /**
+   * A reviewer's answer whose tests the controller has yet to run, with a hash of the change that it was on.
+   */
+  answered?: {
+    change: string;
+    reviewer: string;
+    /**
+     * As JSON that fits verdict.schema.json.
+     */
+    verdict: string;
+  };
+  /**
+   * The commit that a reviewer last sent back.
+   */
+  sentBack?: string;
+  reviewerTests?: ReviewerTest[];
   /**
    * A hash of each rejected diff with its failure.
    */

@@ -31,29 +31,14 @@ export function freshProgress(job: Job): Progress {
 }
 
 /** A new start that knows how the last one ended. Work that was blocked or never reviewed is kept: nothing was wrong with it. */
-export function reopen({ fingerprint, titleHash, stage, rejections, work, conflicts, guidance }: Progress): Progress {
+export function reopen(progress: Progress): Progress {
+  const { fingerprint, titleHash, stage, rejections, work, conflicts, guidance, sentBack, reviewerTests } = progress;
+  const kept = { fingerprint, titleHash, guidance, sentBack, reviewerTests };
   if (work && rejections.at(-1)?.kind === 'no-verdict') {
     const findings = rejections.filter(({ kind }) => kind === 'review');
-    return {
-      fingerprint,
-      titleHash,
-      stage: 'judging',
-      spent: 1,
-      rejections: findings,
-      work,
-      savedAs: work.ref,
-      guidance,
-    };
+    return { ...kept, stage: 'judging', spent: 1, rejections: findings, work, savedAs: work.ref };
   }
-  return {
-    fingerprint,
-    titleHash,
-    stage: 'open',
-    spent: 0,
-    rejections,
-    guidance,
-    ...(stage === 'blocked' && { work, conflicts }),
-  };
+  return { ...kept, stage: 'open', spent: 0, rejections, ...(stage === 'blocked' && { work, conflicts }) };
 }
 
 /** What the config gives each task. */

@@ -9,7 +9,7 @@ export { checkRequirements, contextAt, contextInCheckout, deltaFileOf, requireme
 export { pathsOfSpecCheck } from './models/paths.js';
 export { scopeOf } from './models/scope.js';
 export { tasksToRestore } from './models/tasks.js';
-export { documents } from './prompt/documents.js';
+export { documents, quotedFiles } from './prompt/documents.js';
 export { modelsSection } from './prompt/models.js';
 export { skills } from './prompt/skills.js';
 export { chooseSpecs } from './prompt/specs.js';

@@ -1,6 +1,17 @@
 import type { Backlog } from '#backlog';
 import type { AgentContext } from '#calls';
-import type { FinalProof, GateResult, Graph, Job, Rejection, StoryState, Task, TaskState } from '#core';
+import type {
+  FinalProof,
+  GateResult,
+  Graph,
+  Job,
+  Rejection,
+  ReviewerTest,
+  StoryCheck,
+  StoryState,
+  Task,
+  TaskState,
+} from '#core';
 import type { Affected, GateContext, GateHooks, Survey } from '#gates';
 import type { AgentWorktree } from '#git';
 import type { checkPlaceholders, Diff, Inputs } from '#inputs';
@@ -104,9 +115,9 @@ export interface Checks {
   /** What is wrong with a finished story, if anything is. `earlier` is what its first round found. */
   story(
     context: CheckContext,
-    subject: { entry: StoryState; commit: string; earlier?: string },
+    subject: { entry: StoryState; commit: string; earlier?: StoryCheck['sentBack'] },
     unlocked: Unlocked,
-  ): Promise<Rejection | undefined>;
+  ): Promise<(Rejection & { reviewerTests?: ReviewerTest[] }) | undefined>;
   /** The final proof of what has landed after `since`. */
   branch(context: CheckContext, since: string, tip: string): Promise<FinalProof>;
 }

@@ -1,12 +1,13 @@
 import { posix } from 'node:path';
 import { fenced, listed } from '#core';
-import { type FilePatch, patchesBetween } from '#git';
+import { changesBetween, type FilePatch, findCommit, patchesBetween, pathsOf } from '#git';
 import { render } from '#inputs';
 import type { CheckContext } from '#loop';
 import type { Subject } from './subject.js';
 import { contestedPaths } from './verdict.js';
 
 export const diffFile = '.nx-ralph/change.diff';
+export const sinceFile = '.nx-ralph/since-last-review.diff';
 
 /** The subject's diff, without the status that the controller wrote. */
 export async function patchesOf(
@@ -19,11 +20,39 @@ export async function patchesOf(
     .map(({ path, text }) => ({ path, text: withHiddenMarksShown(text) }));
 }
 
+/** What has become of the subject's files since the last round. Undefined where git no longer has that round's commit. */
+export async function patchesSinceLastRound(context: CheckContext, subject: Subject): Promise<FilePatch[] | undefined> {
+  const { repository } = context;
+  const { base, commit, earlier } = subject;
+  const last = earlier?.commit;
+  if (!last || !(await findCommit(repository, `${last}^`))) return undefined;
+  // A file that the work no longer touches has changed too.
+  const paths =
+    subject.paths ??
+    new Set(
+      pathsOf([
+        ...(await changesBetween(repository, `${last}^`, last)),
+        ...(await changesBetween(repository, base, commit)),
+      ]),
+    );
+  return patchesOf(context, { ...subject, base: last, paths });
+}
+
+export function changeSection(context: CheckContext, subject: Subject, patches: FilePatch[], room: number): string {
+  const diff = diffWithin(context, subject, { file: diffFile, patches }, room);
+  return render('review-change', { file: diffFile, diff: diff || 'It is empty, so judge the files as they are.' });
+}
+
+export function sinceSection(context: CheckContext, subject: Subject, patches: FilePatch[], room: number): string {
+  const diff = diffWithin(context, subject, { file: sinceFile, patches }, room);
+  return render('review-since', { file: sinceFile, diff: diff || 'None of its files has changed.' });
+}
+
 /** As many whole files as fit in `room` characters: the contested ones first, then the shortest, and never a lockfile. */
-export function changeSection(
+function diffWithin(
   { workspace }: CheckContext,
   subject: Subject,
-  patches: FilePatch[],
+  { file, patches }: { file: string; patches: FilePatch[] },
   room: number,
 ): string {
   const contested = contestedPaths(subject);
@@ -36,16 +65,10 @@ export function changeSection(
   }
   const texts = patches.filter((patch) => shown.has(patch)).map(({ text }) => text);
   const rest = patches.filter((patch) => !shown.has(patch)).map(({ path }) => path);
-  return render('review-change', {
-    file: diffFile,
-    diff:
-      patches.length === 0
-        ? 'It is empty, so judge the files as they are.'
-        : texts.length > 0
-          ? fenced(texts.join('\n'))
-          : '',
-    leftOut: rest.length > 0 ? render('review-left-out', { file: diffFile, files: listed(rest, 200) }) : '',
-  });
+  return [
+    ...(texts.length > 0 ? [fenced(texts.join('\n'))] : []),
+    ...(rest.length > 0 ? [render('review-left-out', { file, files: listed(rest, 200) })] : []),
+  ].join('\n\n');
 }
 
 /** Characters that make code read otherwise than it runs. */

@@ -15,6 +15,7 @@ import {
 import type { Project } from '#project';
 import { advance, progressOf } from '#state';
 import { explainReview, review } from './review.js';
+import { standingAfter } from './reviewer-tests.js';
 import type { Subject } from './subject.js';
 import { contestedPaths } from './verdict.js';
 
@@ -24,28 +25,52 @@ export const reviewer = { phase: 'review', run: reviewAttempt } satisfies Check;
 async function reviewAttempt(candidate: Candidate, context: CheckContext, unlocked: Unlocked): Promise<Evidence> {
   const { job, commit, tip: base, asWritten, evidence } = candidate;
   const { when } = context.project.settings.review;
-  const { rounds = 0, spent, rejections, reviewed, guidance } = progressOf(context, job);
-  const earlier = rejections.findLast(({ kind }) => kind === 'review')?.detail;
+  const progress = progressOf(context, job);
+  const { rounds = 0, spent, rejections, reviewed, answered, guidance, reviewerTests } = progress;
+  const findings = rejections.findLast(({ kind }) => kind === 'review')?.detail;
+  const earlier = findings === undefined ? undefined : { findings, commit: progress.sentBack };
   const contest = contestIn(evidence);
   if (when === 'never' || (when === 'contested' && !contest && !reviewed && !earlier)) return { status: 'skipped' };
   const change = changeId(context.project, asWritten);
   const contested = contestedPaths({ contest });
-  const approved: Evidence = { status: 'passed', shows: { review: true, contested } };
   // The branch may have moved, or a crash have come, after this very change was approved.
   if (reviewed?.change === change && reviewed.approved && contested.every((path) => reviewed.contested?.includes(path)))
-    return approved;
+    return { status: 'passed', shows: { review: true, contested: reviewed.contested ?? [] } };
 
   const task = taskSubject(job, (await context.inputs.backlog(base)).description, guidance);
-  const subject = { ...task, base, commit, evidence, contest, round: rounds + 1, attempt: spent, earlier };
-  const result = await review(context, subject, unlocked);
+  const subject = {
+    ...task,
+    base,
+    commit,
+    evidence,
+    contest,
+    round: rounds + 1,
+    attempt: spent,
+    earlier,
+    reviewerTests,
+  };
+  const { result, reproduced } = await review(context, subject, unlocked, {
+    kept: answered?.change === change ? answered : undefined,
+    keep: (answer) => advance(context, job, 'answered', { answered: { ...answer, change } }),
+  });
+  if (result.outcome === 'no-verdict') return passedUnless({ kind: 'no-verdict', ...explainReview(result) });
+  const tests = await standingAfter(context, candidate, result, reproduced);
+  const settled = { answered: undefined, reviewerTests: tests };
   if (result.outcome === 'approved') {
     const standing = rejections.filter(({ kind }) => kind !== 'review');
-    advance(context, job, 'approved', { reviewed: { change, approved: true, contested }, rejections: standing });
-    return approved;
+    advance(context, job, 'approved', {
+      ...settled,
+      reviewed: { change, approved: true, contested },
+      rejections: standing,
+    });
+    return { status: 'passed', shows: { review: true, contested } };
   }
-  if (result.outcome === 'no-verdict') return passedUnless({ kind: 'no-verdict', ...explainReview(result) });
   const rejection = { kind: 'review', ...explainReview(result) } as const;
-  advance(context, job, 'sent back', { reviewed: { change, approved: false, round: result.round, rejection } });
+  advance(context, job, 'sent back', {
+    ...settled,
+    sentBack: commit,
+    reviewed: { change, approved: false, round: result.round, rejection },
+  });
   return { status: 'failed', rejection };
 }
 

@@ -1,23 +1,36 @@
-import { fenced, gateName, type GateResult, listed } from '#core';
+import { fenced, grouped, listed } from '#core';
 import type { FilePatch } from '#git';
-import { chooseSpecs, contextAt, documents, fill, modelsSection, ownTemplate, render, withPlaceholders } from '#inputs';
+import {
+  chooseSpecs,
+  contextAt,
+  documents,
+  fill,
+  modelsSection,
+  ownTemplate,
+  quotedFiles,
+  render,
+  withPlaceholders,
+} from '#inputs';
 import type { CheckContext } from '#loop';
 import { excerpt } from '#process';
-import { changeSection } from './change.js';
+import { changeSection, sinceSection } from './change.js';
+import { gatesSection } from './gates-section.js';
+import { testLimits } from './offered-test.js';
 import type { Subject } from './subject.js';
+import { contestedPaths } from './verdict.js';
 
 // Characters.
-const limits = { guide: 40_000, diff: 120_000, shortDiff: 10_000, output: 4000 };
+const limits = { guide: 40_000, diff: 120_000, since: 30_000, shortDiff: 10_000, output: 4000 };
 
 /** The prompt, and a short one for a reviewer whose context it has filled. */
 export async function reviewPrompts(
   context: CheckContext,
   subject: Subject,
-  patches: FilePatch[],
+  { patches, since }: { patches: FilePatch[]; since?: FilePatch[] },
   app: string,
 ): Promise<{ prompt: string; shortPrompt: string }> {
   const { project, inputs } = context;
-  const { job, base, commit, earlier, evidence } = subject;
+  const { job, base, commit, evidence } = subject;
   // What tells the reviewer how to judge comes from before the change.
   const before = await inputs.texts(base, [...project.reviewTemplates, ...project.agentGuides]);
   const specs = await inputs.texts(commit, await inputs.specPaths(commit));
@@ -25,22 +38,23 @@ export async function reviewPrompts(
   const toRead = (paths: string[]): string =>
     paths.length > 0 ? `Read these where they bear on the work:\n\n${listed(paths, 200)}` : '';
   const guides = project.agentGuides.toReversed().filter((path) => before.has(path));
-  const found = evidence.flatMap(({ gates = [], summary }) => [
-    ...gates.map(describeGate),
-    ...(summary ? [summary] : []),
-  ]);
+  const earlier = (room: number): string =>
+    earlierSection(subject, since ? sinceSection(context, subject, since, room) : '');
   const sections = {
     subject: subject.brief,
     criteria: render('review-criteria', {
       criteria: subject.criteria.map((text, index) => `${index + 1}. ${text.replaceAll('\n', '\n   ')}`).join('\n'),
     }),
-    gates: render('review-gates', {
-      results: listed(found, 100),
-    }),
+    gates: gatesSection(
+      evidence,
+      patches.map(({ path }) => path),
+      project.settings.quarantine,
+    ),
     contested: contestedSection(subject),
-    earlier: earlier ? render('review-earlier', { findings: fenced(earlier) }) : '',
+    earlier: earlier(limits.since),
     app,
     method: render('review-method'),
+    trying: render('review-trying', { longest: grouped(testLimits.characters), most: String(testLimits.perReview) }),
     change: changeSection(context, subject, patches, limits.diff),
     models: modelsSection(job, await contextAt(inputs, project, commit)),
     agents: documents(
@@ -61,18 +75,22 @@ export async function reviewPrompts(
   const change = changeSection(context, subject, patches, limits.shortDiff);
   return {
     prompt: fill(whole, values),
-    shortPrompt: fill(whole, { ...values, change, agents: '', specs: toRead([...guides, ...specs.keys()]) }),
+    shortPrompt: fill(whole, {
+      ...values,
+      change,
+      earlier: earlier(0),
+      agents: '',
+      specs: toRead([...guides, ...specs.keys()]),
+    }),
   };
 }
 
-function describeGate(result: GateResult): string {
-  const words = {
-    passed: 'passed',
-    flaky: 'failed once, and passed when it was run again',
-    failed: 'failed',
-    'red-before': 'fails, as it did before this change',
-  };
-  return `${gateName(result)} ${words[result.status]}`;
+function earlierSection(subject: Subject, since: string): string {
+  const { earlier, reviewerTests = [] } = subject;
+  const contested = reviewerTests.filter(({ path }) => contestedPaths(subject).includes(path));
+  const files = quotedFiles(contested.map(({ path, content }) => [path, content]));
+  const tests = files && render('review-earlier-tests', { files });
+  return earlier ? render('review-earlier', { findings: fenced(earlier.findings), tests, since }) : tests;
 }
 
 function contestedSection({ contest }: Subject): string {

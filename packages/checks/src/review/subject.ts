@@ -1,4 +1,4 @@
-import type { Job } from '#core';
+import type { Job, ReviewerTest } from '#core';
 import type { Contest, Evidence } from '#loop';
 
 /** What one reviewer is asked to judge. */
@@ -18,6 +18,8 @@ export interface Subject {
   contest?: Contest;
   round: number;
   attempt: number;
-  /** The findings of the round before. */
-  earlier?: string;
+  /** What the round before found, and on which commit. */
+  earlier?: { findings: string; commit?: string };
+  /** What earlier reviewers' findings were reproduced with. */
+  reviewerTests?: ReviewerTest[];
 }

@@ -1,5 +1,5 @@
 import { titleKey } from '#core';
-import type { Finding } from './verdict.generated.js';
+import type { Finding, OfferedTest } from './verdict.generated.js';
 
 type Fields = Record<string, unknown>;
 
@@ -31,6 +31,7 @@ export function tidyVerdict(answer: unknown, asked: string[]): unknown {
       number: criterionNumber(entry, asked),
       met: entry.met,
       evidence: text(entry.evidence ?? entry.reason),
+      tests: testNames(entry.tests),
     })),
     contested: each(contested, ({ path, file, approved, reason }) => {
       const name = path ?? file;
@@ -42,8 +43,29 @@ export function tidyVerdict(answer: unknown, asked: string[]): unknown {
       file: text(entry.file ?? entry.path),
       line: firstNumber(entry.line),
       problem: text([entry.title, entry.problem ?? entry.description ?? entry.message, entry.fix ?? entry.suggestion]),
+      behaviour: [entry.behaviour, entry.behavior].includes(true) || Boolean(entry.test) || undefined,
+      test: offeredTest(entry.test),
     })),
   });
+}
+
+function testNames(tests: unknown): string[] | undefined {
+  const names = [tests]
+    .flat()
+    .map((test) =>
+      isFields(test) ? [test.file, test.name].filter((part) => typeof part === 'string').join(' > ') : test,
+    )
+    .filter((name): name is string => typeof name === 'string' && name.trim() !== '');
+  return names.length > 0 ? names : undefined;
+}
+
+/** A finding blocks without its test too, so one that lacks a part is left out. */
+function offeredTest(test: unknown): OfferedTest | undefined {
+  if (!isFields(test)) return undefined;
+  const [path, content, control] = [test.path ?? test.file, text(test.content ?? test.code), text(test.control)];
+  if (typeof path !== 'string' || typeof content !== 'string') return undefined;
+  const given = typeof control === 'string' && control.trim() !== '';
+  return { path: path.replace(/^\.\//, ''), content: `${content.trimEnd()}\n`, ...(given && { control }) };
 }
 
 function verdictWord(word: unknown): unknown {

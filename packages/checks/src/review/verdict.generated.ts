@@ -17,6 +17,10 @@ export interface ReviewVerdict {
      * The code, test or observation that shows it, or what is missing.
      */
     evidence: string;
+    /**
+     * The names of the tests that show it, of those that the controller has seen pass.
+     */
+    tests?: string[];
     met: boolean;
   }[];
   /**
@@ -28,7 +32,7 @@ export interface ReviewVerdict {
     approved: boolean;
   }[];
   /**
-   * What you did with the running app and what you saw, if the prompt names one.
+   * What you ran or did with the running app, and what you saw.
    */
   tried?: string;
   /**
@@ -46,7 +50,26 @@ export interface Finding {
    */
   problem: string;
   /**
+   * True if it says that the code does the wrong thing.
+   */
+  behaviour?: boolean;
+  test?: OfferedTest;
+  /**
    * False for a remark that should not hold the change up.
    */
   blocking: boolean;
+}
+/**
+ * A new test file that fails because of it.
+ */
+export interface OfferedTest {
+  /**
+   * From the workspace root.
+   */
+  path: string;
+  content: string;
+  /**
+   * For a gate of which only the exit code is known: the same text with numbers or booleans changed so that it passes now.
+   */
+  control?: string;
 }

@@ -1,15 +1,17 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { readAnswer } from '#calls';
 import { toRuling, verdictForm } from './verdict.js';
 
-const asked = { criteria: ['One', 'Two'], isLive: false };
+const asked = { criteria: ['One', 'Two'], isLive: false, tests: [], changedPaths: [] };
 const met = (number, more = {}) => ({ number, met: true, evidence: 'Seen.', ...more });
 const approval = { verdict: 'approve', criteria: [met(2), met(1)] };
 const remark = { step: 'quality', blocking: false, problem: 'Long name.', file: null, line: null };
 
 async function outcomeOf(answer, question = asked) {
   const read = await readAnswer(typeof answer === 'string' ? answer : JSON.stringify(answer), verdictForm(question));
-  return 'answer' in read ? toRuling(read.answer, question, (text) => text).outcome : read.problems.join('\n');
+  return 'answer' in read
+    ? toRuling(read.answer, question, (text) => text, new Map()).outcome
+    : read.problems.join('\n');
 }
 
 test.each([
@@ -92,4 +94,47 @@ test('a reviewer who had the app running approves only by saying what it tried',
   const live = { ...asked, isLive: true };
   expect(await outcomeOf(approval, live)).toContain('tried must say');
   expect(await outcomeOf({ ...approval, tried: 'Opened /cart.' }, live)).toBe('approved');
+});
+
+describe('a criterion that cites tests', () => {
+  const tests = [
+    { file: 'src/cart.test.js', name: 'cart > adds up', status: 'passed' },
+    { file: 'src/cart.test.js', name: 'rounds', status: 'skipped' },
+  ];
+  const citing = (cited, more = {}) => ({ ...approval, criteria: [met(1, { tests: cited }), met(2, more)] });
+  const testsOf = async (answer, question) => {
+    const read = await readAnswer(JSON.stringify(answer), verdictForm(question));
+    return toRuling(read.answer, question, (text) => text, new Map()).criteria[0].tests;
+  };
+
+  test.each([[['adds up']], ['adds up'], [[{ file: 'cart.test.js', name: 'adds up' }, null]]])(
+    'as %j has their full names',
+    async (cited) => {
+      expect(await testsOf(citing(cited), { ...asked, tests })).toEqual(['src/cart.test.js > cart > adds up']);
+    },
+  );
+
+  test('is refused in an approval if one did not run and pass', async () => {
+    expect(await outcomeOf(citing(['adds up', 'rounds', 'sums']), { ...asked, tests })).toMatch(
+      /^criterion 1 cites "rounds", but src\/cart.test.js > rounds has not run and passed.*\n.*"sums", but no gate has reported/,
+    );
+  });
+
+  test('loses such a name without a second call where the work goes back, or no gate reports tests', async () => {
+    expect(await testsOf(citing(['rounds'], { met: false }), { ...asked, tests })).toBeUndefined();
+    expect(await testsOf(citing(['adds up']), asked)).toBeUndefined();
+  });
+});
+
+test.each([
+  ['says that it is about behaviour', { behavior: true }, false],
+  ['names a test without its text', { test: 'src/cart.test.js' }, false],
+  ['is about something else', { test: null }, undefined],
+])('a blocking finding that %s blocks, and is marked truly', async (_, more, reproduced) => {
+  const answer = { ...approval, findings: [{ ...remark, blocking: true, ...more }] };
+  const read = await readAnswer(JSON.stringify(answer), verdictForm(asked));
+  expect(toRuling(read.answer, asked, (text) => text, new Map())).toMatchObject({
+    outcome: 'changes',
+    findings: [{ reproduced, test: undefined }],
+  });
 });

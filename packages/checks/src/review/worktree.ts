@@ -2,7 +2,6 @@ import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { isInstructionFile } from '#agents';
 import { resultPath } from '#calls';
-import { listed } from '#core';
 import { changesBetween, editTree, undoing } from '#git';
 import type { CheckContext } from '#loop';
 import { prepareTip } from '#worktrees';
@@ -21,16 +20,14 @@ export interface Handout {
 export async function inReviewWorktree<T>(
   context: CheckContext,
   subject: Subject,
-  { handouts, runsCode }: { handouts: Handout[]; runsCode: boolean },
+  handouts: Handout[],
   work: () => Promise<T>,
 ): Promise<T> {
-  const { agentSite: site, emit } = context;
+  const site = context.agentSite;
   const tree = await withInstructionsAsBefore(context, subject);
-  if (runsCode) {
-    // What the coder did to the installed files must not pass for the change's own behaviour.
-    site.distrustIfTouched();
-    await prepareTip(site, subject.base, tree);
-  } else await site.show(subject.base, tree, site.kept);
+  // What the coder did to the installed files must not pass for the change's own behaviour.
+  site.distrustIfTouched();
+  await prepareTip(site, subject.base, tree);
   await site.worktree.handOver([
     ...site.copies,
     ...context.baseline.byproducts,
@@ -44,11 +41,8 @@ export async function inReviewWorktree<T>(
     else copyFileSync(content.copyOf, site.worktree.file(path));
   }
   const result = await work();
-  const changed = await site.worktree.changedFiles();
-  if (changed.length > 0)
-    emit({ type: 'warning', text: `A reviewer may only read, so its changes are discarded:\n${listed(changed)}` });
-  if (runsCode) site.distrustIfTouched();
-  if (runsCode || changed.length > 0) await site.show(subject.base, tree, site.kept);
+  site.distrustIfTouched();
+  await site.show(subject.base, tree, site.kept);
   return result;
 }
 

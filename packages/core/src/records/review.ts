@@ -27,6 +27,7 @@ export interface Review {
   tried?: string;
 }
 
-export function describeFinding({ step, file, line, problem }: Review['findings'][number]): string {
-  return `${file ? `${file}${line ? `:${line}` : ''} ` : ''}(${step}) ${problem}`;
+export function describeFinding({ step, file, line, problem, test, reproduced }: Review['findings'][number]): string {
+  const mark = reproduced === undefined ? '' : reproduced ? `, reproduced by ${test}` : ', not reproduced';
+  return `${file ? `${file}${line ? `:${line}` : ''} ` : ''}(${step}${mark}) ${problem}`;
 }

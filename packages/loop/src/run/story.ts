@@ -12,7 +12,7 @@ import {
 import { isAncestor, trailersBetween } from '#git';
 import { render, withKnownIssue, withoutKnownIssue } from '#inputs';
 import { storyMessage, trailerValue } from '#project';
-import { progressOf, storyJob } from '#state';
+import { advance, progressOf, storyJob } from '#state';
 import { tipOf } from '../landing/land.js';
 import { commitOwnFiles } from '../landing/own-file.js';
 import type { MergeLock } from '../queue/merge-queue.js';
@@ -38,7 +38,7 @@ export async function checkStory(worker: Worker, entry: StoryState, lock: MergeL
     const commit = await tipOf(worker);
     const found = await worker.checks.story(worker, { entry, commit }, lock.releaseForAgent);
     if (!found || found.kind === 'no-verdict') return settle(worker, story, found);
-    sentBack = { commit, findings: found.detail };
+    sentBack = { commit, findings: found.detail, reviewerTests: found.reviewerTests };
     record(worker, story, { stage: 'owed', sentBack });
     worker.emit({ type: 'story-ended', story, state: 'sent-back', reason: found.detail });
   }
@@ -47,6 +47,8 @@ export async function checkStory(worker: Worker, entry: StoryState, lock: MergeL
     const job = mendingJob(entry, sentBack);
     const limit = progressOf(worker, job).stage === 'open' ? limitReached(worker) : undefined;
     if (limit) return { stopped: limit.why, fellShort: !limit.wasAskedFor };
+    const { reviewerTests } = sentBack;
+    if (reviewerTests && !progressOf(worker, job).reviewerTests) advance(worker, job, 'sent back', { reviewerTests });
     worker.emit({ type: 'task-started', task: job, states: [] });
     const outcome = await workOn(worker, job, lock);
     if (outcome.kind === 'stopped') return { stopped: outcome.why, fellShort: true };
@@ -61,7 +63,7 @@ export async function checkStory(worker: Worker, entry: StoryState, lock: MergeL
     }
     worker.emit({ type: 'story-started', story });
   }
-  const again = { entry, commit: await tipOf(worker), earlier: sentBack.findings };
+  const again = { entry, commit: await tipOf(worker), earlier: sentBack };
   return settle(worker, story, await worker.checks.story(worker, again, lock.releaseForAgent));
 }
 

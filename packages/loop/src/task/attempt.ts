@@ -10,7 +10,7 @@ import { isPaused, isStopping } from '../steering/requests.js';
 import type { Worker } from '../worker.js';
 import { type Attempted, coderFor, runCoder } from './coder.js';
 import { conductFindings } from './conduct.js';
-import { giveBack, workSoFar } from './handover.js';
+import { giveBack, withReviewerTests, workSoFar } from './handover.js';
 import { buildPrompt } from './prompt.js';
 import { carryOver, showWork } from './rebase.js';
 import { reject } from './reject.js';
@@ -37,7 +37,7 @@ export async function attempt(worker: Worker, job: Job, tip: string, lock: Merge
   }
   await timed(worker, job, 'setup', () => checkTip(worker, tip));
   checkDiskSpace([worker.agentSite.worktree.root, worker.repository.commonDirectory]);
-  const tree = await carryOver(worker, job, tip);
+  const tree = await withReviewerTests(worker, job, await carryOver(worker, job, tip));
   takeNotes(worker, job);
   const context = { ...worker, commit: tip, graph: baseline.survey.graph, red: baseline.red() };
   const prompt = await buildPrompt(context, job, progressOf(worker, job));

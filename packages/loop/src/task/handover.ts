@@ -1,8 +1,8 @@
 import type { AgentOutcome } from '#agents';
 import { wasRefused } from '#calls';
 import { grouped, type Job, listed, oneLine, type Progress, type Work } from '#core';
-import { type Change, changesBetween, readFiles } from '#git';
-import { advance } from '#state';
+import { type Change, changesBetween, editTree, readFiles } from '#git';
+import { advance, progressOf } from '#state';
 import { checkSecrets } from '../landing/secrets.js';
 import type { Worker } from '../worker.js';
 
@@ -33,6 +33,17 @@ export async function giveBack(worker: Worker, job: Job, { outcome, before, work
   }
   const handover = await workSoFar(worker, work, outcome.finalText);
   advance(worker, job, 'handed over', handover ? { handover } : { handover, work: undefined, savedAs: before.savedAs });
+}
+
+/** The tree that a coder starts from, with those of a reviewer's failing tests that it lacks. */
+export async function withReviewerTests(worker: Worker, job: Job, tree: string): Promise<string> {
+  const { reviewerTests = [] } = progressOf(worker, job);
+  const paths = reviewerTests.map(({ path }) => path);
+  const present = await readFiles(worker.repository, tree, paths);
+  const edits = reviewerTests
+    .filter(({ path }) => !present.has(path))
+    .map(({ path, content }) => ({ path, content: Buffer.from(content) }));
+  return edits.length > 0 ? editTree(worker.repository, tree, edits) : tree;
 }
 
 /** What an agent that was stopped midway has done, for the one that carries on. Undefined when it left no change. */

@@ -7,6 +7,7 @@ import {
   fill,
   guidanceSection,
   ownTemplate,
+  quotedFiles,
   render,
   taskSection,
   withCoderSections,
@@ -36,7 +37,11 @@ export async function buildPrompt(
   const sections = {
     task: taskSection(job, (await inputs.backlog(commit)).description),
     ...(await instructionsOf(checks.list, { ...context, isShort: progress.overflowed === true }, job)),
-    retry: [retrySection(progress, attemptsAllowed(project.settings, progress)), guidanceSection(progress)]
+    retry: [
+      retrySection(progress, attemptsAllowed(project.settings, progress)),
+      reviewerTestsSection(progress),
+      guidanceSection(progress),
+    ]
       .filter(Boolean)
       .join('\n\n'),
     agents: documents(
@@ -90,6 +95,17 @@ async function instructionsOf(checks: Check[], context: PromptContext, job: Job)
   for (const check of checks) all.push((await check.instruct?.(context, job)) ?? {});
   const section = (name: keyof Instructions): string => all.flatMap((one) => one[name] || []).join('\n\n');
   return Object.fromEntries(checkPlaceholders.map((name) => [name, section(name)]));
+}
+
+function reviewerTestsSection({ reviewerTests = [], overflowed }: Progress): string {
+  if (reviewerTests.length === 0) return '';
+  const files = overflowed
+    ? listed(
+        reviewerTests.map(({ path }) => path),
+        Infinity,
+      )
+    : quotedFiles(reviewerTests.map(({ path, content }) => [path, content]));
+  return render('retry-reviewer-tests', { files });
 }
 
 function retrySection({ rejections, work, spent, handover, overflowed }: Progress, attempts: number): string {

@@ -29,8 +29,13 @@ export async function runChecks<T extends Draft>(
   return rejectionIn(evidence);
 }
 
+/** Each check's hold ends once, however often this is called. */
 export async function releaseAll(evidence: Evidence[]): Promise<void> {
-  for (const { release } of evidence.toReversed()) await release?.();
+  for (const one of evidence.toReversed()) {
+    const { release } = one;
+    one.release = undefined;
+    await release?.();
+  }
 }
 
 /** Adds to a draft its commit, and what that affects. */
