@@ -12,6 +12,7 @@ const packages = [
   'checks',
   'loop',
   'gates',
+  'results',
   'calls',
   'worktrees',
   'state',
@@ -63,6 +64,8 @@ export default defineConfig(
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
     },
   },
+  // Node loads these with --require.
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   importsPointDown,
   {
     files: ['packages/**/*.{ts,tsx}'],

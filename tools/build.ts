@@ -15,7 +15,9 @@ const tsc = require.resolve('typescript/bin/tsc');
 await execaNode(tsc, ['-p', 'tsconfig.build.json', '--noCheck'], { cwd: root, stdout: 'inherit', stderr: 'inherit' });
 
 for (const file of readdirSync(join(root, 'packages'), { recursive: true, encoding: 'utf8' })) {
-  const isAsset = /\.(json|md|mjs)$/.test(file) && !/(project|tsconfig)\.json$|recorded|node_modules/.test(file);
+  const isAsset =
+    /\.(json|md|mjs|cjs|py)$|\.dist-info[\\/]/.test(file) &&
+    !/(project|tsconfig)\.json$|recorded|node_modules/.test(file);
   if (isAsset) cpSync(join(root, 'packages', file), join(dist, file));
 }
 

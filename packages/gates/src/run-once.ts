@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { GateResult } from '#core';
 import { type Finished, shell, succeeded, whyItEnded } from '#process';
 import { commandOf, type LayerCheck, logPath, type Session } from '#project';
+import { collectResults } from '#results';
 import type { Place, TargetRun } from '#workspace';
 
 export interface RunOptions {
@@ -23,12 +24,14 @@ export function withRelativePaths(output: string, { cwd }: Place): string {
 export async function runOnce(
   session: Session,
   check: LayerCheck,
-  { place, label, useCache, onEnd }: RunOptions,
+  { place, label, only, onEnd, ...options }: RunOptions,
 ): Promise<GateResult[]> {
   const { supervisor, signal, workspace } = session;
   const { layer, projects, expected = [] } = check;
   const log = logPath(session, `${label}-${layer.name.slice(0, 40)}.log`);
   const limits = { supervisor, signal, timeoutSeconds: layer.timeoutSeconds, log: join(workspace.root, log) };
+  // Nx must not store the pass of a few files as that of all.
+  const useCache = options.useCache && !only;
   // The variable reaches an Nx that a command starts.
   const where = { ...place, env: { ...place.env, ...layer.env, ...(!useCache && { NX_SKIP_NX_CACHE: 'true' }) } };
   session.emit({ type: 'gate-started', layer: layer.name, projects });
@@ -42,16 +45,30 @@ export async function runOnce(
     passed: new Set(succeeded(finished) && missing.size === 0 ? projects : []),
     cached: new Set(),
   });
-  const { finished, passed, cached } =
+  const collector = collectResults({
+    place: where,
+    graph: workspace.graph,
+    projects,
+    target: layer.target,
+    results: layer.results,
+    only,
+    runId: supervisor.id,
+    clean: (text) => withRelativePaths(supervisor.mask(text), place),
+    warn: (text) => session.emit({ type: 'warning', text: supervisor.mask(text) }),
+  });
+  const running =
     layer.target === undefined
-      ? asRun(
-          await supervisor.run(shell(layer.command), {
-            ...where,
+      ? supervisor
+          .run(shell(collector.script(layer.command)), {
+            ...collector.place,
             ...limits,
             onLine: missing.size > 0 ? onLine : undefined,
-          }),
-        )
-      : await workspace.runTarget(where, { target: layer.target, projects, useCache }, limits);
+          })
+          .then(asRun)
+      : workspace.runTarget(collector.place, { target: layer.target, projects, useCache }, limits);
+  const { finished, passed, cached, tests } = await running
+    .then(async (run) => ({ ...run, tests: await collector.read() }))
+    .finally(() => collector.close());
   signal.throwIfAborted();
   onEnd?.(finished);
   const ending =
@@ -67,5 +84,6 @@ export async function runOnce(
     durationMs: finished.durationMs,
     log,
     output: passed.has(project) ? undefined : output,
+    ...(tests.has(project) && { tests: tests.get(project) }),
   }));
 }
