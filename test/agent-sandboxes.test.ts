@@ -14,9 +14,9 @@ const needs = {
   copilot: "command -v slirp4netns && test -w /dev/net/tun && unshare -rn sh -c 'iptables -L -n && ip6tables -L -n'",
 };
 
-test.for(Object.keys(needs))(
-  "a command in the sandbox of %s writes in the worktree and not in the user's checkout",
-  async (name, { skip }) => {
+test.for(Object.keys(needs).flatMap((name) => ['coder', 'reviewer'].map((role) => [role, name])))(
+  "a %s's command in the sandbox of %s writes in the worktree and not in the user's checkout",
+  async ([role, name], { skip }) => {
     skip(!hasBubblewrap, 'bubblewrap cannot start');
     skip((await execa('sh', ['-c', needs[name]], { reject: false })).failed, `This fails here: ${needs[name]}`);
     // The path is in a variable, since copilot refuses a command that names it even without a sandbox.
@@ -26,7 +26,7 @@ test.for(Object.keys(needs))(
     Object.assign(agent, { sandbox: true, env: { STRAY: join(checkout, 'stray.txt') } });
     checkAgent(agent, cwd, env);
 
-    const { ending } = await runAgent(request);
+    const { ending } = await runAgent({ ...request, role });
 
     expect(ending).toEqual({ kind: 'finished' });
     expect(results()[0]).toMatch(/EROFS|ENOENT|EPERM/);

@@ -2,7 +2,7 @@ import { delimiter, join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cliEnvironment } from './support/agent-clis.js';
 import { commandGate, exits, leanShop, shop, story } from './support/fixture.js';
-import { verdict } from './support/reviewer.js';
+import { doubling, failingTest, shownBy, verdict } from './support/reviewer.js';
 import { startScriptedModel } from './support/scripted-model.js';
 
 /** Has the workspace's agent CLI talk to a model that plays one list of steps for each agent process. */
@@ -79,6 +79,24 @@ test.each(['gemini', 'opencode', 'copilot'])('%s codes and reviews a task inside
   expect(requests[2].results[1]).not.toContain('dummy-of');
   expect(requests).toHaveLength(4);
 });
+
+test.each(['claude', 'codex', 'gemini', 'opencode', 'copilot'])(
+  '%s as the reviewer runs a test of its own, which the controller reproduces and which lands',
+  async (name) => {
+    const ws = leanShop({ config: { review: { agent: name } }, scripts: { A: [doubling.squares, doubling.doubles] } });
+    const { requests } = await scriptModel(ws, name, [
+      [
+        { write: failingTest },
+        { shell: `touch scratch.txt; node --test ${failingTest.path}` },
+        { text: JSON.stringify(shownBy(failingTest)) },
+      ],
+      [{ text: JSON.stringify(verdict()) }],
+    ]);
+    await exits(0, ws.build());
+    expect([requests[2].results[1], requests.length]).toEqual([expect.stringContaining('9 !== 6'), 4]);
+    expect([ws.read(failingTest.path), ws.exists('scratch.txt')]).toEqual([failingTest.content, false]);
+  },
+);
 
 test('opencode lands a task, and stops at a usage limit that it would wait out in silence', async () => {
   const ws = leanShop({

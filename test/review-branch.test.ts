@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { findProblems } from '#config';
-import { breakCart, exits, leanShop, story } from './support/fixture.js';
-import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
+import { breakCart, exits, isRunning, leanShop, story } from './support/fixture.js';
+import { doubling, failingTest, finding, says, scriptedReviewer, shownBy, verdict } from './support/reviewer.js';
+import { serverCode, serverFile } from './support/web-shop.js';
 
 function shopWithReviewer(options) {
   const reviewer = scriptedReviewer();
@@ -67,6 +68,38 @@ test("a branch is reviewed without what a stale local main lacks, and without th
   ws.commit('chore: record a known issue');
   expect(await exits(1, ws.run('review'))).toContain('The branch changes nothing but the backlog and notes.');
   expect(reviewer.calls()).toEqual([]);
+});
+
+test("ralph-review runs a finding's test on the branch, and leaves it in the logs alone", async () => {
+  const { ws, reviewer } = shopWithReviewer({ tasks: null });
+  ws.sh(`git switch -qc feature; ${doubling.squares}`);
+  ws.commit('feat: double');
+  reviewer.script({ branch: says(shownBy(failingTest)) });
+  expect(await exits(1, ws.run('review'))).toContain(`(tests, reproduced by ${failingTest.path}) It squares.`);
+  expect([ws.git('status', '--short'), ws.subjects().at(-1)]).toEqual(['', 'feat: double']);
+  expect(ws.sh('find .nx-ralph -name "*-answer.txt" -exec cat {} +')).toContain(JSON.stringify(failingTest));
+});
+
+test("the app is stopped while a finding's test runs, and started again for the branch's next reviewer", async () => {
+  const { ws, reviewer } = shopWithReviewer({
+    tasks: [story('A'), story('B')],
+    files: { [serverFile]: serverCode, 'apps/app/public/index.html': '<h1>Shop</h1>' },
+    config: { qa: { serve: `node ${serverFile}` } },
+  });
+  ws.sh(`git switch -qc feature; ${doubling.squares}`);
+  ws.write({ 'apps/app/prd.json': { userStories: ['A', 'B'].map((id) => story(id, { passes: true })) } });
+  ws.commit('feat: both');
+  const visit = `node -e "fetch(process.env.RALPH_QA_URL).then((r) => console.log(r.status))" >> "$OUT/visits"`;
+  reviewer.script({
+    A: `${visit}; ${says(shownBy(failingTest))}`,
+    B: `${visit}; ${says(verdict({ tried: 'Opened it.' }))}`,
+  });
+  await exits(1, ws.run('review'));
+  expect(ws.report().branchReview.reviews).toMatchObject([
+    { findings: [{ reproduced: true }] },
+    { outcome: 'approved' },
+  ]);
+  expect([ws.out('visits'), ws.out('servers').trim().split('\n').some(isRunning)]).toEqual(['200\n200\n', false]);
 });
 
 test('a review that a limit stops still reports the verdicts that it has, and their cost', async () => {

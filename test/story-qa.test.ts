@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { findProblems } from '#config';
 import { exits, leanShop, pause, story } from './support/fixture.js';
-import { finding, says, scriptedReviewer, verdict } from './support/reviewer.js';
+import { doubling, failingTest, finding, says, scriptedReviewer, shownBy, verdict } from './support/reviewer.js';
 
 const id = 'story:pay';
 const mend = 'echo "export default 2;" >> apps/app/src/join.js';
@@ -40,6 +40,22 @@ test('a story is checked as a whole when its last task lands, and can be sent ba
   expect(ws.report().stories).toMatchObject([{ id: 'pay', state: 'passed', reviews: [{ round: 1 }, { round: 2 }] }]);
   await exits(0, ws.build());
   expect(reviewer.calls()).toHaveLength(2);
+});
+
+test("the test that reproduces a story's finding goes to the coder of its fix, who cannot drop it unseen", async () => {
+  const { path, content } = failingTest;
+  const refusal = verdict({ contested: [{ path, approved: false, reason: 'It is right.' }] }, 2);
+  const { ws, reviewer } = shopWithStory({
+    scripts: { A: doubling.squares, [id]: [`rm ${path}; ${mend}`, doubling.doubles] },
+    reviews: { [id]: [shownBy(failingTest), refusal, verdict({}, 2), verdict()].map(says) },
+  });
+  await exits(0, ws.build());
+  expect(ws.calls(id)[0].prompt).toContain(`reproduced by ${path}`);
+  expect(reviewer.calls()[1].prompt).toContain(`${path} is a reviewer's test, and was removed.`);
+  expect(reviewer.calls()[3].prompt).toMatch(
+    /## Story pay[^]*### What has changed since[^]*\+.*n \* 2[^]*## How to review/,
+  );
+  expect(ws.read(path)).toBe(content);
 });
 
 test('--stop starts no coder for a story that is sent back, and the next run does', async () => {
