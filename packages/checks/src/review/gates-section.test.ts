@@ -17,7 +17,7 @@ test('each gate is told with its counts, and its failing and flaky tests by name
   ];
   const flags = [{ path: 'cart.ts', line: 3, reason: 'casts to any' }];
   const evidence = [{ status: 'passed', gates, flags, summary: 'adds fails on the old code' }];
-  const section = gatesSection(evidence, ['new.test.js'], ['old.test.js > times out']);
+  const section = gatesSection(evidence, ['new.test.js'], ['times out']);
   expect(section).toContain(`- app:test passed. Tests: 3 ran, 2 passed, 1 skipped.
   - Flaky: old.test.js > races
   - Fails, and is quarantined: old.test.js > times out

@@ -43,7 +43,8 @@ function describeGate(gate: GateResult, quarantine: string[]): string {
   const named = tests.flatMap((test) => {
     if (test.status === 'flaky') return `Flaky: ${shown(test)}`;
     if (test.status !== 'failed') return [];
-    if (quarantine.includes(testName(test))) return `Fails, and is quarantined: ${shown(test)}`;
+    const isQuarantined = [testName(test), test.name, test.file].some((name) => quarantine.includes(name));
+    if (isQuarantined) return `Fails, and is quarantined: ${shown(test)}`;
     return `${gate.status === 'red-before' ? 'Fails, as it did before this change' : 'Fails'}: ${shown(test)}`;
   });
   return `${opening} ${counts}\n${listed(named, most.namedForGate).replace(/^/gm, '  ')}`.trim();
