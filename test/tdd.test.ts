@@ -15,6 +15,9 @@ const lazy = addTax + inApp('tax.test.js', head + oldHat);
 const counted = (command) => `echo >> "$OUT/runs"; ${command}`;
 const nodeTest = { name: 'test', command: counted('cd apps/app && node --test') };
 
+// The same runner, but out of the reach of what gathers results.
+const silentTest = { name: 'test', command: counted('cd apps/app && env -i PATH="$PATH" node --test') };
+
 async function attempt(script, { task = {}, files = {}, ...config } = {}) {
   const ws = plainProject(
     {
@@ -148,25 +151,27 @@ describe('no proof comes from', () => {
     });
   });
 
-  test('an old test that was red on the tip', async () => {
-    await expectRefusal('even without the new tests', lazy, { files: { 'apps/app/src/old.test.js': head + taxCase } });
+  const byRunner = [
+    ['that names its tests', nodeTest, 'pass without the change'],
+    ['that names none', silentTest, 'even without the new tests'],
+  ];
+
+  test.each(byRunner)('an old test that was red on the tip, in a runner %s', async (_, layer, reason) => {
+    await expectRefusal(reason, lazy, { verify: [layer], files: { 'apps/app/src/old.test.js': head + taxCase } });
   });
 
-  test("an old test that the attempt's helper breaks on the old code", async () => {
-    await expectRefusal(
-      'even without the new tests',
-      lazy + inApp('test-utils.js', "export { tax } from './cart.js';"),
-      {
-        files: {
-          'apps/app/src/test-utils.js': 'export {};\n',
-          'apps/app/src/old.test.js': `import './test-utils.js';\n${head}${oldHat.replace('1, 2', '2, 1')}`,
-        },
+  test.each(byRunner)("an old test that the attempt's helper breaks, in a runner %s", async (_, layer, reason) => {
+    await expectRefusal(reason, lazy + inApp('test-utils.js', "export { tax } from './cart.js';"), {
+      verify: [layer],
+      files: {
+        'apps/app/src/test-utils.js': 'export {};\n',
+        'apps/app/src/old.test.js': `import './test-utils.js';\n${head}${oldHat.replace('1, 2', '2, 1')}`,
       },
-    );
+    });
   });
 
   test('a failure that does not come again', async () => {
-    const command = `${nodeTest.command} && test "$(wc -l < "$OUT/runs")" -ne 3`;
+    const command = `${silentTest.command} && test "$(wc -l < "$OUT/runs")" -ne 3`;
     await expectRefusal('failed once on the old code', lazy, { verify: [{ command }] });
   });
 

@@ -31,6 +31,7 @@ import { findRange, type Range } from './review/branch-range.js';
 import { partsOf, tasksOfBranch } from './review/branch-subjects.js';
 import { review } from './review/review.js';
 import { specCheck } from './spec/check.js';
+import { testResults } from './test-results/check.js';
 
 export interface ReviewOptions {
   branch?: string;
@@ -136,5 +137,5 @@ async function gateBranch(context: CheckContext, draft: Draft, tasks: Task[]): P
     },
   };
   const candidate = { ...(await candidateOf(context, draft, surveyed)), asWritten: draft, label: 'branch' };
-  return runChecks(context, [projectGraph, gates, specCheck(), verifications], candidate);
+  return runChecks(context, [projectGraph, gates, specCheck(), testResults, verifications], candidate);
 }

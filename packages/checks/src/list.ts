@@ -8,11 +8,12 @@ import { protectedFiles } from './guards/protected-files.js';
 import { substance } from './guards/substance.js';
 import { liveQa } from './live-qa/check.js';
 import { QaMemory } from './live-qa/memory.js';
+import { oldCode } from './old-code/check.js';
 import { notSentBack, reviewer } from './review/check.js';
 import { reviewerTestsPass } from './review/reviewer-tests.js';
 import { specCheck } from './spec/check.js';
 import { inspectStory } from './story-qa.js';
-import { tdd } from './tdd/check.js';
+import { testResults } from './test-results/check.js';
 
 /** The checks of one run, in order. Those that remember something are made anew for each. */
 export function createChecks(memory = new QaMemory()): Checks {
@@ -26,8 +27,9 @@ export function createChecks(memory = new QaMemory()): Checks {
       projectGraph,
       gates,
       specCheck(),
-      tdd,
+      testResults,
       reviewerTestsPass,
+      oldCode,
       liveQa(memory),
       reviewer,
     ],

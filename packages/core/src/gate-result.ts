@@ -1,5 +1,6 @@
 import type { Rejection } from './journal.generated.js';
-import type { TestResult } from './test-result.js';
+import { failingTests, testName, type TestResult } from './test-result.js';
+import { few, listed } from './text.js';
 
 export interface GateResult {
   project: string;
@@ -21,6 +22,25 @@ export function gateName({ project, layer }: Pick<GateResult, 'project' | 'layer
 }
 
 export function gateRejection(failures: GateResult[]): Rejection {
-  const summary = `${failures.map(gateName).join(', ')} failed.`;
-  return { kind: 'gate', summary, detail: [summary, ...new Set(failures.map(({ output }) => output))].join('\n\n') };
+  const tests = failures.flatMap(failingTests);
+  const names = [...new Set(tests.map(testName))];
+  const summary = `${failures.map(gateName).join(', ')} failed${names.length > 0 ? `: ${few(names)}` : ''}.`;
+  const parts = [summary, describeFailures(tests), ...new Set(failures.map(({ output }) => output))];
+  return { kind: 'gate', summary, detail: parts.filter(Boolean).join('\n\n') };
+}
+
+/** A list of failed tests, each with the start of its message. */
+export function describeFailures(tests: TestResult[]): string {
+  const describe = ({ message = '', ...test }: TestResult): string =>
+    [
+      few([testName(test)]),
+      ...message
+        .slice(0, 300)
+        .toWellFormed()
+        .split('\n')
+        .filter((line) => line.trim()),
+    ]
+      .slice(0, 5)
+      .join('\n  ');
+  return listed([...new Set(tests.map(describe))].sort(), 10);
 }

@@ -1,5 +1,5 @@
 export { type Control, noControl, type Request, stoppedByUser } from './control.js';
-export { gateName, gateRejection, type GateResult } from './gate-result.js';
+export { describeFailures, gateName, gateRejection, type GateResult } from './gate-result.js';
 export { declaredIn, dependenciesOf, type Graph, ownerOf, type ProjectNode, type Target } from './graph.js';
 export type {
   FinalProof,
@@ -14,6 +14,7 @@ export type {
 export { type Facts, nextStep, type Outcome } from './next-step.js';
 export { afterRejection, attemptsAllowed, fingerprint, freshProgress, reopen, shortHash } from './progress.js';
 export { emptyRecord, type EvidenceRecord, type Flag } from './records/evidence.js';
+export { type Grade, gradeOf } from './records/grade.js';
 export type { QaEvidence, RuleResult } from './records/live-qa.js';
 export { describeFinding, type Review } from './records/review.js';
 export type { TddProof } from './records/tdd.js';
@@ -29,8 +30,8 @@ export {
   type Task,
   type TaskState,
 } from './task.js';
-export { hasPassed, testName, type TestResult } from './test-result.js';
-export { fenced, listed, oneLine, printable, slug, titleKey } from './text.js';
+export { failingTests, hasPassed, quarantineLine, testName, type TestResult, titleOf } from './test-result.js';
+export { few, fenced, listed, oneLine, printable, slug, titleKey } from './text.js';
 export {
   addUsage,
   countedTokens,

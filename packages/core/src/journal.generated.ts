@@ -209,11 +209,12 @@ export interface Progress {
     ref: string;
   };
   /**
-   * Once passed: the commit to land, and its parent.
+   * Once passed: the commit to land, its parent, and its grade.
    */
   candidate?: {
     commit: string;
     parent: string;
+    grade?: 'proven' | 'reviewed' | 'unchecked';
   };
 }
 export interface Rejection {
@@ -223,6 +224,10 @@ export interface Rejection {
    */
   summary: string;
   detail: string;
+  /**
+   * The work is not to blame, so its attempt is given back.
+   */
+  isFree?: boolean;
 }
 /**
  * An agent's files as one commit on the commit that it started from.

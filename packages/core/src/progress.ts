@@ -65,7 +65,7 @@ export function afterRejection(before: Progress, rejection: Rejection): Partial<
   const { kind } = rejection;
   return {
     stage: kind === 'question' ? 'asking' : 'open',
-    spent: kind === 'conflict' ? before.spent - 1 : before.spent,
+    spent: kind === 'conflict' || rejection.isFree ? before.spent - 1 : before.spent,
     rounds: kind === 'review' ? (before.rounds ?? 0) + 1 : before.rounds,
     work: kind === 'guard' ? undefined : before.work,
     savedAs: before.savedAs,

@@ -8,6 +8,8 @@ export interface TestResult {
   status: 'passed' | 'flaky' | 'failed' | 'skipped';
   /** Of a failure: the start of its message. */
   message?: string;
+  /** Why its result decides nothing. */
+  excuse?: 'quarantined' | 'red-before';
 }
 
 /** A test's full name, by which prompts, reports and `quarantine` know it. */
@@ -15,6 +17,21 @@ export function testName({ file, name }: Pick<TestResult, 'file' | 'name'>): str
   return [file, name].filter(Boolean).join(' > ');
 }
 
+/** A test's own title, without those of its suites. */
+export function titleOf({ name }: Pick<TestResult, 'name'>): string {
+  return name.split(' > ').at(-1) ?? '';
+}
+
 export function hasPassed({ status }: { status: string }): boolean {
   return status === 'passed' || status === 'flaky';
+}
+
+/** The failures that count. */
+export function failingTests({ tests = [] }: { tests?: TestResult[] }): TestResult[] {
+  return tests.filter(({ status, excuse }) => status === 'failed' && !excuse);
+}
+
+/** The line of `ralph.config.ts` that takes these tests out of the verdict. */
+export function quarantineLine(names: string[]): string {
+  return `quarantine: ${JSON.stringify([...new Set(names)].slice(0, 10))}`;
 }

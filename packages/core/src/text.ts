@@ -41,3 +41,9 @@ export function listed(items: string[], most = 20): string {
   const more = items.length > most ? [`… and ${items.length - most} more`] : [];
   return [...items.slice(0, most), ...more].map((item) => `- ${item}`).join('\n');
 }
+
+/** Names on one line: the first few, and how many more there are. */
+export function few(names: string[], most = 3): string {
+  const shown = names.slice(0, most).map((name) => oneLine(name).slice(0, 200).toWellFormed());
+  return `${shown.join(', ')}${names.length > most ? `, and ${names.length - most} more` : ''}`;
+}

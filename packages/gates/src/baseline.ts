@@ -1,3 +1,8 @@
+import { gateName, type GateResult, type Graph, type TestResult } from '#core';
+import type { LayerCheck } from '#project';
+import type { TestStore } from '#state';
+import type { Outputs } from '#worktrees';
+
 /** How Nx sees one commit. */
 export interface Survey {
   graph: Graph;
@@ -5,9 +10,9 @@ export interface Survey {
   hidden: string[];
 }
 
-import { gateName, type GateResult, type Graph } from '#core';
-import type { LayerCheck } from '#project';
-import type { Outputs } from '#worktrees';
+function withoutAge(test: TestResult): TestResult {
+  return test.excuse === 'red-before' ? { ...test, excuse: undefined } : test;
+}
 
 /** What is known about the branch's tip: the state that an attempt is compared with. */
 export class Baseline {
@@ -18,12 +23,18 @@ export class Baseline {
   readonly byproducts = new Set<string>();
   /** The gates that have failed, and then passed on the same files. */
   readonly flaky = new Set<string>();
+  /** The full names of the tests that have done so in this run. */
+  readonly flakyTests = new Set<string>();
+  /** Those of the tests that an attempt has failed, and that then passed on the tip again and again. */
+  readonly steady = new Set<string>();
   /** Whether the gates change installed or generated files without any agent's work, as `prisma generate` does. */
   gatesChangeSetup = false;
   /** What the last candidate's gates have shown in the way that the final proof asks for. */
   shown: { commit: string; checks: LayerCheck[]; gates: GateResult[]; outputs: Outputs } | undefined;
 
   #expected: { commit: string; results: GateResult[]; survey: Survey } | undefined;
+
+  constructor(readonly store: TestStore) {}
 
   /** Notes what the gates found for a commit that is about to land. */
   expect(commit: string, results: GateResult[], survey: Survey): void {
@@ -32,11 +43,17 @@ export class Baseline {
 
   /** Carries the knowledge over a commit of the run's own. */
   advance(from: string, to: string): void {
+    this.store.advance(from, to);
     if (this.tip !== from) return;
     this.tip = to;
     if (this.#expected?.commit !== to) return;
     this.survey = this.#expected.survey;
-    for (const result of this.#expected.results) this.results.set(gateName(result), result);
+    for (const result of this.#expected.results) this.note(result);
+  }
+
+  /** Keeps a result of the tip, for which no failure is older than the tip itself. */
+  note(result: GateResult): void {
+    this.results.set(gateName(result), { ...result, tests: result.tests?.map(withoutAge) });
   }
 
   /** What keeps every task of a project from landing. */

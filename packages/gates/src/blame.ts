@@ -1,7 +1,10 @@
 import { gateName, type GateResult, type Graph } from '#core';
+import { changesBetween, pathsOf } from '#git';
 import { checkOf, checksBehind, type LayerCheck } from '#project';
 import type { GateContext } from './context.js';
+import { distrustGates } from './distrust.js';
 import { runOnEarlier } from './landed.js';
+import { withOldFailures } from './old-failures.js';
 
 /** Whether a failure counts even if it is an old one. */
 export function mustPass(
@@ -19,32 +22,62 @@ export function mustPass(
   return check?.mustPass ?? (result.required && isOwn);
 }
 
-/** Those of the failures that also happen on an earlier commit. Only what is not yet known is run there. */
-export async function redBefore(
+/** The results of these gates on an earlier commit, as far as it has them. Only what is not yet known is run there. */
+export async function resultsAt(
+  context: GateContext,
+  commit: string,
+  gates: Pick<GateResult, 'project' | 'layer'>[],
+  checks: LayerCheck[],
+  notice: string,
+): Promise<GateResult[]> {
+  const { baseline } = context;
+  const known = commit === baseline.tip ? baseline.results : new Map<string, GateResult>();
+  const unknown = gates.filter((gate) => !known.has(gateName(gate)));
+  if (unknown.length > 0) {
+    context.emit({ type: 'notice', text: notice });
+    // What an attempt's tests did to the dependencies must not pass for an old failure.
+    if (commit === baseline.tip) distrustGates(context, { hasFailed: false });
+  }
+  for (const result of await runOnEarlier(context, commit, checksBehind(checks, unknown), 'before'))
+    known.set(gateName(result), result);
+  return gates.flatMap((gate) => known.get(gateName(gate)) ?? []);
+}
+
+/** The failures of `commit` again, as `red-before` where `earlier` has all of theirs too. */
+export async function excuseOld(
+  context: GateContext,
+  { earlier, commit }: { earlier: string; commit: string },
+  failures: GateResult[],
+  checks: LayerCheck[],
+): Promise<GateResult[]> {
+  if (failures.length === 0) return [];
+  const results = await resultsAt(context, earlier, failures, checks, 'Checking whether that was red before');
+  const changed = new Set(pathsOf(await changesBetween(context.repository, earlier, commit)));
+  return failures.map((failure) =>
+    withOldFailures(
+      failure,
+      results.find((result) => gateName(result) === gateName(failure)),
+      changed,
+    ),
+  );
+}
+
+/** The same for the failures of the final proof's checks, which must be older than all the work that has landed. */
+export async function excuseOlderThanLandedWork(
   context: GateContext,
   commit: string,
   failures: GateResult[],
   checks: LayerCheck[],
 ): Promise<GateResult[]> {
-  const { baseline } = context;
-  const known = commit === baseline.tip ? baseline.results : new Map<string, GateResult>();
-  const unknown = failures.filter((failure) => !known.has(gateName(failure)));
-  if (unknown.length > 0) context.emit({ type: 'notice', text: 'Checking whether that was red before' });
-  for (const result of await runOnEarlier(context, commit, checksBehind(checks, unknown), 'before'))
-    known.set(gateName(result), result);
-  return failures.filter((failure) => ['failed', 'red-before'].includes(known.get(gateName(failure))?.status ?? ''));
+  const judged: GateResult[] = [];
+  for (const earlier of new Set(checks.flatMap(({ since }) => since ?? []))) {
+    const some = failures.filter((failure) => checkOf(checks, failure)?.since === earlier);
+    judged.push(...(await excuseOld(context, { earlier, commit }, some, checks)));
+  }
+  return judged;
 }
 
-/** Without those failures of the final proof's checks that came with the landed work. */
-export async function olderThanLandedWork(
-  context: GateContext,
-  failures: GateResult[],
-  checks: LayerCheck[],
-): Promise<GateResult[]> {
-  const old: GateResult[] = [];
-  for (const since of new Set(checks.map((check) => check.since))) {
-    const some = failures.filter((failure) => checkOf(checks, failure)?.since === since);
-    old.push(...(since === undefined ? some : await redBefore(context, since, some, checks)));
-  }
-  return old;
+/** The results, with each that has been judged anew in its place. */
+export function withJudged(results: GateResult[], judged: GateResult[]): GateResult[] {
+  return results.map((result) => judged.findLast((one) => gateName(one) === gateName(result)) ?? result);
 }

@@ -12,7 +12,7 @@ export async function runOnTip(
   commit: string,
   checks: LayerCheck[],
   label: string,
-  options: Partial<Pick<Round, 'useCache' | 'startsWith'>> = {},
+  options: Partial<Pick<Round, 'useCache' | 'startsWith' | 'only'>> = {},
 ): Promise<GateResult[]> {
   const contents = { head: commit, tree: commit, tip: commit };
   const results = await runRound(context, {
@@ -36,6 +36,7 @@ export async function runOnEarlier(
   commit: string,
   checks: LayerCheck[],
   label: string,
+  only?: string[],
 ): Promise<GateResult[]> {
   if (checks.length === 0) return [];
   const graph = commit === context.baseline.tip ? context.baseline.survey.graph : await graphAt(context, commit);
@@ -46,7 +47,7 @@ export async function runOnEarlier(
       projects: projects.filter((name) => (layer.target ? graph.get(name)?.targets[layer.target] : graph.has(name))),
     }))
     .filter(({ projects }) => projects.length > 0);
-  return runOnTip(context, commit, existing, label, { useCache: false });
+  return runOnTip(context, commit, existing, label, { useCache: false, only });
 }
 
 async function graphAt(context: GateContext, commit: string): Promise<Graph> {

@@ -1,5 +1,5 @@
 import type { Layer } from '#config';
-import { gateName, type GateResult } from '#core';
+import { gateName, type GateResult, testName } from '#core';
 import type { LayerCheck } from '#project';
 import { checkDiskSpace, type Contents, type Outputs, warnOfConfinement } from '#worktrees';
 import type { GateContext, RunLayer } from './context.js';
@@ -19,9 +19,14 @@ export interface Round {
   endsRound: (failure: GateResult) => boolean;
 }
 
-/** Tests read files that nobody declared as their inputs, so only these targets are taken at their word. */
-function isCacheable({ target = '', cache = true }: Layer): boolean {
-  return cache && ['build', 'lint', 'typecheck'].includes(target);
+/** Whether a layer is known to run no tests. */
+export function isStatic({ target = '' }: Layer): boolean {
+  return ['build', 'lint', 'typecheck'].includes(target);
+}
+
+/** Tests read files that nobody declared as their inputs, so only the other targets are taken at their word. */
+function isCacheable(layer: Layer): boolean {
+  return layer.cache !== false && isStatic(layer);
 }
 
 /** Runs layers in order in the gate worktree, on these contents and nothing else. `failure` is set-up's or the services'. */
@@ -53,6 +58,7 @@ export async function runRound(
                 useCache: useCache && mayUseCache && isCacheable(check.layer),
                 only,
                 beforeRerun,
+                knownFlaky: () => baseline.store.flaky(),
               });
             results.push(...(await withHooks(context, contents, check, layer)(true)));
             if (results.some((result) => result.status === 'failed' && endsRound(result))) break;
@@ -65,6 +71,11 @@ export async function runRound(
   const failures = outcome.flatMap(({ status, output }) => (status === 'failed' && output) || []);
   if (failures.length > 0) await warnOfConfinement(context, site, failures.join('\n'), contents.tree);
   for (const result of outcome) if (result.status === 'flaky') baseline.flaky.add(gateName(result));
+  const flakyTests = outcome
+    .flatMap(({ tests = [] }) => tests)
+    .flatMap((test) => (test.status === 'flaky' && !test.excuse ? testName(test) : []));
+  for (const name of flakyTests) baseline.flakyTests.add(name);
+  baseline.store.addFlaky(flakyTests);
   return outcome;
 }
 

@@ -5,6 +5,7 @@ export { listFollowUps } from './follow-ups.js';
 export { backlogInCheckout, Inputs, type OwnEdit } from './inputs.js';
 export { readKnownIssues, withKnownIssue, withoutKnownIssue } from './known-issues.js';
 export { additionTo, isAppendedTo } from './learnings.js';
+export { mayChange } from './may-change.js';
 export { checkRequirements, contextAt, contextInCheckout, deltaFileOf, requirementsOf } from './models/context.js';
 export { pathsOfSpecCheck } from './models/paths.js';
 export { scopeOf } from './models/scope.js';

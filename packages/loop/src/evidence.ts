@@ -71,6 +71,7 @@ export function rejectionIn(evidence: Evidence[]): Rejection | undefined {
   return (
     all[0] && {
       kind: all[0].kind,
+      ...(all.every(({ isFree }) => isFree) && { isFree: true }),
       summary: all.map(({ summary }) => summary).join(' '),
       detail: all.map(({ detail }) => detail).join('\n\n'),
     }

@@ -5,6 +5,7 @@ import type {
   FinalProof,
   GateResult,
   EvidenceRecord,
+  Grade,
   QaEvidence,
   Rejection,
   Reported,
@@ -39,12 +40,14 @@ export interface Summary {
   states: TaskState[];
   /** The stories whose tasks are done, and that have not passed their QA. */
   stories: StoryState[];
-  landed: { id: string; title: string; commit: string }[];
+  landed: { id: string; title: string; commit: string; grade?: Grade }[];
   iterations: number;
   usage: Usage;
   /** What went wrong with agents on the way, and wants the user's attention. */
   warnings: string[];
+  /** Gates, and tests by their full names. */
   flaky: string[];
+  flakyTests: string[];
   redThroughout: string[];
   finalProof?: FinalProof;
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { duration } from '../src/page/words.js';
+import { counted, duration } from '../src/page/words.js';
 import type { QaGate } from '../src/qa-report.generated.js';
 import { useLookup } from './lookup.js';
 import { Badge, Fold, Output, Paged, type View } from './parts.js';
@@ -14,7 +14,7 @@ export function Gates({ gates }: { gates: QaGate[] }): View {
   );
 }
 
-function Gate({ project, layer, status, required, cached, durationMs, log, output }: QaGate): View {
+function Gate({ project, layer, status, required, cached, durationMs, log, output, tests }: QaGate): View {
   const summary = (
     <>
       <Badge word={status} />
@@ -23,11 +23,28 @@ function Gate({ project, layer, status, required, cached, durationMs, log, outpu
       </code>
       <span class="faint number">
         {!required && 'optional · '}
+        {tests && `${counted(tests.passed, 'test')} passed · `}
         {cached ? 'from the cache' : duration(durationMs)}
       </span>
     </>
   );
-  return <LogFold summary={summary} path={log} output={output} />;
+  return (
+    <LogFold summary={summary} path={log} output={output}>
+      {!!tests?.failures.length && (
+        <ul class="signed">
+          {tests.failures.map(({ name, status, message }) => (
+            <li>
+              <Badge word={status} />
+              <div class="text">
+                {name}
+                {message && <p class="faint small">{message}</p>}
+              </div>
+            </li>
+          ))}
+        </ul>
+      )}
+    </LogFold>
+  );
 }
 
 interface LogProps {

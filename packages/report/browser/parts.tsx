@@ -8,7 +8,18 @@ export type View = JSX.Element | null;
 const wordsByTone: Record<Tone, string[]> = {
   good: ['done', 'passed', 'approved', 'match', 'proven'],
   bad: ['failed', 'missing', 'blocking', 'changes'],
-  warn: ['blocked', 'flaky', 'red-before', 'sent-back', 'no-verdict', 'drift', 'ambiguous', 'unresolved'],
+  warn: [
+    'blocked',
+    'flaky',
+    'quarantined',
+    'unchecked',
+    'red-before',
+    'sent-back',
+    'no-verdict',
+    'drift',
+    'ambiguous',
+    'unresolved',
+  ],
   busy: ['running', 'waiting', 'paused', 'stopping'],
   plain: [],
 };

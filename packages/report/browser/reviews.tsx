@@ -18,6 +18,9 @@ export function Criteria({ criteria, review }: { criteria: string[]; review?: Qa
             <div class="text">
               {text}
               {judged && <p class="faint">{judged.evidence}</p>}
+              {judged?.tests?.map((name) => (
+                <p class="faint small">Passed: {name}</p>
+              ))}
             </div>
           </li>
         );
@@ -60,13 +63,14 @@ function Review({ review, listsMet }: { review: QaReview; listsMet: boolean }): 
       {tried && <p class="text">In the running app: {tried}</p>}
       <Criteria criteria={listed} review={review} />
       <ul class="signed">
-        {findings.map(({ blocking, problem, step, file, line }) => (
+        {findings.map(({ blocking, problem, step, file, line, test, reproduced }) => (
           <li>
             <Badge word={blocking ? 'blocking' : 'note'} />
             <div class="text">
               {problem}
               <p class="faint small">
                 {step} {file && <code>{line ? `${file}:${line}` : file}</code>}
+                {reproduced !== undefined && (reproduced ? ` · reproduced by ${test}` : ' · not reproduced')}
               </p>
             </div>
           </li>

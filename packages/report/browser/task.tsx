@@ -124,10 +124,20 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
   );
 }
 
+const meanings = {
+  proven: 'A named check fails without the change, and passes with it',
+  reviewed: "No check is known to fail without the change, so it rests on a model's word",
+  unchecked: 'No check is known to fail without the change, and no reviewer has read it',
+};
+
 function Proof({ evidence }: { evidence: QaEvidence }): View {
-  const { gates, contested } = evidence;
+  const { gates, contested, grade = 'unchecked', provenBy = [], flags = [], tests } = evidence;
   const kinds = [
-    [gates.length > 0, `Gates: ${gates.join(', ')}`, 'gates'],
+    [
+      gates.length > 0,
+      `Gates: ${gates.join(', ')}. ${tests === undefined ? 'Only their exit codes are known' : `${counted(tests, 'test')} passed`}`,
+      'gates',
+    ],
     [evidence.verification, "The task's own command passed", 'a command of its own'],
     [evidence.specCheck, 'The models were compared with the spec', 'a spec check'],
     [evidence.tddProof, 'Its tests fail on the old code, and pass on the new', 'a TDD proof'],
@@ -136,11 +146,17 @@ function Proof({ evidence }: { evidence: QaEvidence }): View {
   ] as const;
   const lacking = kinds.flatMap(([has, , name]) => (has ? [] : name));
   const points = [
+    { tone: grade === 'proven' ? ('good' as const) : ('plain' as const), text: `Grade: ${grade}. ${meanings[grade]}` },
+    ...provenBy.map((name) => ({ tone: 'good' as const, text: `Fails without the change: ${name}` })),
     ...kinds.flatMap(([has, text]) => (has ? { tone: 'good' as const, text } : [])),
     ...(evidence.others ?? []).map((text) => ({ tone: 'good' as const, text })),
     ...contested.map((path) => ({
       tone: 'warn' as const,
       text: `It changed ${path}, which judges it, and the reviewer approved`,
+    })),
+    ...flags.map(({ path, line, reason }) => ({
+      tone: 'warn' as const,
+      text: `${path}${line ? `:${line}` : ''} ${reason}`,
     })),
     ...(lacking.length > 0 ? [{ tone: 'plain' as const, text: `Not asked for: ${lacking.join(', ')}` }] : []),
   ];

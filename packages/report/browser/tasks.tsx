@@ -60,7 +60,7 @@ function Table({ tasks }: { tasks: PageTask[] }): View {
   );
 }
 
-function Row({ task: { id, state, reason, isExtra, attempts, commit } }: { task: PageTask }): View {
+function Row({ task: { id, state, reason, isExtra, attempts, commit, evidence } }: { task: PageTask }): View {
   const { diffs, timed } = useLookup();
   const [diff, spent] = [diffs.get(commit), timed.get(id)];
   return (
@@ -70,7 +70,8 @@ function Row({ task: { id, state, reason, isExtra, attempts, commit } }: { task:
       </td>
       <td>
         <div class="brief">
-          <TaskName id={id} /> {isExtra && <Badge word="not in the backlog" />}
+          <TaskName id={id} /> {isExtra && <Badge word="not in the backlog" />}{' '}
+          {state === 'done' && evidence?.grade && <Badge word={evidence.grade} />}
         </div>
         {reason && <p class="faint brief">{reason}</p>}
       </td>

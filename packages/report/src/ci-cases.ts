@@ -1,3 +1,4 @@
+import { gradeOf } from '#core';
 import type { QaGate } from './qa-report.generated.js';
 import { evidenceLine } from './review-lines.js';
 import type { SavedReports } from './saved-reports.js';
@@ -45,7 +46,12 @@ function partsOf({ kind, outcome, qa, status }: TargetResult): Case[] {
     const { state, reason } = task;
     const { evidence, attempts } = records.get(task.id) ?? {};
     const common = { name: taskName(task), durationMs: 0 };
-    if (state === 'done') return { ...common, outcome: 'passed', note: evidence && evidenceLine(evidence).trim() };
+    if (state === 'done')
+      return {
+        ...common,
+        outcome: 'passed',
+        note: evidence && `Grade: ${gradeOf(evidence)}. ${evidenceLine(evidence).trim()}`,
+      };
     if (state === 'open' || state === 'skipped') return { ...common, outcome: 'skipped', note: state };
     return { ...common, outcome: 'failed', note: state, detail: attempts?.at(-1)?.detail ?? reason };
   });

@@ -26,7 +26,7 @@ const steps: Record<LiveTask['step'], string> = {
   guards: 'guards',
   commit: 'commit',
   gates: 'gates',
-  tdd: 'TDD proof',
+  tdd: 'on the old code',
   qa: 'live QA',
   review: 'review',
   land: 'landing',

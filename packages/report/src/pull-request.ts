@@ -5,7 +5,7 @@ import { block, firstOf, inert, shortened, span, within } from './markdown.js';
 import { proofLine } from './proof-line.js';
 import { joinDescription, splitDescription } from './pull-request-memory.js';
 import type { QaTask } from './qa-report.generated.js';
-import { evidenceLine } from './review-lines.js';
+import { evidenceLine, flagLine, gradeLine } from './review-lines.js';
 import { type SavedReports, savedReports } from './saved-reports.js';
 import { type Spending, spendingLine, spendingOf } from './spending.js';
 
@@ -76,6 +76,7 @@ function listsOf(project: Covered, earlier: string, owesEnd: boolean, proof?: st
     owesEnd && 'The checks at the end of the backlog have yet to pass.',
     run?.stopped && `The last run stopped: ${span(run.stopped, 400)}`,
     run?.flaky?.length && `Flaky: ${span(run.flaky.join(', '), 400)}`,
+    run?.flakyTests?.length && `Flaky tests: ${span(run.flakyTests.join(', '), 400)}`,
     run?.redThroughout?.length && `Red throughout: ${span(run.redThroughout.join(', '), 400)}`,
   ].filter((remark) => typeof remark === 'string');
   const plain = landed.filter((entry) => !contested.includes(entry));
@@ -100,11 +101,14 @@ function evidenceOf({ evidence, reviews }: QaTask): string[] {
     const reason = rulings.find((ruling) => ruling.path === path)?.reason;
     return `- **Contested**, and approved by the reviewer: ${span(path)}${reason ? ` ${span(reason, 300)}` : ''}`;
   });
+  const flags = (evidence.flags ?? []).map((flag) => `- Flagged: ${span(flagLine(flag), 300)}`);
   return [
+    `- ${gradeLine(evidence, (names) => span(names, 400))}`,
     `- ${evidenceLine(evidence)
       .trim()
       .replace('gates', () => `gates${gates}`)}`,
     ...firstOf(contested, 10),
+    ...firstOf(flags, 10),
   ].map((line) => `  ${line}`);
 }
 

@@ -1,5 +1,6 @@
 import type { LoopEvent } from '#project';
 import type { ReportFolder } from './folder.js';
+import { gateRecord } from './gate-record.js';
 import type { QaReport } from './qa-report.generated.js';
 import { qaFileName, savedQaReport } from './saved-reports.js';
 
@@ -47,10 +48,14 @@ function resultOf(event: LoopEvent): Result | undefined {
     case 'verify-skipped':
       return { target: 'verify', passed: false, stopped: event.reason };
     case 'verify-ended':
-      return { target: 'verify', passed: event.ok, verify: event.results };
+      return { target: 'verify', passed: event.ok, verify: event.results.map(gateRecord) };
     case 'branch-reviewed': {
       const { ok, ...branchReview } = event.result;
-      return { target: 'review', passed: ok, branchReview };
+      return {
+        target: 'review',
+        passed: ok,
+        branchReview: { ...branchReview, gates: branchReview.gates.map(gateRecord) },
+      };
     }
     default:
       return undefined;

@@ -37,6 +37,10 @@ export interface QaReport {
    */
   verify?: QaGate[];
   /**
+   * The tests that failed, and then passed on the same files.
+   */
+  flakyTests?: string[];
+  /**
    * Layers that failed and then passed on the same commit.
    */
   flaky?: string[];
@@ -82,6 +86,22 @@ export interface QaGate {
    * The two ends of a failure's output.
    */
   output?: string;
+  /**
+   * Absent where no runner reported any, so that the exit code decided.
+   */
+  tests?: {
+    passed: number;
+    failed: number;
+    skipped: number;
+    /**
+     * The first 20 tests that failed in any run. Only those with the status 'failed' count.
+     */
+    failures: {
+      name: string;
+      status: 'failed' | 'flaky' | 'quarantined' | 'red-before';
+      message?: string;
+    }[];
+  };
 }
 export interface FinalProof {
   /**
@@ -139,6 +159,10 @@ export interface QaReview {
     criterion: string;
     met: boolean;
     evidence: string;
+    /**
+     * The tests that the reviewer cites for it, and that the controller saw pass.
+     */
+    tests?: string[];
   }[];
   contested: {
     path: string;
@@ -151,6 +175,14 @@ export interface QaReview {
     problem: string;
     file?: string;
     line?: number;
+    /**
+     * The file of the test that the reviewer wrote for it.
+     */
+    test?: string;
+    /**
+     * Of a finding about behaviour: whether the controller saw such a test fail.
+     */
+    reproduced?: boolean;
   }[];
   /**
    * What the reviewer says it did with the running app.
@@ -213,6 +245,26 @@ export interface QaTask {
  * What shows that the task is done. False means that nothing of that kind was asked for.
  */
 export interface QaEvidence {
+  /**
+   * 'proven': a named check fails without the change and passes with it. 'reviewed': a model's word alone. 'unchecked': neither.
+   */
+  grade?: 'proven' | 'reviewed' | 'unchecked';
+  /**
+   * The first 20 of those checks.
+   */
+  provenBy?: string[];
+  /**
+   * How many tests passed in the gates. Absent where only exit codes are known.
+   */
+  tests?: number;
+  /**
+   * Lines that deserve a look, and refused nothing.
+   */
+  flags?: {
+    path: string;
+    line?: number;
+    reason: string;
+  }[];
   /**
    * The layers that passed, as project:layer.
    */

@@ -1,6 +1,7 @@
-import type { Task } from '#core';
+import { gradeOf, type Task } from '#core';
 import type { LoopEvent } from '#project';
 import type { ReportFolder } from './folder.js';
+import { gateRecord } from './gate-record.js';
 import type { QaReport, QaStory, QaTask } from './qa-report.generated.js';
 import { qaFileName, savedQaReport } from './saved-reports.js';
 
@@ -28,7 +29,7 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
         report.branch = event.branch;
         break;
       case 'checked':
-        report[event.purpose] = event.purpose === 'regression' ? (report.regression ?? event.results) : event.results;
+        if (event.purpose === 'end' || !report.regression) report[event.purpose] = event.results.map(gateRecord);
         break;
       case 'proofs-gathered':
         return void proofs.set(event.task.id, {
@@ -37,7 +38,8 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
           ...(event.liveQa && { liveQa: event.liveQa }),
         });
       case 'attempt-ended': {
-        const { task, attempt, gates, rejection, savedAs, evidence } = event;
+        const { task, attempt, gates, rejection, savedAs } = event;
+        const evidence = event.evidence && { grade: gradeOf(event.evidence), ...event.evidence };
         const entry = Object.assign(entryOf(task), { state: 'open', commit: undefined, evidence });
         entry.attempts.push({
           attempt,
@@ -45,7 +47,7 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
           summary: rejection?.summary,
           detail: rejection?.detail,
           savedAs,
-          gates,
+          gates: gates.map(gateRecord),
           ...proofs.get(task.id),
         });
         proofs.delete(task.id);
@@ -70,10 +72,10 @@ export function qaReporter(folder: ReportFolder, project: string): (event: LoopE
         Object.assign(entryOf(event.task), { state: event.state, commit: event.commit });
         break;
       case 'run-ended': {
-        const { ok, stopped, branch, flaky, redThroughout, finalProof } = event.summary;
+        const { ok, stopped, branch, flaky, flakyTests, redThroughout, finalProof } = event.summary;
         // A run with nothing to do has nothing to add, and must not wipe what the last one found.
         if (!report.branch && previous) return;
-        Object.assign(report, { passed: ok, stopped, branch, flaky, redThroughout, finalProof });
+        Object.assign(report, { passed: ok, stopped, branch, flaky, flakyTests, redThroughout, finalProof });
         // A proof that was on record has not run again.
         if (finalProof && finalProof.commit === previous?.finalProof?.commit) report.end ??= previous.end;
         break;

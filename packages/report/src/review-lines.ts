@@ -1,8 +1,9 @@
 import { describeRunLimits } from '#calls';
-import { describeFinding, oneLine, type EvidenceRecord } from '#core';
+import { describeFinding, few, gradeOf, oneLine, type EvidenceRecord, type Flag } from '#core';
 import { excerpt } from '#process';
 import type { BranchReview, LoopEvent } from '#project';
 import { indent } from './indent.js';
+import { counted } from './page/words.js';
 import { outcomeWords, reviewLog, reviewPoints } from './review-log.js';
 import { taskName } from './status.js';
 
@@ -47,6 +48,7 @@ export function evidenceLine({
   liveQa,
   review,
   others = [],
+  tests,
 }: EvidenceRecord): string {
   const kinds = {
     gates: gates.length > 0,
@@ -57,7 +59,24 @@ export function evidenceLine({
     review,
   };
   const names = Object.entries(kinds).flatMap(([name, isThere]) => (isThere ? name : []));
-  return `  Evidence: ${[...names, ...others.map(oneLine)].join(', ')}`;
+  const results = tests === undefined ? 'only exit codes are known' : `${counted(tests, 'test')} passed`;
+  return `  Evidence: ${[...names, ...others.map(oneLine)].join(', ')}; ${results}`;
+}
+
+/** `quote` makes a name safe for where the line goes. */
+export function gradeLine(evidence: EvidenceRecord, quote = (names: string): string => names): string {
+  const { provenBy = [] } = evidence;
+  const grade = gradeOf(evidence);
+  const why = {
+    proven: `${provenBy.length > 0 ? quote(few(provenBy)) : 'a new test'} failed without the change`,
+    reviewed: "no check is known to fail without the change, so it rests on a model's word",
+    unchecked: 'no check is known to fail without the change, and no reviewer read it',
+  };
+  return `Grade: ${grade} (${why[grade]})`;
+}
+
+export function flagLine({ path, line, reason }: Flag): string {
+  return oneLine(`${path}${line ? `:${line}` : ''} ${reason}`);
 }
 
 function branchLines({ ok, branch, failure, reviews }: BranchReview, reports: string): string[] {

@@ -1,5 +1,5 @@
 import { quote } from 'shell-quote';
-import { describeUsage } from '#core';
+import { describeUsage, few, quarantineLine } from '#core';
 import type { Summary } from '#project';
 import { proofLine } from './proof-line.js';
 import { countStates, stateLine, storyLine, taskName } from './status.js';
@@ -20,16 +20,22 @@ const mostLanded = 50;
 export function summaryLines(summary: Summary, elapsed: string, options: SummaryOptions): string[] {
   const { states, stories, landed, iterations, usage, warnings, branch, stopped, flaky, redThroughout } = summary;
   const { project, reports } = options;
+  const { flakyTests } = summary;
   const time = iterations + landed.length > 0 ? `, ${elapsed}` : '';
   return [
     `${project}: ${countStates(states)}${branch ? ` on ${branch}` : ''}. This run: ${landed.length} landed, ${iterations} ${iterations === 1 ? 'iteration' : 'iterations'}${time}`,
-    ...landed.slice(0, mostLanded).map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}`),
+    ...landed
+      .slice(0, mostLanded)
+      .map((task) => `  ${task.commit.slice(0, 7)} ${taskName(task)}${task.grade ? ` (${task.grade})` : ''}`),
     ...(landed.length > mostLanded ? [`  … and ${landed.length - mostLanded} more`] : []),
     ...states.filter(({ task, state }) => state !== task.status).map(stateLine),
     ...stories.map(storyLine),
     ...(usage.calls > 0 ? [describeUsage(usage)] : []),
     ...warnings.map((text) => `Warning: ${text}`),
     ...(flaky.length > 0 ? [`Flaky: ${flaky.join(', ')}`] : []),
+    ...(flakyTests.length > 0
+      ? [`Flaky tests: ${few(flakyTests, 10)}`, `  To take them out of the verdict: ${quarantineLine(flakyTests)}`]
+      : []),
     ...(redThroughout.length > 0 ? [`Red throughout: ${redThroughout.join(', ')}`] : []),
     ...(summary.finalProof ? [`Final proof: ${proofLine(summary.finalProof)}`] : []),
     ...(stopped ? [`Stopped: ${stopped}`] : []),

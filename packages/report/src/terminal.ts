@@ -1,5 +1,14 @@
 import { agentName, buildRoster, describeRunLimits } from '#calls';
-import { type GateResult, oneLine, printable } from '#core';
+import {
+  describeFailures,
+  type EvidenceRecord,
+  failingTests,
+  few,
+  type GateResult,
+  oneLine,
+  printable,
+  testName,
+} from '#core';
 import { excerpt } from '#process';
 import type { LoopEvent } from '#project';
 import { type LiveRun, placeOf } from '#state';
@@ -8,7 +17,7 @@ import { indent } from './indent.js';
 import { soFar, timeSince } from './live-lines.js';
 import { counted } from './page/words.js';
 import { planLines } from './plan.js';
-import { evidenceLine, reviewLines } from './review-lines.js';
+import { evidenceLine, flagLine, gradeLine, reviewLines } from './review-lines.js';
 import type { Tone } from './screen.js';
 import { countStates, taskName } from './status.js';
 import { summaryLines, type SummaryOptions } from './summary-lines.js';
@@ -105,19 +114,20 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
     case 'step-ended':
       return options.verbose ? [`    The step ${event.step} took ${event.durationMs} ms`] : [];
     case 'gate-ran':
-      return gateLines(event.results);
+      return [...gateLines(event.results), ...quarantineLines(event.results)];
     case 'checked':
       return event.results
         .filter(({ status }) => status === 'failed')
         .map(
-          (result) => `  ${nameOf(result)} is ${event.purpose === 'end' ? 'red' : 'already red'}. Log: ${result.log}`,
+          (result) =>
+            `  ${nameOf(result)} is ${event.purpose === 'end' ? 'red' : 'already red'}${inTests(result)}. Log: ${result.log}`,
         );
     case 'attempt-ended': {
       const { rejection, gates, savedAs } = event;
       const excused = gates
         .filter(({ status }) => status === 'red-before')
         .map((result) => `  ${nameOf(result)} was red before this task, which is not blamed`);
-      if (!rejection) return [...excused, ...(event.evidence ? [evidenceLine(event.evidence)] : [])];
+      if (!rejection) return [...excused, ...(event.evidence ? evidenceLines(event.evidence) : [])];
       const heading = {
         'no-change': 'No work',
         guard: 'Refused',
@@ -164,7 +174,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
         ...failures.flatMap((result) => [
           '',
           `${nameOf(result)} failed${result.required ? '' : ', but is not required'}:`,
-          indent(result.output ?? ''),
+          indent(`${describeFailures(failingTests(result))}\n\n${result.output ?? ''}`.trim()),
         ]),
         '',
         verdict,
@@ -175,12 +185,32 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
 
 function gateLines(results: GateResult[]): string[] {
   const wordFor = ({ status, cached }: GateResult): string =>
-    status === 'flaky' ? 'flaky: passed on its second run' : cached ? 'passed (cached)' : status;
+    status === 'flaky' ? 'flaky: passed when it was run again' : cached ? 'passed (cached)' : status;
   return [...new Set(results.map(wordFor))].map((word) => {
     const group = results.filter((result) => wordFor(result) === word);
     const projects = group.length > 5 ? `${group.length} projects` : group.map(({ project }) => project).join(', ');
     return `  ${group[0]?.status === 'failed' ? '✖' : '✔'} ${oneLine(group[0]?.layer ?? '')} (${projects}) ${word}, ${((group[0]?.durationMs ?? 0) / 1000).toFixed(1)} s`;
   });
+}
+
+function quarantineLines(results: GateResult[]): string[] {
+  const tests = results.flatMap(({ tests = [] }) => tests);
+  const names = tests.filter(({ status, excuse }) => status === 'failed' && excuse === 'quarantined').map(testName);
+  return names.length > 0 ? [`    Failed in quarantine: ${few(names)}`] : [];
+}
+
+function inTests(result: GateResult): string {
+  const names = failingTests(result).map(testName);
+  return names.length > 0 ? `, in ${few(names)}` : '';
+}
+
+function evidenceLines(evidence: EvidenceRecord): string[] {
+  const flags = (evidence.flags ?? []).map(flagLine);
+  return [
+    evidenceLine(evidence),
+    `  ${gradeLine(evidence)}`,
+    ...(flags.length > 0 ? [`  Flagged: ${few(flags)}`] : []),
+  ];
 }
 
 function timeLeft(ms: number): string {

@@ -42,6 +42,8 @@ export class Site<W extends Worktree> {
   readonly #isInstallInput: (path: string) => boolean;
   readonly #isListedInput: (path: string) => boolean;
   readonly #isPatch: (path: string) => boolean;
+  /** The tree that this run has last put there. */
+  shown: string | undefined;
 
   constructor(
     private readonly session: Session,
@@ -123,6 +125,7 @@ export class Site<W extends Worktree> {
   }
 
   async show(head: string, tree: string, keep: string[]): Promise<void> {
+    this.shown = tree;
     await Promise.all([this.worktree.show(head, tree, keep), this.surroundings.refresh()]);
     for (const path of this.copies) {
       const source = join(this.session.workspace.root, path);

@@ -1,5 +1,5 @@
 import { toLayer } from '#config';
-import { gateName, gateRejection, type Job, ownerOf, type Rejection } from '#core';
+import { gateName, gateRejection, hasPassed, type Job, ownerOf, type Rejection, testName } from '#core';
 import { noteByproducts, planProof } from '#gates';
 import { editTree } from '#git';
 import { isTestFile } from '#guards';
@@ -14,7 +14,8 @@ import {
 } from '#loop';
 import { checkOf, type LayerCheck, ownCheck, planChecks } from '#project';
 import { gateInstructions } from './instructions.js';
-import { judgeRound } from './judge-round.js';
+import { type GateVerdict, judgeCommit, judgeRound } from './judge-round.js';
+import { neededChanges } from './needed-changes.js';
 import { passingOnlyWithChange } from './old-verifications.js';
 
 /** The verify layers of all that a commit affects, and the task's own verification. */
@@ -22,7 +23,7 @@ export const gates = { phase: 'commit', run: runLayers, instruct: gateInstructio
 
 /** Runs the layers on a candidate, and with its tests and definitions as they were if it changed any. */
 async function runLayers(candidate: Candidate, context: CheckContext): Promise<Evidence> {
-  const { job, commit, label } = candidate;
+  const { job, label } = candidate;
   const layers = await checksFor(context, job, candidate);
   const lack = lackOfGates(context, job, layers);
   if (lack) return { status: 'failed', rejection: lack };
@@ -32,8 +33,7 @@ async function runLayers(candidate: Candidate, context: CheckContext): Promise<E
     originals.forLayers.length > 0 ? await failureWithOriginals(context, candidate, layers) : undefined;
   // Without the cache, the last candidate's gates save the final proof from running them again.
   const useCache = !withOriginals && !candidate.provesSince && isCacheSafe(context, candidate);
-  const { gates: results, rejection } = await judgeRound(context, candidate, {
-    tree: commit,
+  const { gates: results, rejection } = await judgeCommit(context, candidate, {
     checks: layers,
     label,
     useCache,
@@ -41,15 +41,19 @@ async function runLayers(candidate: Candidate, context: CheckContext): Promise<E
   if (rejection) return { status: 'failed', rejection, gates: results };
   await noteByproducts(context, results);
 
-  const reason = 'was changed, and the gates pass only with that change';
-  const weakenings = withOriginals ? originals.forLayers.map(({ path }) => ({ path, reason })) : [];
-  const passed = results.filter(({ status }) => status === 'passed' || status === 'flaky');
+  const weakenings = withOriginals ? neededChanges(candidate.changes, originals.forLayers, withOriginals.blamed) : [];
+  const passed = results.filter(hasPassed);
+  const tests = results.flatMap((result) => result.tests ?? []);
   const own = passed.filter((result) => checkOf(ownCheck(context, job), result));
   return {
-    ...passedUnlessContested({ weakenings, withOriginals: withOriginals?.detail }),
+    ...passedUnlessContested({ weakenings, withOriginals: withOriginals?.rejection?.detail }),
     layers,
     gates: results,
-    shows: { gates: passed.filter((result) => !own.includes(result)).map(gateName), verification: own.length > 0 },
+    shows: {
+      gates: passed.filter((result) => !own.includes(result)).map(gateName),
+      verification: own.length > 0,
+      ...(tests.length > 0 && { tests: new Set(tests.filter(hasPassed).map(testName)).size }),
+    },
   };
 }
 
@@ -99,7 +103,7 @@ async function failureWithOriginals(
   context: CheckContext,
   candidate: Candidate,
   checks: LayerCheck[],
-): Promise<Rejection | undefined> {
+): Promise<GateVerdict | undefined> {
   const { commit, label } = candidate;
   const { forLayers, forVerifications } = originalsOf(candidate);
   const existed = checks
@@ -122,7 +126,7 @@ async function failureWithOriginals(
     label: `${label}-originals`,
     useCache: isCacheSafe(context, candidate),
   });
-  if (layers.rejection) return layers.rejection;
+  if (layers.rejection) return layers;
   const failures = await passingOnlyWithChange(context, candidate, checks, forVerifications);
-  return failures.length > 0 ? gateRejection(failures) : undefined;
+  return failures.length > 0 ? { gates: failures, blamed: failures, rejection: gateRejection(failures) } : undefined;
 }

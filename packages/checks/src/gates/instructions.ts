@@ -1,4 +1,4 @@
-import { fenced, gateName, type Job } from '#core';
+import { describeFailures, failingTests, fenced, gateName, type Job } from '#core';
 import { render } from '#inputs';
 import type { Instructions, PromptContext } from '#loop';
 import { excerpt } from '#process';
@@ -25,9 +25,11 @@ function verifySection(context: PromptContext, job: Job): string {
 
 function redSection({ project, red, isShort }: PromptContext): string {
   const own = red.filter((result) => result.project === project.name);
-  const layers = own.map(
-    (result) =>
-      `${gateName(result)} ${result.required ? 'must pass before this task can land' : 'does not hold this task up'}:\n\n${fenced(excerpt(result.output ?? '', isShort ? longest.short : longest.usual))}`,
-  );
+  const layers = own.map((result) => {
+    const rule = result.required ? 'must pass before this task can land' : 'may go on failing, but in nothing new';
+    const failures = describeFailures(failingTests(result));
+    const output = excerpt(result.output ?? '', isShort ? longest.short : longest.usual);
+    return `${gateName(result)} ${rule}:\n\n${fenced(`${failures}\n\n${output}`)}`;
+  });
   return own.length > 0 ? render('red', { project: project.name, layers: layers.join('\n\n') }) : '';
 }

@@ -1,47 +1,84 @@
-import { gateName, gateRejection, type GateResult, type Rejection } from '#core';
-import { isSetUpForProof, mustPass, olderThanLandedWork, redBefore, runRound } from '#gates';
+import { failingTests, gateName, gateRejection, type GateResult, hasPassed, type Rejection } from '#core';
+import {
+  excuseOld,
+  excuseOlderThanLandedWork,
+  isSetUpForProof,
+  mustPass,
+  resultsAt,
+  runRound,
+  tryOnTip,
+  withJudged,
+} from '#gates';
 import type { Candidate, CheckContext } from '#loop';
 import type { LayerCheck } from '#project';
 import { saveOutputs } from '#worktrees';
 
 export interface GateVerdict {
   gates: GateResult[];
+  /** The failures that the rejection is for. */
+  blamed: GateResult[];
   rejection?: Rejection;
 }
 
-/** Runs layers for a candidate, and excuses what was red before it. */
-export async function judgeRound(
+interface Round {
+  tree: string;
+  checks: LayerCheck[];
+  label: string;
+  useCache: boolean;
+}
+
+/** Judges a commit. Tests that turn out to fail without its change too give it another round, and cost it no attempt. */
+export async function judgeCommit(
   context: CheckContext,
-  { commit, tip, survey, provesSince }: Candidate,
-  round: { tree: string; checks: LayerCheck[]; label: string; useCache: boolean },
+  candidate: Candidate,
+  options: Omit<Round, 'tree'>,
 ): Promise<GateVerdict> {
+  const { commit, tip } = candidate;
+  const round = { ...options, tree: commit };
+  for (;;) {
+    const verdict = await judgeRound(context, candidate, round);
+    const onTip = verdict.blamed.length > 0 ? await tryOnTip(context, tip, verdict.blamed, round.checks) : 'steady';
+    if (onTip === 'steady') return verdict;
+    if (onTip === 'flaky') continue;
+
+    const before = await resultsAt(context, tip, verdict.blamed, round.checks, 'Checking the branch as it is');
+    const last = await judgeRound(context, candidate, round);
+    const isRed = (failure: GateResult): boolean =>
+      before.some((result) => gateName(result) === gateName(failure) && failingTests(result).length > 0);
+    if (!last.rejection || last.blamed.length === 0 || !last.blamed.every(isRed)) return last;
+    const summary = `${last.rejection.summary} It now fails without the change too, so no attempt is spent.`;
+    return { ...last, rejection: { ...last.rejection, summary, isFree: true } };
+  }
+}
+
+/** Runs layers for a candidate, and excuses what was red before it. */
+export async function judgeRound(context: CheckContext, candidate: Candidate, round: Round): Promise<GateVerdict> {
+  const { commit, tip, survey, provesSince } = candidate;
   const { checks, tree } = round;
   const isBinding = (result: GateResult): boolean => mustPass(context, survey.graph, checks, result);
   const results = await runRound(context, { ...round, contents: { head: commit, tree, tip }, endsRound: isBinding });
-  if ('failure' in results)
-    return {
-      gates: [],
-      rejection: { kind: 'gate', summary: 'The gates could not be started.', detail: results.failure },
-    };
+  if ('failure' in results) {
+    const rejection = { kind: 'gate', summary: 'The gates could not be started.', detail: results.failure } as const;
+    return { gates: [], blamed: [], rejection };
+  }
   const failures = results.filter(({ status }) => status === 'failed');
-  const isLost = failures.some(isBinding);
+  const binding = failures.filter(isBinding);
+  const isLost = binding.length > 0;
   const isShown = provesSince && tree === commit && !isLost && (await isSetUpForProof(context, commit, provesSince));
   const outputs = isShown ? await saveOutputs(context.gateSite) : undefined;
-  const excused = isLost
-    ? failures.filter(
-        (failure) => !isBinding(failure) && context.baseline.red().some((red) => gateName(red) === gateName(failure)),
-      )
-    : await olderThanLandedWork(context, await redBefore(context, tip, failures, checks), checks);
-  const gates = results.map((result): GateResult =>
-    excused.includes(result) ? { ...result, status: 'red-before' } : result,
+  // Work that is lost anyway is not worth a run on the tip.
+  const excusable = failures.filter(
+    (failure) => !isLost || (!isBinding(failure) && context.baseline.results.has(gateName(failure))),
   );
+  const judged = await excuseOld(context, { earlier: tip, commit }, excusable, checks);
+  const old = excusable.filter((_, index) => !isLost && judged[index]?.status === 'red-before');
+  const gates = withJudged(results, [...judged, ...(await excuseOlderThanLandedWork(context, commit, old, checks))]);
   // A failure is old to the final proof only if it is older than all the work that has landed.
   if (outputs) context.baseline.shown = { commit, checks, gates: tip === provesSince ? gates : results, outputs };
-  const blamed = isLost ? failures.filter(isBinding) : failures.filter((failure) => !excused.includes(failure));
-  if (blamed.length > 0) return { gates, rejection: gateRejection(blamed) };
-  if (gates.length === 0 || gates.some(({ status }) => status !== 'red-before')) return { gates };
-  return {
-    gates,
-    rejection: { ...gateRejection(failures), summary: 'No layer passed, so nothing shows that the work is right.' },
-  };
+  const blamed = isLost ? binding : gates.filter(({ status }) => status === 'failed');
+  if (blamed.length > 0) return { gates, blamed, rejection: gateRejection(blamed) };
+  if (gates.length === 0 || gates.some((gate) => hasPassed(gate) || gate.tests?.some(hasPassed)))
+    return { gates, blamed };
+  const summary = 'No layer passed, so nothing shows that the work is right.';
+  return { gates, blamed, rejection: { ...gateRejection(failures), summary } };
 }

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import { pathsOf } from '#git';
-import type { Diff } from '#inputs';
+import { type Diff, mayChange } from '#inputs';
 import type { CheckContext } from '#loop';
 import { allProjects, isConfigFile, isPromptTemplate, isSpec, type Project } from '#project';
-import { mayChange } from './may-change.js';
 
 /** Specs, config and prompts, and the backlogs and known issues of every project. */
 export function frozenGuard(context: CheckContext, { job, changes }: Diff): string[] {

@@ -3,8 +3,8 @@ import type { Graph, ProjectNode, Target } from '#core';
 import { defineGates, type Survey } from '#gates';
 import { mentions, pathsOf } from '#git';
 import { currentName, extendsCommand, type Weakening } from '#guards';
+import { mayChange } from '#inputs';
 import { type Candidate, type Check, type CheckContext, passedUnlessContested } from '#loop';
-import { mayChange } from './may-change.js';
 
 /** What the attempt has taken out of Nx's sight, or has gained through it. */
 export const projectGraph = {

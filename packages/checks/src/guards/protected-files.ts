@@ -2,9 +2,8 @@ import { relative } from 'node:path';
 import { isInstructionFile } from '#agents';
 import { defineGates } from '#gates';
 import { compareProtectedFiles, isTestFile, type Original, type Weakening } from '#guards';
-import { type Diff, snapshot } from '#inputs';
+import { type Diff, mayChange, snapshot } from '#inputs';
 import { type Check, type CheckContext, type Evidence, passedUnlessContested } from '#loop';
-import { mayChange } from './may-change.js';
 
 /** What the attempt did to tests and to the gates' definitions, beyond what its task allows. */
 export const protectedFiles = { phase: 'diff', run: findWeakenings } satisfies Check;

@@ -1,8 +1,7 @@
 import { pathsOf } from '#git';
-import type { Diff } from '#inputs';
+import { type Diff, mayChange } from '#inputs';
 import type { CheckContext } from '#loop';
 import { pathsNamedIn } from '#worktrees';
-import { mayChange } from './may-change.js';
 
 // What `docker compose` reads unasked. A changed one can mount any folder of the machine.
 const composeFile = /^(docker-)?compose(\.override)?\.ya?ml$/;

@@ -12,6 +12,10 @@ export interface EvidenceRecord {
   /** What the checks have shown that have no field of their own. */
   others?: string[];
   flags?: Flag[];
+  /** The first of the named checks that fail without the change, and pass with it. */
+  provenBy?: string[];
+  /** How many tests passed in the gates. Undefined where only their exit codes are known. */
+  tests?: number;
 }
 
 /** Something in a change that deserves a look, and refuses nothing. */

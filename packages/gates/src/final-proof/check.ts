@@ -1,9 +1,9 @@
 import { RalphError } from '#config';
-import { type FinalProof, gateName, gateRejection, type GateResult } from '#core';
+import { type FinalProof, gateRejection, type GateResult } from '#core';
 import { changesBetween, pathsOf } from '#git';
 import { checkOf, commandOf, type LayerCheck } from '#project';
 import { findAffected } from '../affected.js';
-import { mustPass, olderThanLandedWork } from '../blame.js';
+import { excuseOlderThanLandedWork, mustPass, withJudged } from '../blame.js';
 import type { GateContext } from '../context.js';
 import { runOnTip } from '../landed.js';
 import { surveyGate } from '../survey.js';
@@ -23,11 +23,8 @@ export async function checkFromNothing(context: GateContext, since: string, tip:
   const results = await runUnlessShown(context, tip, checks);
   const failures = results.filter(({ status }) => status === 'failed');
   const excusable = failures.filter((failure) => !mustPass(context, survey.graph, checks, failure));
-  const excused = await olderThanLandedWork(context, excusable, checks);
-  const judged = results.map((result): GateResult =>
-    excused.includes(result) ? { ...result, status: 'red-before' } : result,
-  );
-  for (const result of judged) if (result.status === 'red-before') baseline.results.set(gateName(result), result);
+  const judged = withJudged(results, await excuseOlderThanLandedWork(context, tip, excusable, checks));
+  for (const result of judged) if (result.status === 'red-before') baseline.note(result);
   emit({ type: 'checked', purpose: 'end', results: judged });
 
   const blamed = judged.filter(({ status }) => status === 'failed');

@@ -14,7 +14,7 @@ export async function tipOf({ repository, branch }: Worker): Promise<string> {
 export async function landJob(
   worker: Worker,
   job: Job,
-  { commit, parent }: NonNullable<Progress['candidate']>,
+  { commit, parent, grade }: NonNullable<Progress['candidate']>,
 ): Promise<Outcome | { kind: 'moved' }> {
   const waiting = `${progressOf(worker, job).work?.ref}-passed`;
   const result = await landCommit(worker, { from: parent, to: commit });
@@ -27,7 +27,7 @@ export async function landJob(
     };
   }
   await closeJob(worker, job.id);
-  worker.results.landed.push({ id: job.id, title: job.title, commit });
+  worker.results.landed.push({ id: job.id, title: job.title, commit, grade });
   worker.emit({ type: 'task-ended', task: job, state: 'done', commit });
   return { kind: 'landed' };
 }

@@ -1,6 +1,16 @@
 import { EventEmitter, once } from 'node:events';
 import { limitReached } from '#calls';
-import { gateName, type Task, type TaskState, watching } from '#core';
+import {
+  failingTests,
+  gateName,
+  listed,
+  oneLine,
+  quarantineLine,
+  type Task,
+  type TaskState,
+  testName,
+  watching,
+} from '#core';
 import { checkTip } from '#gates';
 import { currentStates, currentStories, progressOf, storyJob } from '#state';
 import { tipOf } from '../landing/land.js';
@@ -144,8 +154,13 @@ async function takeTask(
     emit({ type: 'notice', text: `  The backlog has changed meanwhile, so ${task.id} is left as it is for now` });
   if (outcome.kind === 'skipped') emit({ type: 'notice', text: `  ${task.id} is skipped. Its work so far is kept` });
   if (outcome.kind !== 'failed' || red.length === 0) return { fellShort: false };
+  const tests = red.flatMap(failingTests).map(testName);
+  const ways =
+    tests.length > 0
+      ? `These tests fail:\n${listed(tests.map(oneLine), 10)}\nFix them, or take them out of the verdict in ralph.config.ts, with ${quarantineLine(tests)}`
+      : 'Fix it, or give that layer `required: false` in ralph.config.ts.';
   return {
-    stopped: `${red.map(gateName).join(', ')} was red before ${task.id}, which did not turn it green, and no task can land until it is.\nFix it, or give that layer \`required: false\` in ralph.config.ts.`,
+    stopped: `${red.map(gateName).join(', ')} was red before ${task.id}, which did not turn it green, and no task can land until it is.\n${ways}`,
     fellShort: true,
   };
 }

@@ -36,6 +36,7 @@ export async function summarize(worker: Worker, loop: () => Promise<LoopEnd>): P
     usage,
     warnings: [...worker.warnings.all, ...unreadNotes(worker)],
     flaky: [...baseline.flaky],
+    flakyTests: [...baseline.flakyTests],
     redThroughout: baseline.red().map(gateName),
     finalProof: results.finalProof,
   };
@@ -53,6 +54,7 @@ export function idleSummary({ branch, states, stories, options }: Plan): Summary
     usage: noUsage,
     warnings: [],
     flaky: [],
+    flakyTests: [],
     redThroughout: [],
   };
 }

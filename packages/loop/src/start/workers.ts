@@ -4,7 +4,7 @@ import { Baseline } from '#gates';
 import { hooksDirectory } from '#git';
 import { FileSource, type Inputs } from '#inputs';
 import { Warnings } from '#project';
-import { ForeignTasks, Orders } from '#state';
+import { ForeignTasks, Orders, TestStore } from '#state';
 import { openSites } from '#worktrees';
 import type { Lease } from '../queue/lease.js';
 import { controlOf } from '../steering/requests.js';
@@ -20,7 +20,7 @@ export async function openWorkers(
   branch: string,
 ): Promise<Workers> {
   const { project, workspace, checks, group, emit } = session;
-  const baseline = new Baseline();
+  const baseline = new Baseline(new TestStore(repository));
   // Nx cannot read the tip before the first set-up, which therefore goes by the checkout.
   const declared = (): string[] => declaredIn(baseline.survey.graph.size > 0 ? baseline.survey.graph : workspace.graph);
   const agents = buildRoster(project.settings).map(({ agent }) => agent);

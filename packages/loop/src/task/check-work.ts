@@ -1,10 +1,11 @@
-import { isFailedCheck, isInBacklog, type Job, type Rejection, type Work } from '#core';
+import { gradeOf, isFailedCheck, isInBacklog, type Job, type Rejection, type Work } from '#core';
 import { checkTip, distrustGates } from '#gates';
 import { diffOf } from '#inputs';
 import type { Step } from '#project';
 import { advance, currentStates, owedCheck, progressOf } from '#state';
+import { setupRejection } from '#worktrees';
 import type { Candidate, Check, Draft } from '../check.js';
-import { contestIn, type Evidence, gatesIn, recordOf } from '../evidence.js';
+import { contestIn, type Evidence, gatesIn, recordOf, rejectionIn } from '../evidence.js';
 import { commitWork } from '../landing/commit.js';
 import type { MergeLock } from '../queue/merge-queue.js';
 import type { Worker } from '../worker.js';
@@ -38,9 +39,10 @@ export async function checkWork(worker: Worker, job: Job, subject: Subject, lock
   const { commit, survey } = verdict.candidate;
   // The report has the evidence before the journal lets the commit land.
   const attempt = progressOf(worker, job).spent;
-  worker.emit({ type: 'attempt-ended', task: job, attempt, gates, evidence: recordOf(evidence) });
+  const record = recordOf(evidence);
+  worker.emit({ type: 'attempt-ended', task: job, attempt, gates, evidence: record });
   const end = { project: worker.project.name, since: worker.journal.endOwedSince(worker.project.name) ?? tip };
-  const passed = { stage: 'passed', candidate: { commit, parent: tip } } as const;
+  const passed = { stage: 'passed', candidate: { commit, parent: tip, grade: gradeOf(record) } } as const;
   advance(worker, job, 'passed', passed, { end, story: owedCheck(worker, job) });
   worker.baseline.expect(commit, gates, survey);
 }
@@ -98,10 +100,26 @@ function byStep(checks: Check[]): [Step, Runnable<Candidate>[]][] {
   for (const check of checks) {
     if (check.phase !== 'commit') continue;
     const [last, step] = [steps.at(-1), check.step ?? 'gates'];
-    if (last?.[0] === step) last[1].push(check);
-    else steps.push([step, [check]]);
+    if (last?.[0] === step) last[1].push(onCommit(check));
+    else steps.push([step, [onCommit(check)]]);
   }
   return [...steps, ['review', checks.filter(({ phase }) => phase === 'review')]];
+}
+
+/** An earlier check may have used the gates' worktree for other files. */
+function onCommit(check: Runnable<Candidate>): Runnable<Candidate> {
+  return {
+    runsAfterFailure: check.runsAfterFailure,
+    async run(candidate, context, unlocked) {
+      const { commit, tip, evidence } = candidate;
+      const { gateSite: site } = context;
+      const isShown = site.shown === commit || rejectionIn(evidence) !== undefined;
+      const prepared = isShown ? undefined : await site.prepare({ head: commit, tree: commit, tip });
+      return prepared && 'failure' in prepared
+        ? { status: 'failed', rejection: setupRejection(site.worktree, prepared.failure) }
+        : check.run(candidate, context, unlocked);
+    },
+  };
 }
 
 /** Where a job is likely the run's last: the commit after which the work has landed that the final proof will cover. */

@@ -16,7 +16,7 @@ const blameless: Rejection['kind'][] = ['cut-off', 'conflict', 'question', 'no-v
 export async function checkRepeat(worker: Worker, progress: Progress, cause: Rejection): Promise<Repeat> {
   const { work, spent, failures = [], forfeited = 0, escalated } = progress;
   const { learnings, backlogFiles, settings } = worker.project;
-  if (!work || blameless.includes(cause.kind)) return { change: {} };
+  if (!work || blameless.includes(cause.kind) || cause.isFree) return { change: {} };
   const diff = (await changesBetween(worker.repository, work.base, work.commit)).filter(
     (change) => ![learnings, ...backlogFiles].includes(pathOf(change)),
   );

@@ -15,7 +15,7 @@ export interface Page extends Facts {
 
 export interface Facts extends Pick<
   QaReport,
-  'regression' | 'finalProof' | 'end' | 'verify' | 'flaky' | 'redThroughout' | 'branchReview'
+  'regression' | 'finalProof' | 'end' | 'verify' | 'flaky' | 'flakyTests' | 'redThroughout' | 'branchReview'
 > {
   project: string;
   backlog?: string;

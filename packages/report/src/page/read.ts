@@ -60,7 +60,7 @@ export async function readPage(scope: Scope, options: PageOptions): Promise<Page
   const tasks = joinTasks({ states, records, builds, history, mask });
   const stopped = qa?.target === 'build' ? qa.stopped : builds.at(-1)?.stopped;
   const error = options.error ?? (qa?.refused && qa.stopped);
-  const { regression, finalProof, end, verify, flaky, redThroughout, branchReview } = qa ?? {};
+  const { regression, finalProof, end, verify, flaky, flakyTests, redThroughout, branchReview } = qa ?? {};
   const facts = cleaned<Facts>(
     {
       project: project.name,
@@ -78,7 +78,7 @@ export async function readPage(scope: Scope, options: PageOptions): Promise<Page
       needs: needsOf(scope, states),
       stories: storiesOf(qa?.stories ?? [], status),
       drift: readDrift(place.root, project),
-      ...{ regression, finalProof, end, verify, flaky, redThroughout, branchReview, gaps, runs },
+      ...{ regression, finalProof, end, verify, flaky, flakyTests, redThroughout, branchReview, gaps, runs },
       usage: metrics?.usage,
     },
     mask,

@@ -1,4 +1,4 @@
-import type { TaskState } from '#core';
+import { gradeOf, type TaskState } from '#core';
 import type { History } from '#state';
 import type { QaTask } from '../qa-report.generated.js';
 import type { PageTask, Run } from './data.js';
@@ -10,6 +10,11 @@ interface Sources {
   builds: Run[];
   history?: History;
   mask: (text: string) => string;
+}
+
+/** The grade follows from the rest of the evidence, which is all that a report need hold. */
+function graded(evidence: QaTask['evidence']): QaTask['evidence'] {
+  return evidence && { ...evidence, grade: gradeOf(evidence) };
 }
 
 /** Each task of the backlog with its record, and then the records that belong to none. */
@@ -36,7 +41,7 @@ export function joinTasks({ states, records, builds, history, mask }: Sources): 
         state: 'done',
         commit: unmerged ?? proof?.commit,
         isUnmerged: !!unmerged,
-        evidence: proof?.evidence,
+        evidence: graded(proof?.evidence),
       };
     }
     const saved = history?.savedWork.get(id);
@@ -56,7 +61,7 @@ export function joinTasks({ states, records, builds, history, mask }: Sources): 
       isExtra: true,
       commit,
       isUnmerged,
-      evidence,
+      evidence: graded(evidence),
       ...text,
       ...recorded(record),
     };

@@ -1,12 +1,15 @@
 import type { PageTask } from './data.js';
 
-// Only a guess, which spares the reader a click. The whole output is with the task.
+// Where no runner has named the failing tests: only a guess, which spares the reader a click. The whole output is with the task.
 const telling = /^(not ok |FAIL|[✖✕×●] )|\b\w*Error\b.*:|\berror\b.*\w/;
-const silent = /^at |^(\w+: \|-?|✖ failing tests:)$|^name: /;
+const silent = /^(at|ok|PASS|[✓✔√#▶]) |\b(PASSED|ok)\b[\s\d%[\]]*$|^(\w+: \|-?|✖ failing tests:)$|^name: /;
 
-/** The first lines of the last failed gate's output that look like its cause. */
+/** The first failing tests of the last failed gate, or else the lines of its output that look like its cause. */
 export function tellingLines({ attempts }: Pick<PageTask, 'attempts'>): string[] {
-  const { output = '' } = attempts.at(-1)?.gates.find(({ status, required }) => status === 'failed' && required) ?? {};
+  const { output = '', tests } = attempts.at(-1)?.gates.find(({ status }) => status === 'failed') ?? {};
+  const failing = (tests?.failures ?? []).filter(({ status }) => status === 'failed').slice(0, 2);
+  const named = failing.map(({ name, message }) => (message ? `${name}: ${message.split('\n')[0]}` : name));
+  if (named.length > 0) return named.map((line) => line.slice(0, 200).toWellFormed());
   const lines = output.split('\n').map((line) => line.trim().slice(0, 200).toWellFormed());
   return [...new Set(lines.filter((line) => telling.test(line) && !silent.test(line)))].slice(0, 2);
 }

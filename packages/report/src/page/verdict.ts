@@ -119,7 +119,17 @@ function ofTasks({ branch }: Facts, tasks: PageTask[]): Point[] {
 }
 
 function ofChecks(facts: Facts): Point[] {
-  const { stories, finalProof, end, verify, branchReview, flaky = [], redThroughout = [], drift } = facts;
+  const {
+    stories,
+    finalProof,
+    end,
+    verify,
+    branchReview,
+    flaky = [],
+    flakyTests = [],
+    redThroughout = [],
+    drift,
+  } = facts;
   const failed = (gates: QaGate[] = []): string[] =>
     gates
       .filter(({ status, required }) => status === 'failed' && required)
@@ -142,7 +152,7 @@ function ofChecks(facts: Facts): Point[] {
       branchReview?.failure ? [branchReview.failure] : objections,
     ),
     ...point('warn', 'Red before the run, and still red', redThroughout),
-    ...point('warn', 'Failed, then passed on the same commit', flaky),
+    ...point('warn', 'Failed, then passed on the same commit', [...flaky, ...flakyTests]),
     ...point('warn', `The code departs from the spec in ${counted(drifting.length, 'model')}`, drifting, 'drift'),
   ];
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Listed } from '#calls';
-import { gateName, type GateResult, type Task } from '#core';
+import { describeFailures, failingTests, gateName, type GateResult, quarantineLine, type Task, testName } from '#core';
 import { noteByproducts, runRound, surveyTip } from '#gates';
 import { hasHook, type Repository, untrackedFiles } from '#git';
 import { Inputs } from '#inputs';
@@ -125,10 +125,11 @@ async function tryPreCommitHook(worker: Worker, findings: Findings, head: string
 async function explainRed({ repository, project, gateSite }: Worker, result: GateResult): Promise<string> {
   const dotEnvs = await untrackedFiles(repository, [...new Set(['.env*', posix.join(project.root, '.env*')])]);
   const [missing] = dotEnvs.filter((path) => !gateSite.copies.includes(path));
+  const tests = failingTests(result);
   return [
     `${gateName(result)} fails in a fresh worktree, before any agent has worked. Log: ${result.log}`,
-    excerpt(result.output ?? '', 1200).replace(/^/gm, '  '),
-    'If it fails in your checkout too, mend it, or set verify in ralph.config.ts without it.',
+    (describeFailures(tests) || excerpt(result.output ?? '', 1200)).replace(/^/gm, '  '),
+    `If it fails in your checkout too, mend it, or in ralph.config.ts set ${tests.length > 0 ? quarantineLine(tests.map(testName)) : 'verify without it'}.`,
     'If it passes there, the worktree lacks something. Commit that, or name it in worktree.copy, worktree.setup or services.',
     ...(missing ? [`It does not get your ${missing}. To change that, set worktree: { copy: ['${missing}'] }.`] : []),
   ].join('\n');

@@ -6,10 +6,18 @@ import type { LayerCheck } from '#project';
 import { checkDiskSpace } from '#worktrees';
 
 export type Trial =
-  | { kind: 'passed' }
-  | { kind: 'failed'; result: GateResult; isPrepared: boolean }
+  /** `isPrepared`: whether the layers before it passed. */
+  | { kind: 'ran'; result: GateResult; isPrepared: boolean }
   /** It never came to a verdict. */
   | { kind: 'broken'; output: string };
+
+interface Subject {
+  tree: string;
+  earlier: LayerCheck[];
+  check: LayerCheck;
+  label: string;
+  only?: string[];
+}
 
 /**
  * Runs one project's check on a tree, after the layers whose files it may need. Unlike a round of gates it tells no one
@@ -18,7 +26,7 @@ export type Trial =
 export async function runTrial(
   context: CheckContext,
   { commit, tip }: Candidate,
-  { tree, earlier, check, label }: { tree: string; earlier: LayerCheck[]; check: LayerCheck; label: string },
+  { tree, earlier, check, label, only }: Subject,
 ): Promise<Trial> {
   const { gateSite: site, repository } = context;
   const prepared = await site.prepare({ head: commit, tree, tip });
@@ -30,12 +38,15 @@ export async function runTrial(
           const preparation: GateResult[] = [];
           for (const step of earlier) preparation.push(...(await runOnce(context, step, options)));
           let end: Finished | undefined;
-          const [result] = await runOnce(context, check, { ...options, onEnd: (finished) => (end = finished) });
-          if (result?.status !== 'failed') return { kind: 'passed' };
+          const [result] = await runOnce(context, check, { ...options, only, onEnd: (finished) => (end = finished) });
           // Nx exits 0 when there is no such target, and a shell 126 or 127 when there is no such program.
-          if (end?.ending !== 'exited' || [0, 126, 127].includes(end.exitCode ?? 0))
-            return { kind: 'broken', output: result.output ?? '' };
-          return { kind: 'failed', result, isPrepared: preparation.every(({ status }) => status === 'passed') };
+          const codes = check.layer.target === undefined ? [126, 127] : [0, 126, 127];
+          if (
+            !result ||
+            (result.status === 'failed' && (end?.ending !== 'exited' || codes.includes(end.exitCode ?? 0)))
+          )
+            return { kind: 'broken', output: result?.output ?? '' };
+          return { kind: 'ran', result, isPrepared: preparation.every(({ status }) => status === 'passed') };
         });
   checkDiskSpace([site.worktree.root, repository.commonDirectory]);
   return 'failure' in outcome ? { kind: 'broken', output: outcome.failure } : outcome;

@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import { type GateResult, ownerOf } from '#core';
+import { type GateResult, hasPassed, ownerOf } from '#core';
 import { findReach, isTestFile, treeOf } from '#guards';
 import { snapshot } from '#inputs';
 import { type Candidate, type CheckContext, gatesIn } from '#loop';
-import type { LayerCheck } from '#project';
+import { checkOf, type LayerCheck } from '#project';
 import { type Kind, kindOf } from './kinds.js';
 
-/** A check as far as it passed on the new code. */
+/** A check as far as it, or some of its tests, passed on the new code. */
 export interface Layer extends LayerCheck {
   kind: Kind;
   commands: { command: string; cwd: string }[];
@@ -27,8 +27,7 @@ export async function planLayers(context: CheckContext, candidate: Candidate): P
     // The task's own check is meant to fail before the task, whatever the tests do.
     if (check.expected && !testNames.some((test) => command?.includes(test))) continue;
     const green = gates.filter(
-      ({ layer, project, status }) =>
-        layer === name && check.projects.includes(project) && (status === 'passed' || status === 'flaky'),
+      (result) => checkOf([check], result) && (hasPassed(result) || result.tests?.some(hasPassed)),
     );
     const projects = check.projects.filter((project) => green.some((result) => result.project === project));
     const commands =

@@ -1,5 +1,5 @@
 import picomatch from 'picomatch';
-import { changesBetween, editTree, type TreeEdit } from '#git';
+import { changesBetween, editTree } from '#git';
 import { changedTestFiles, type Comparison, findReach, loadedByConfig } from '#guards';
 import type { Candidate, CheckContext } from '#loop';
 import { withoutIdleNames } from './idle.js';
@@ -37,26 +37,35 @@ export interface Trees {
 }
 
 export async function oldCodeTrees(
-  { repository }: CheckContext,
-  { commit, tip, paths }: Candidate,
+  context: CheckContext,
+  candidate: Candidate,
   comparison: Comparison,
   { code, tests }: { code: string[]; tests: NewTest[] },
 ): Promise<Trees> {
-  const changes = await changesBetween(repository, tip, commit);
-  const atTip = new Map(changes.map(({ before }) => [before?.path, before]));
-  // Removals go first, since a file may have taken the place of a folder.
-  const undo = (undone: string[]): TreeEdit[] =>
-    undone
-      .map((path) => ({ path, content: atTip.get(path) }))
-      .sort((a, b) => Number(a.content !== undefined) - Number(b.content !== undefined));
   const testPaths = tests.map(({ path }) => path);
-  const idle = await withoutIdleNames(comparison, testPaths, code);
-  const rewritten = [...idle].map(([path, text]) => ({ path, content: Buffer.from(text) }));
   const undone = [...code, ...testPaths];
+  const isAllUndone = candidate.paths.every((path) => undone.includes(path));
   return {
-    withTests: await editTree(repository, commit, [...undo(code.filter((path) => !idle.has(path))), ...rewritten]),
-    withoutTests: paths.every((path) => undone.includes(path))
-      ? undefined
-      : await editTree(repository, commit, undo(undone)),
+    withTests: await withOldCode(context, candidate, code, await withoutIdleNames(comparison, testPaths, code)),
+    withoutTests: isAllUndone ? undefined : await withOldCode(context, candidate, undone),
   };
+}
+
+/** The candidate's tree with some paths as they are on the tip, and others with a new text. */
+export async function withOldCode(
+  { repository }: CheckContext,
+  { commit, tip }: Candidate,
+  undone: string[],
+  texts = new Map<string, string>(),
+): Promise<string> {
+  const atTip = new Map((await changesBetween(repository, tip, commit)).map(({ before }) => [before?.path, before]));
+  // Removals go first, since a file may have taken the place of a folder.
+  const undoing = undone
+    .filter((path) => !texts.has(path))
+    .map((path) => ({ path, content: atTip.get(path) }))
+    .sort((a, b) => Number(a.content !== undefined) - Number(b.content !== undefined));
+  return editTree(repository, commit, [
+    ...undoing,
+    ...[...texts].map(([path, text]) => ({ path, content: Buffer.from(text) })),
+  ]);
 }

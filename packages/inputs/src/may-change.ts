@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Job } from '#core';
-import type { CheckContext } from '#loop';
+import type { Project } from '#project';
 
 /** Whether the task's `mayChange` names a path: from the workspace root or the project's, as a glob or as a folder. */
-export function mayChange({ project }: Pick<CheckContext, 'project'>, job: Job): (path: string) => boolean {
+export function mayChange({ project }: { project: Project }, job: Job): (path: string) => boolean {
   const globs = job.mayChange.map((glob) => posix.normalize(glob.trim().replaceAll('\\', '/')).replace(/\/$/, ''));
   const named = globs.flatMap((glob) => [glob, posix.join(project.root, glob)]);
   const matchers = named

@@ -4,7 +4,7 @@ import type { NoRed } from './red.js';
 
 export type Cause = NoRed | { kind: 'no-test'; passedOver: string[] } | { kind: 'no-code' };
 
-export function refusal(job: Job, cause: Cause, tests: NewTest[] = []): { rejection: Rejection } {
+export function refusal(job: Job, cause: Cause, tests: NewTest[] = []): Rejection {
   const [summary, advice] = explain(cause);
   const detail = [
     `${summary} ${advice}`,
@@ -13,10 +13,10 @@ export function refusal(job: Job, cause: Cause, tests: NewTest[] = []): { reject
     `If no test can show what this task changes, a person must opt it out, with "tdd": false on ${job.id} in the backlog (in Markdown, a line "TDD: no").`,
     'output' in cause && `On the old code: ${cause.output}`,
   ];
-  return { rejection: { kind: 'tdd', summary, detail: detail.filter(Boolean).join('\n\n') } };
+  return { kind: 'tdd', summary, detail: detail.filter(Boolean).join('\n\n') };
 }
 
-function explain(cause: Cause): [summary: string, advice: string] {
+export function explain(cause: Cause): [summary: string, advice: string] {
   switch (cause.kind) {
     case 'no-test':
       return ['The attempt has no new test.', 'Add a test case that fails without the change, in a test file.'];
@@ -43,7 +43,7 @@ function explain(cause: Cause): [summary: string, advice: string] {
     case 'red-anyway':
       return [
         `${cause.gate} fails on the old code even without the new tests, so its failure there proves nothing.`,
-        'Put a test that fails without the change in a new file, where the runner names it. If the runner did not start, see that its configuration needs nothing of the new code.',
+        "See that the old tests, their helpers and the runner's configuration need nothing of the new code.",
       ];
     case 'not-tests':
       return [

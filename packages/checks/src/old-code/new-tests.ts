@@ -15,7 +15,8 @@ import { addedByText, type Addition } from './unparsed.js';
 /** A file with a test that the old code never had to pass. */
 export interface NewTest {
   path: string;
-  isNewFile: boolean;
+  /** That of its project, with a slash at its end. Empty for the workspace root. */
+  folder: string;
   titles: string[];
 }
 
@@ -44,7 +45,10 @@ export async function findNewTests(comparison: Comparison): Promise<{ tests: New
         ? await addedCases(comparison, after, old)
         : addedByText(before?.text ?? '', after.text ?? '');
     if ('lack' in addition) passedOver.push(`${after.path} ${lacks[addition.lack]}.`);
-    else tests.push({ path: after.path, isNewFile: !before, titles: addition.titles });
+    else {
+      const folder = `${await comparison.after.projectOf(after.path)}/`.replace(/^\.\/$/, '');
+      tests.push({ path: after.path, folder, titles: addition.titles });
+    }
   }
   return { tests, passedOver: [...passedOver, ...(await testsInSource(comparison, all))] };
 }
