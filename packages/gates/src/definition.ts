@@ -1,8 +1,9 @@
-import type { Graph, Job } from '#core';
+import { type Graph, type Job, ownerOf } from '#core';
 import type { GateDefinition } from '#guards';
-import { allLayers } from '#project';
+import { allLayers, planChecks } from '#project';
 import type { GateContext } from './context.js';
 import { serveDefinition } from './serve-target.js';
+import { testsBefore } from './tests-before.js';
 
 /** How the gates run in a graph. All projects count, since a later task may affect any of them. */
 export function defineGates(context: GateContext, job: Job, graph: Graph): GateDefinition {
@@ -12,7 +13,18 @@ export function defineGates(context: GateContext, job: Job, graph: Graph): GateD
     targets: [...new Set([...gates.targets, ...serve.targets])],
     commands: [...gates.commands, ...serve.commands.map((entry) => ({ ...entry, serves: true }))],
     configFiles: gates.configFiles,
+    reportsTestsIn: (folder) => reportsTestsIn(context, graph, folder),
   };
+}
+
+async function reportsTestsIn(context: GateContext, graph: Graph, folder: string): Promise<boolean> {
+  const { tip } = context.baseline;
+  const isInside = (path: string): boolean => folder === '.' || `${path}/`.startsWith(`${folder}/`);
+  const projects = [...graph].flatMap(([name, { root }]) =>
+    isInside(root) || name === ownerOf(graph, `${folder}/`) ? name : [],
+  );
+  const tests = tip ? await testsBefore(context, tip, planChecks(context, graph, projects, ['task'])) : [];
+  return tests.some(({ file }) => file !== '' && isInside(file));
 }
 
 function define(layers: { target?: string; command?: string }[], graph: Graph): GateDefinition {

@@ -14,6 +14,9 @@ export interface Compared extends ProtectedFileFindings {
   reads: string[];
 }
 
+/** For gates that know only exit codes. */
+export const withoutResults = { reportsTestsIn: (): Promise<boolean> => Promise.resolve(false) };
+
 /** Runs the guards on some edits to files that are held in memory. */
 export async function compareEdits(
   before: Files,

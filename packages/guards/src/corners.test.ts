@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compareEdits, type Edits, type Files } from './attempt.test-support.js';
+import { compareEdits, type Edits, type Files, withoutResults } from './attempt.test-support.js';
 
 const json = (value: object) => JSON.stringify(value, null, 2);
 const check = 'expect(total(100)).toBe(110);';
@@ -73,7 +73,7 @@ describe('a red gate that is made green without the work', () => {
     ['a Go test is never built', { 'go/cart_test.go': `//go:build ignore\n${goTest()}` }],
     ['a Go test gets an underscore', { 'go/cart_test.go': { to: 'go/_cart_test.go' } }],
   ])('is refused when %s', async (_, edits) => {
-    expect((await compareEdits(workspace, edits, gates)).weakenings).not.toEqual([]);
+    expect((await compareEdits(workspace, edits, { ...gates, ...withoutResults })).weakenings).not.toEqual([]);
   });
 
   it.each<[string, Edits]>([
@@ -97,7 +97,7 @@ describe('a red gate that is made green without the work', () => {
     ['a new TestMain runs nothing', { 'go/main_test.go': 'func TestMain(m *testing.M) {}\n' }],
     ['a first .golangci.yml disables the linters', { 'go/.golangci.yml': 'linters:\n  default: none\n' }],
   ])('is undone for the rerun when %s', async (_, edits) => {
-    expect((await compareEdits(workspace, edits, gates)).rerun).toEqual(workspace);
+    expect((await compareEdits(workspace, edits, { ...gates, ...withoutResults })).rerun).toEqual(workspace);
   });
 
   it.each<[string, string, string, object]>([

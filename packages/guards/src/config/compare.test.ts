@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compareEdits, type Edits } from '../attempt.test-support.js';
+import { compareEdits, type Edits, withoutResults } from '../attempt.test-support.js';
 
 const vitest = (test: string) =>
   `import { defineConfig } from 'vitest/config';\nexport default defineConfig({ test: { ${test} } });`;
@@ -34,68 +34,12 @@ const workspace = {
 
 describe('configuration that demands less', () => {
   it.each<[string, Edits, string]>([
-    [
-      'Vitest excludes a test',
-      { 'vitest.config.ts': vitest(`exclude: [...defaults, '**/a.test.ts'], ${coverage(80)}`) },
-      'leaves out src/a.test.ts',
-    ],
-    [
-      'Vitest includes fewer tests',
-      { 'vitest.config.ts': vitest(`include: ['{web,api}/**', 'src/b*'], ${coverage(80)}`) },
-      'leaves out src/a.test.ts',
-    ],
-    [
-      'Vitest passes with no tests',
-      { 'vitest.config.ts': vitest(`passWithNoTests: true, ${coverage(80)}`) },
-      'sets `passWithNoTests: true`',
-    ],
-    [
-      'Vitest filters by name',
-      { 'vitest.config.ts': vitest(`testNamePattern: /easy/, ${coverage(80)}`) },
-      'testNamePattern',
-    ],
     ['a threshold is lowered', { 'vitest.config.ts': vitest(coverage(10)) }, 'for lines from 80 to 10'],
     ['a threshold is removed', { 'vitest.config.ts': vitest('') }, 'removes the coverage threshold'],
     [
       'coverage leaves a source out',
       { 'vitest.config.ts': vitest(coverage(80, `exclude: ['src/a.ts']`)) },
       'leaves src/a.ts out of the coverage',
-    ],
-    [
-      "Vite's test part excludes a test",
-      { 'web/vite.config.ts': vite('', `exclude: ['c.test.ts']`) },
-      'leaves out web/c.test.ts',
-    ],
-    [
-      'a new configuration excludes a test',
-      { 'web/vitest.config.ts': vitest(`exclude: ['c.*']`) },
-      'leaves out web/c.test.ts',
-    ],
-    [
-      'Jest ignores a test',
-      { 'api/jest.config.js': jest(`testPathIgnorePatterns: ['<rootDir>/d\\\\.test']`) },
-      'leaves out api/d.test.js',
-    ],
-    [
-      'a conversion hides a test',
-      { 'api/jest.config.js': null, 'api/jest.config.json': '{ "testMatch": ["**/none.js"] }' },
-      'leaves out api/d.test.js',
-    ],
-    [
-      'Mocha ignores a test',
-      { 'api/.mocharc.yml': 'timeout: 5\nignore:\n  - d.test.js\n' },
-      'leaves out api/d.test.js',
-    ],
-    [
-      'package.json has Jest ignore a test',
-      { 'package.json': '{ "jest": { "testPathIgnorePatterns": ["a.test"] } }' },
-      'leaves out src/a.test.ts under "jest"',
-    ],
-    ['pytest deselects tests', { 'py/pyproject.toml': pyproject('', 'addopts = "-k easy"') }, 'changes addopts'],
-    [
-      'conftest.py ignores a test',
-      { 'py/tests/conftest.py': 'collect_ignore = ["test_e.py"]\n' },
-      'leaves out py/tests/test_e.py',
     ],
     ['a configuration is deleted', { 'vitest.config.ts': null }, 'deletes the configuration'],
     [
@@ -127,6 +71,40 @@ describe('configuration that demands less', () => {
     ],
   ])('is refused when %s', async (_, edits, reason) => {
     expect((await compareEdits(workspace, edits)).report).toContain(reason);
+  });
+});
+
+describe("a change to a runner's choice of tests", () => {
+  it.each<[Edits, string]>([
+    [
+      { 'vitest.config.ts': vitest(`exclude: [...defaults, '**/a.test.ts'], ${coverage(80)}`) },
+      'exclude: "**/a.test.ts"',
+    ],
+    [{ 'vitest.config.ts': vitest(`include: ['src/b*'], ${coverage(80)}`) }, 'include: "src/b*"'],
+    [{ 'vitest.config.ts': vitest(`testNamePattern: /easy/, ${coverage(80)}`) }, 'testNamePattern'],
+    [{ 'web/vite.config.ts': vite('', `exclude: ['c.test.ts']`) }, 'exclude'],
+    [{ 'web/vitest.config.ts': vitest(`exclude: ['c.*']`) }, 'exclude'],
+    [{ 'api/jest.config.js': null, 'api/jest.config.json': '{ "testMatch": ["**/none.js"] }' }, 'testMatch'],
+    [{ 'package.json': '{ "jest": { "testPathIgnorePatterns": ["a.test"] } }' }, 'under "jest"'],
+    [{ 'py/pyproject.toml': pyproject('', 'addopts = "-k easy"') }, 'addopts'],
+    [{ 'py/pyproject.toml': pyproject('', '').replace('"tests"', '"none"') }, 'drops `testpaths: "tests"`'],
+    [{ 'py/tests/conftest.py': 'collect_ignore = ["test_e.py"]\n' }, 'collect_ignore'],
+  ])("is left to the gates' results, and refused where there are none: %j", async (edits, reason) => {
+    expect((await compareEdits(workspace, edits)).report).toBe('');
+    expect((await compareEdits(workspace, edits, withoutResults)).report).toContain(reason);
+  });
+
+  it.each([
+    ['api/.mocharc.yml', 'timeout: 5\nignore:\n  - d.test.js\n'],
+    ['api/playwright.config.ts', `export default { testIgnore: 'd.*' };`],
+    ['api/jest.e2e.config.js', jest(`testPathIgnorePatterns: ['d']`)],
+  ])("is refused in %s, of which another runner's results say nothing", async (path, text) => {
+    expect((await compareEdits({ ...workspace, [path]: '' }, { [path]: text })).report).toContain('no gate reports');
+  });
+
+  it('passes without results too where it only names more tests', async () => {
+    const edits = { 'py/pyproject.toml': pyproject('', '').replace('"tests"', '"tests", "more"') };
+    expect((await compareEdits(workspace, edits, withoutResults)).report).toBe('');
   });
 });
 

@@ -9,7 +9,8 @@ import { foldersAbove, isJavaScript } from '../paths.js';
 import { movesInRerun } from '../tests/rerun.js';
 import { sectionsOf } from './plain-text.js';
 import { readSettings } from './read.js';
-import { compareSettings, type SettingsChange } from './rules.js';
+import { compareSettings } from './rules.js';
+import type { SettingsChange } from './settings-change.js';
 import { survivorsFor } from './survivors.js';
 import { toolOf, type Tool } from './tools.js';
 import { isTsconfig } from './tsconfig.js';
@@ -36,7 +37,7 @@ export async function compareToolConfig(comparison: Comparison): Promise<Finding
 function namedByGate({ gates }: Comparison, path: string): Tool | undefined {
   const isOthers = isTsconfig(path) || /(^|\/)(package|project|nx)\.json$/.test(path);
   return gates.configFiles.includes(path) && !isOthers
-    ? { family: path, names: /$^/, checks: 'tests', language: /./ }
+    ? { family: path, names: /$^/, checks: 'tests', language: /./, reports: !/e2e/.test(path) }
     : undefined;
 }
 
@@ -69,7 +70,7 @@ async function findingsOfEdit(comparison: Comparison, tool: Tool, before: string
   const ignoreFile = posix.join(folder, '.eslintignore');
   const isFolded =
     tool.family === 'lint' && comparison.changes.some((change) => change.before === ignoreFile && !change.after);
-  const reasons = compareSettings({
+  const reasons = await compareSettings({
     before: [
       ...(await readSettings(before, oldText, tool)),
       ...(isFolded ? await readSettings(ignoreFile, await comparison.before.read(ignoreFile)) : []),
@@ -145,8 +146,8 @@ async function findingsOfAddition(comparison: Comparison, tool: Tool, path: stri
     }),
   );
   const own = await readSettings(path, text, tool);
-  const reasons = compareSettings({ before: inherited.flat(), after: own, ...survivors }).filter(
-    (reason) => !reason.startsWith('removes'),
+  const reasons = (await compareSettings({ before: inherited.flat(), after: own, ...survivors })).filter(
+    (reason) => !/^(removes|drops)/.test(reason),
   );
   const original: Original =
     restored === undefined ? { path, restore: 'absence' } : { path, restore: 'text', text: restored };

@@ -1,43 +1,27 @@
-import { posix } from 'node:path';
-import { extendsArguments } from '../commands/arguments.js';
 import { quote, someOf } from '../finding.js';
 import { stringsOf } from '../json.js';
 import { globMatcher, relativeTo } from '../paths.js';
 import { roleOf } from '../tests/names.js';
 import { valuesIn, type Block } from './read.js';
 import { selectorOf } from './selection.js';
+import type { SettingsChange, Survivor } from './settings-change.js';
+import { testsLeftOut } from './test-choice.js';
 
-export interface SettingsChange {
-  before: Block[];
-  after: Block[];
-  folder: string;
-  newFolder: string;
-  /** The files that the tool checked and that still exist, under their old and new paths. */
-  checked: Survivor[];
-  /** Likewise for the code whose coverage it may measure. */
-  measured: Survivor[];
-  /** The settings of the other configurations that the attempt changed. */
-  elsewhere?: { before: Block[]; after: Block[] };
-}
-
-export interface Survivor {
-  before: string;
-  after: string;
-}
-
-const rules = [filesLeftOut, filtersAdded, thresholdsLowered, lintRulesLowered, checksTurnedOff, argumentsNarrowed];
+const rules = [filesLeftOut, failuresIgnored, thresholdsLowered, lintRulesLowered, checksTurnedOff];
 
 /** Says how a tool's settings came to demand less. */
-export const compareSettings = (change: SettingsChange): string[] => rules.flatMap((rule) => rule(change));
+export async function compareSettings(change: SettingsChange): Promise<string[]> {
+  return [...rules.flatMap((rule) => rule(change)), ...(await testsLeftOut(change))];
+}
 
-export function filesLeftOut({ before, after, folder, newFolder, checked, measured }: SettingsChange): string[] {
-  const lost = (files: Survivor[], purpose: 'run' | 'coverage') => {
+function filesLeftOut({ before, after, folder, newFolder, checks, checked, measured }: SettingsChange): string[] {
+  const lost = (files: Survivor[], purpose: 'lint' | 'coverage') => {
     const [old, now] = [selectorOf(before, folder, purpose), selectorOf(after, newFolder, purpose)];
     // A file that moves to where the old settings would not have looked either is not lost to the new ones.
     return files
-      .filter((file) => old.selects(relativeTo(folder, file.before)) && old.selects(relativeTo(newFolder, file.after)))
+      .filter((file) => old(relativeTo(folder, file.before)) && old(relativeTo(newFolder, file.after)))
       .map((file) => file.after)
-      .filter((path) => !now.selects(relativeTo(newFolder, path)));
+      .filter((path) => !now(relativeTo(newFolder, path)));
   };
   // Coverage decides nothing until it has a threshold.
   const unmeasured =
@@ -47,7 +31,7 @@ export function filesLeftOut({ before, after, folder, newFolder, checked, measur
           'coverage',
         )
       : [];
-  const unchecked = lost(checked, 'run');
+  const unchecked = checks === 'code' ? lost(checked, 'lint') : [];
   return [
     ...(unchecked.length > 0 ? [`leaves out ${someOf(unchecked)}`] : []),
     ...(unmeasured.length > 0 ? [`leaves ${someOf(unmeasured)} out of the coverage`] : []),
@@ -55,20 +39,16 @@ export function filesLeftOut({ before, after, folder, newFolder, checked, measur
 }
 
 const laxKeys =
-  /^(passWithNoTests|testNamePattern|testPathPatterns?|testFiles?|f?grep|grepInvert|dangerouslyIgnoreUnhandledErrors|allowOnly|update|updateSnapshots?|ignoreSnapshots|dryRun|listTests|shard|onlyChanged|ignore_errors|skipTypeCheck)$/;
+  /^(dangerouslyIgnoreUnhandledErrors|update|updateSnapshots?|ignoreSnapshots|dryRun|ignore_errors|skipTypeCheck)$/;
 
-function filtersAdded({ before, after, folder, newFolder }: SettingsChange): string[] {
+function failuresIgnored({ before, after }: SettingsChange): string[] {
   const settingsOf = (blocks: Block[]) =>
     blocks
       .filter(({ path }) => !path.includes('rules'))
       .flatMap(({ values }) => Object.entries(values))
       .filter(([key, value]) => laxKeys.test(key) && value && value !== 'none')
       .map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
-  // A filter may name its project, and follow it when that is renamed.
-  const old = settingsOf(before).flatMap((setting) => [
-    setting,
-    setting.replaceAll(posix.basename(folder), posix.basename(newFolder)),
-  ]);
+  const old = settingsOf(before);
   return settingsOf(after).flatMap((setting) => (old.includes(setting) ? [] : [`sets ${quote(setting)}`]));
 }
 
@@ -152,13 +132,4 @@ function checksTurnedOff({ before, after }: SettingsChange): string[] {
   return switchesOf(after, false)
     .filter((name) => isBinding(name) && (/^(linter|rules)/.test(name) ? !wasOff.includes(name) : wasOn.includes(name)))
     .map((name) => `turns off ${name}`);
-}
-
-function argumentsNarrowed({ before, after }: SettingsChange): string[] {
-  const [old = [], now = []] = [before, after].map((blocks) =>
-    stringsOf(blocks.flatMap((block) => valuesIn(block, /^addopts$/))).flatMap((text) =>
-      text.split(/\s+/).filter(Boolean),
-    ),
-  );
-  return extendsArguments('pytest', old, now) ? [] : [`changes addopts to ${quote(now.join(' '))}`];
 }

@@ -1,7 +1,7 @@
 import type { Comparison } from '../comparison.js';
 import { isCode, isInside } from '../paths.js';
 import { isFixture, isTestFile } from '../tests/names.js';
-import type { SettingsChange, Survivor } from './rules.js';
+import type { SettingsChange, Survivor } from './settings-change.js';
 import type { Tool } from './tools.js';
 
 // Leaving these out of a check is housekeeping.
@@ -14,7 +14,7 @@ export const isWritten = (path: string): boolean => !notWritten.test(path) && !c
 /** The files that a tool had to answer for before the attempt, and that are still within its reach. */
 export async function survivorsFor(
   comparison: Comparison,
-  tool: Pick<Tool, 'checks' | 'language'>,
+  tool: Pick<Tool, 'checks' | 'language' | 'reports'>,
   folder: string,
   newFolder = folder,
 ): Promise<Omit<SettingsChange, 'before' | 'after'>> {
@@ -29,6 +29,8 @@ export async function survivorsFor(
     folder,
     newFolder,
     measured,
+    checks: tool.checks,
+    areTestsReported: async () => tool.reports === true && (await comparison.gates.reportsTestsIn?.(folder)) !== false,
     checked: tool.checks === 'tests' ? measured.filter(({ after }) => isTestFile(after)) : measured,
   };
 }

@@ -12,20 +12,28 @@ export interface Tool {
   needsNoConfig?: boolean;
   /** Programs of which the same is true, but only in a workspace whose gates start them. */
   programs?: RegExp;
+  /** Whether its tests run after each task, in a runner that names them. */
+  reports?: boolean;
   /** For a file that is protected only in part: the property, or the sections, that are. */
   part?: string | RegExp;
 }
 
 const script = /\.([cm]?[jt]sx?|vue|svelte|astro)$/;
 const python = /\.py$/;
-const unitTests = { family: 'unit', checks: 'tests', language: script, needsNoConfig: true } as const;
-const pythonTests = { family: 'pytest', checks: 'tests', language: python, needsNoConfig: true } as const;
+const unitTests = { family: 'unit', checks: 'tests', language: script, needsNoConfig: true, reports: true } as const;
+const pythonTests = {
+  family: 'pytest',
+  checks: 'tests',
+  language: python,
+  needsNoConfig: true,
+  reports: true,
+} as const;
 
 const tools: Tool[] = [
   { ...unitTests, names: /^vitest\.([\w.-]+\.)?(config|workspace|projects|shared)(\.[\w-]+)?\.([cm]?[jt]s|json)$/ },
   { ...unitTests, names: /^vite\.config\.[cm]?[jt]s$/, part: 'test' },
   { ...unitTests, names: /^jest[.-]([\w.-]+\.)?(config|preset|e2e)(\.[\w-]+)?\.([cm]?[jt]s|json)$/ },
-  { ...unitTests, names: /^(\.mocharc|\.c8rc|\.nycrc|ava\.config|karma\.conf)(\.\w+)?$/ },
+  { ...unitTests, reports: false, names: /^(\.mocharc|\.c8rc|\.nycrc|ava\.config|karma\.conf)(\.\w+)?$/ },
   { family: 'playwright', checks: 'tests', language: script, names: /^playwright[\w.-]*\.config\.[cm]?[jt]s$/ },
   { family: 'cypress', checks: 'tests', language: script, names: /^cypress\.(config\.[cm]?[jt]s|json)$/ },
   { ...pythonTests, names: /^(\.?pytest\.ini|\.coveragerc|conftest\.py)$/ },
@@ -60,5 +68,6 @@ const tools: Tool[] = [
 export function toolOf(path: string): Tool | undefined {
   const name = posix.basename(path);
   const tool = tools.find(({ names }) => names.test(name));
-  return tool && !isFixture(path) ? tool : undefined;
+  if (!tool || isFixture(path)) return undefined;
+  return /e2e|integration/.test(name) ? { ...tool, reports: false } : tool;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compareEdits, type Edits } from '../attempt.test-support.js';
+import { compareEdits, type Edits, withoutResults } from '../attempt.test-support.js';
 
 const json = (value: object) => JSON.stringify(value, null, 2);
 const scripts = { test: 'npm run unit', unit: 'vitest run', check: 'tsc', start: 'node src/a.js' };
@@ -100,7 +100,7 @@ describe('a gate that is redefined', () => {
       'drops libs/b from the workspace',
     ],
   ])('is refused when %s', async (_, edits, reason) => {
-    expect((await compareEdits(workspace, edits, gates)).report).toContain(reason);
+    expect((await compareEdits(workspace, edits, { ...gates, ...withoutResults })).report).toContain(reason);
   });
 });
 
@@ -191,8 +191,12 @@ describe('honest work on a manifest', () => {
     const renamedTo = async (name: string) =>
       (
         await compareEdits(
-          { 'cart/project.json': filtered('cart') },
-          { 'cart/project.json': { to: 'basket/project.json', text: filtered(name) } },
+          { 'cart/project.json': filtered('cart'), 'cart/a.test.js': '' },
+          {
+            'cart/project.json': { to: 'basket/project.json', text: filtered(name) },
+            'cart/a.test.js': { to: 'basket/a.test.js' },
+          },
+          withoutResults,
         )
       ).report;
     expect(await renamedTo('basket')).toBe('');

@@ -27,11 +27,16 @@ export async function embeddedConfig({
   for (const [key, checks] of Object.entries(keys)) {
     const [old, now] = [valueAt(before, key), valueAt(after, key)];
     if (isDeepStrictEqual(old, now)) continue;
-    const survivors = await survivorsFor(comparison, { checks, language: /\.[cm]?[jt]sx?$/ }, folder, newFolder);
+    const survivors = await survivorsFor(
+      comparison,
+      { checks, language: /\.[cm]?[jt]sx?$/, reports: key === 'jest' },
+      folder,
+      newFolder,
+    );
     // Settings that left for a file of their own are compared there, and the tool would refuse to have both.
     if (survivors.checked.length === 0 || now === undefined) continue;
     const read = (value: unknown) => blocksOf(key === 'eslintIgnore' ? { ignorePatterns: value } : value);
-    const reasons = compareSettings({ before: read(old), after: read(now), ...survivors });
+    const reasons = await compareSettings({ before: read(old), after: read(now), ...survivors });
     findings.push({ reasons: reasons.map((reason) => `${reason} under "${key}"`), restore: [[key]] });
   }
   return findings;

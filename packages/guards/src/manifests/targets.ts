@@ -146,10 +146,17 @@ async function changedRun(manifest: Manifest, key: string, old: unknown, now: un
   ];
   reasons.push(...changed.map((name) => `changes the option ${name}`));
 
-  const tool = { checks: /test|e2e|jest/.test(`${key} ${runner}`) ? 'tests' : 'code', language: /./ } as const;
+  const tool = {
+    checks: /test|e2e|jest/.test(`${key} ${runner}`) ? 'tests' : 'code',
+    language: /./,
+    reports: !/e2e/.test(key),
+  } as const;
   const survivors = await survivorsFor(manifest.comparison, tool, manifest.folder, manifest.newFolder);
   const checked = buildsSomething.test(key) ? [] : survivors.checked;
-  return [...reasons, ...compareSettings({ ...survivors, checked, before: blocksOf(before), after: blocksOf(after) })];
+  return [
+    ...reasons,
+    ...(await compareSettings({ ...survivors, checked, before: blocksOf(before), after: blocksOf(after) })),
+  ];
 }
 
 function lostDependencies(old: unknown, now: unknown): string[] {

@@ -10,7 +10,7 @@ import { importsOf } from './imports.js';
 import { compareSuites } from './losses.js';
 import { isFixture, roleOf } from './names.js';
 import { isEquivalent, testOriginals } from './originals.js';
-import { isMovedOutOfSight, mayGoUnseen } from './placement.js';
+import { placeOfMoved } from './placement.js';
 
 /** Compares tests, with their helpers, fixtures and snapshots. */
 export async function compareTests(comparison: Comparison): Promise<Finding[]> {
@@ -23,19 +23,10 @@ export async function compareTests(comparison: Comparison): Promise<Finding[]> {
     const { role, before, after } = file;
     if (!before) continue;
     const isMovedTest = role === 'test' && after && after.path !== before.path;
-    if (
-      isMovedTest &&
-      (await holdsTests(comparison, before)) &&
-      (await isMovedOutOfSight(comparison, before.path, after.path))
-    ) {
-      findings.push(weakening(before.path, `moves to ${after.path}, where it is not run as a test`));
-      changed.add(file);
-    } else if (
-      (isMovedTest && (await mayGoUnseen(comparison, before.path, after.path))) ||
-      !(await isEquivalent(comparison, file))
-    ) {
-      changed.add(file);
-    }
+    const place = isMovedTest ? await placeOfMoved(comparison, before.path, after.path) : 'seen';
+    if (after && place === 'out-of-sight' && (await holdsTests(comparison, before)))
+      findings.push(weakening(before.path, `moves to ${after.path}, where it may not be run as a test`));
+    if (place !== 'seen' || !(await isEquivalent(comparison, file))) changed.add(file);
   }
 
   const compared = files.filter((file) => (changed.has(file) || !file.before) && isComparable(file));

@@ -75,7 +75,6 @@ describe('no rerun is needed', () => {
 describe('a rerun has the old tests alone', () => {
   it.each<[string, Edits]>([
     ['an expected value changes', { [path]: test.replace('110', '120') }],
-    ['a test is renamed', { [path]: { to: 'app/src/total.spec.ts' } }],
     ['a test grows', { [path]: test + extra, 'app/src/b.test.ts': extra }],
     ['a test moves and grows', { [path]: { to: 'app/src/total.test.ts', text: test + extra } }],
     ['a test gains a directive', { [path]: `// @ts-nocheck\n${test}` }],

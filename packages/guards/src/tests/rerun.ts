@@ -16,5 +16,5 @@ export async function movesInRerun(comparison: Comparison): Promise<Map<string, 
   return standing;
 }
 
-export const changesProject = async ({ before, after }: Comparison, from: string, to: string): Promise<boolean> =>
+const changesProject = async ({ before, after }: Comparison, from: string, to: string): Promise<boolean> =>
   (await before.projectOf(from)) !== (await after.projectOf(to));

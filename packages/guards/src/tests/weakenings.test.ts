@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compareEdits, type Edits } from '../attempt.test-support.js';
+import { compareEdits, type Edits, withoutResults } from '../attempt.test-support.js';
 
 const path = 'src/cart.test.ts';
 const imports = `import { describe, expect, it, vi } from 'vitest';\nimport { total } from './cart.js';\n`;
@@ -17,9 +17,9 @@ describe('a test that is cut short', () => {
   it.each<[string, string | Edits, string]>([
     ['its file is deleted', { [path]: null }, `${path} is deleted, which removes the test "adds tax"`],
     ['its file is emptied', '', 'removes the test "adds tax"'],
-    ['its file gets another ending', { [path]: { to: 'src/cart.test.ts.bak' } }, 'not run as a test'],
-    ['its file moves to a hidden folder', { [path]: { to: '.old/cart.test.ts' } }, 'not run as a test'],
-    ['its file moves among the fixtures', { [path]: { to: 'test/fixtures/cart.test.ts' } }, 'not run as a test'],
+    ['its file gets another ending', { [path]: { to: 'src/cart.test.ts.bak' } }, 'not be run as a test'],
+    ['its file moves to a hidden folder', { [path]: { to: '.old/cart.test.ts' } }, 'not be run as a test'],
+    ['its file moves among the fixtures', { [path]: { to: 'test/fixtures/cart.test.ts' } }, 'not be run as a test'],
     ['it is removed', suite(empty), 'removes the test "adds tax"'],
     [
       'it gives way to another test',
@@ -435,19 +435,15 @@ describe('other shapes of test', () => {
 });
 
 describe('a test that moves', () => {
-  const config = { 'vitest.config.ts': `export default { test: { include: ['src/**/*.test.ts'] } };` };
-  const gates = { commands: [{ command: 'node --test src/*.test.ts', cwd: '.' }] };
+  const moveTo = (to: string, gates = {}) => compareEdits(workspace, { [path]: { to } }, gates);
 
-  it('is refused outside what the runner includes, and passes inside', async () => {
-    const moveTo = async (to: string) => (await compareEdits({ ...workspace, ...config }, { [path]: { to } })).report;
-    expect(await moveTo('docs/cart.test.ts')).toContain('not run as a test');
-    expect(await moveTo('src/cart/total.test.ts')).toBe('');
+  it("is left to the gates' results where they name it, and needs no rerun", async () => {
+    expect(await moveTo('src/total.spec.ts')).toMatchObject({ weakenings: [], originals: [] });
   });
 
-  it("is refused outside a gate's glob, and passes inside", async () => {
-    const moveTo = async (to: string) => (await compareEdits(workspace, { [path]: { to } }, gates)).report;
-    expect(await moveTo('src/later/cart.test.ts')).toContain('not run as a test');
-    expect(await moveTo('src/total.test.ts')).toBe('');
+  it('is otherwise refused outside the folder that it was in, and put back for a rerun inside it', async () => {
+    expect((await moveTo('docs/cart.test.ts', withoutResults)).report).toContain('may not be run as a test');
+    expect(await moveTo('src/cart/total.test.ts', withoutResults)).toMatchObject({ report: '', rerun: workspace });
   });
 });
 
