@@ -77,12 +77,12 @@ async function onceForAll(
   context: () => Promise<GateResult[]>,
 ): Promise<GateResult[]> {
   const layers = upToIt.map(({ layer }) => layer);
-  const { env, services } = project.settings;
+  const { env, services, quarantine } = project.settings;
   if (services.up || layers.some(({ target, cache }) => target !== undefined || cache === false)) return context();
   const file = join(
     shared,
     createHash('sha256')
-      .update(JSON.stringify([layers, env]))
+      .update(JSON.stringify([layers, env, quarantine]))
       .digest('hex'),
   );
   const [earlier] = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as GateResult[]) : [];

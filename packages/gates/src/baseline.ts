@@ -41,10 +41,15 @@ export class Baseline {
     this.#expected = { commit, results, survey };
   }
 
+  /** An earlier run may have checked the work that lands next, and what its gates found is then not known. */
+  beforeLanding(commit: string): void {
+    if (this.#expected?.commit !== commit) this.tip = undefined;
+  }
+
   /** Carries the knowledge over a commit of the run's own. */
   advance(from: string, to: string): void {
-    this.store.advance(from, to);
     if (this.tip !== from) return;
+    this.store.advance(from, to);
     this.tip = to;
     if (this.#expected?.commit !== to) return;
     this.survey = this.#expected.survey;

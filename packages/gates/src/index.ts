@@ -8,7 +8,7 @@ export { checkFromNothing } from './final-proof/check.js';
 export { planProof } from './final-proof/plan.js';
 export { isSetUpForProof } from './final-proof/set-up.js';
 export { tryOnTip } from './flaky-on-tip.js';
-export { runOnTip } from './landed.js';
+export { existingIn, runOnTip } from './landed.js';
 export { runLayer } from './layer.js';
 export { markOld } from './old-failures.js';
 export { checkTip, noteByproducts } from './regression.js';

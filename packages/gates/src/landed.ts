@@ -40,14 +40,18 @@ export async function runOnEarlier(
 ): Promise<GateResult[]> {
   if (checks.length === 0) return [];
   const graph = commit === context.baseline.tip ? context.baseline.survey.graph : await graphAt(context, commit);
-  const existing = checks
+  return runOnTip(context, commit, existingIn(graph, checks), label, { useCache: false, only });
+}
+
+/** The checks, for those of their projects and targets that a graph has. */
+export function existingIn(graph: Graph, checks: LayerCheck[]): LayerCheck[] {
+  return checks
     .map(({ layer, projects, ...rest }) => ({
       ...rest,
       layer,
       projects: projects.filter((name) => (layer.target ? graph.get(name)?.targets[layer.target] : graph.has(name))),
     }))
     .filter(({ projects }) => projects.length > 0);
-  return runOnTip(context, commit, existing, label, { useCache: false, only });
 }
 
 async function graphAt(context: GateContext, commit: string): Promise<Graph> {

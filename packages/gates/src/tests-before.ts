@@ -3,6 +3,7 @@ import { checkOf, type LayerCheck } from '#project';
 import type { TestsByGate } from '#state';
 import { resultsAt } from './blame.js';
 import type { GateContext } from './context.js';
+import { existingIn } from './landed.js';
 import { isStatic } from './round.js';
 
 /** Those of the checks that may run tests, and that must hold before and after any task. */
@@ -22,7 +23,7 @@ export async function testsBefore(
 ): Promise<TestResult[]> {
   const { store } = context.baseline;
   const stored = afresh ? {} : store.testsAt(tip);
-  const gates = testLayers(checks).flatMap((check) =>
+  const gates = existingIn(context.baseline.survey.graph, testLayers(checks)).flatMap((check) =>
     check.projects.map((project) => ({ project, layer: check.layer.name, key: keyOf(check, project) })),
   );
   const missing = gates.filter((gate) => context.baseline.results.has(gateName(gate)) || !(gate.key in stored));

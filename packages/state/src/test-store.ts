@@ -15,7 +15,7 @@ const mostFlaky = 1000;
  */
 export class TestStore {
   readonly #folder: string;
-  #expected: { commit: string; gates: TestsByGate } | undefined;
+  readonly #expected = new Map<string, TestsByGate>();
 
   constructor({ stateDirectory }: Pick<Repository, 'stateDirectory'>) {
     this.#folder = join(stateDirectory, 'tests');
@@ -33,12 +33,13 @@ export class TestStore {
 
   /** Notes what the gates found for a commit that may land. */
   expect(commit: string, gates: TestsByGate): void {
-    this.#expected = { commit, gates };
+    this.#expected.set(commit, gates);
   }
 
   /** Carries the results over a commit of the loop's own. What that commit affects, its gates have run. */
   advance(from: string, to: string): void {
-    const gates = { ...this.testsAt(from), ...(this.#expected?.commit === to && this.#expected.gates) };
+    const gates = { ...this.testsAt(from), ...this.#expected.get(to) };
+    this.#expected.clear();
     if (Object.keys(gates).length > 0) this.#write('results.json', { commit: to, gates });
   }
 

@@ -1,6 +1,6 @@
 import { toLayer } from '#config';
 import { gateName, gateRejection, hasPassed, type Job, ownerOf, type Rejection, testName } from '#core';
-import { noteByproducts, planProof } from '#gates';
+import { existingIn, noteByproducts, planProof } from '#gates';
 import { editTree } from '#git';
 import { isTestFile } from '#guards';
 import {
@@ -106,16 +106,7 @@ async function failureWithOriginals(
 ): Promise<GateVerdict | undefined> {
   const { commit, label } = candidate;
   const { forLayers, forVerifications } = originalsOf(candidate);
-  const existed = checks
-    .filter(({ expected }) => !expected)
-    .map(({ layer, projects, ...rest }) => ({
-      ...rest,
-      layer,
-      projects: projects.filter(
-        (name) => !layer.target || context.baseline.survey.graph.get(name)?.targets[layer.target],
-      ),
-    }))
-    .filter(({ projects }) => projects.length > 0);
+  const existed = existingIn(context.baseline.survey.graph, checks.filter(({ expected }) => !expected));
   context.emit({
     type: 'notice',
     text: 'The attempt changes what judges it, so the gates first run with those files as they were',

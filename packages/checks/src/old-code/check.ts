@@ -1,17 +1,14 @@
-import { failingTests, few, gateName, hasPassed, testName, type TestResult } from '#core';
+import { few, type TestResult } from '#core';
 import { testsBefore } from '#gates';
-import { pathsOf } from '#git';
-import { type Comparison, isTestFile } from '#guards';
+import { isTestFile } from '#guards';
 import { render } from '#inputs';
-import { type Candidate, type Check, type CheckContext, contestIn, type Evidence, gatesIn } from '#loop';
+import type { Candidate, Check, CheckContext, Evidence } from '#loop';
 import { progressOf } from '#state';
-import { compareWithTip } from './comparison.js';
-import { type Layer, planLayers } from './layers.js';
-import { findNewTests, type NewTest } from './new-tests.js';
-import { findRed, type Findings } from './red.js';
-import { type Cause, explain, refusal } from './refusal.js';
+import { mendedTests } from './mended.js';
+import { type Subject, subjectOf } from './subject.js';
+import { findRed, type Findings, namesOf, tddProofOf } from './red.js';
+import { explain, refusal } from './refusal.js';
 import { tddFor } from './scope.js';
-import { codeAmong, oldCodeTrees } from './trees.js';
 import { tryVerification } from './verification.js';
 
 // Names in the record and the reviewer's prompt.
@@ -26,85 +23,51 @@ export const oldCode = {
 } satisfies Check;
 
 async function tryOnOldCode(candidate: Candidate, context: CheckContext): Promise<Evidence> {
-  const { job, tip, evidence } = candidate;
-  // It has landed only because the checks that failed on the tip pass.
-  if (job.repairsSince !== undefined) return { status: 'passed', shows: { provenBy: ['the final proof'] } };
-  const layers = await planLayers(context, candidate);
-  const comparison = await compareWithTip(context, candidate, layers);
-  const { tests, passedOver } = await findNewTests(comparison);
+  const { job, tip, paths, evidence } = candidate;
+  // A repair has come this far only because the checks that failed on the tip pass.
+  if (job.repairsSince !== undefined) return shown(['the final proof'], []);
   const rule = tddFor(context.project, job);
-  const hasWork = tests.length > 0 || job.verification !== undefined || rule === 'required';
-  const code = hasWork ? await codeAmong(context, comparison, layers) : [];
-  // The word alone exempts nothing, or any attempt could say it.
-  const hasOwnCheck = job.verification !== undefined || job.fieldRequirements.length > 0;
-  const isDoneAlready = progressOf(context, job).work?.alreadyDone === true && hasOwnCheck && code.length === 0;
-  const isRequired = rule === 'required' && !isDoneAlready;
+  if (rule === 'opted-out') context.emit({ type: 'proofs-gathered', task: job, tdd: { status: rule } });
+  const before = await testsBefore(context, tip, evidence.flatMap(({ layers = [] }) => layers));
+  const mended = mendedTests(context, candidate, before);
+  if (rule !== 'required' && !job.verification && !paths.some(isTestFile)) return shown(mended, []);
 
-  const checks = evidence.flatMap((one) => one.layers ?? []);
-  const before = await testsBefore(context, tip, checks);
-  const lack: Cause = tests.length === 0 ? { kind: 'no-test', passedOver } : { kind: 'no-code' };
-  const { red, passing, doubt } =
-    tests.length > 0 && code.length > 0
-      ? await tryTests(context, candidate, { comparison, layers, tests, code, before })
-      : { red: [], passing: [], doubt: lack };
-  const [first] = red;
-  if (isRequired && !first) return { status: 'failed', rejection: refusal(job, doubt, tests) };
-  const proof = first && {
-    tests: red.flatMap(({ files }) => files),
-    layer: gateName(first.result),
-    log: first.result.log,
-  };
-  context.emit({
-    type: 'proofs-gathered',
-    task: job,
-    tdd: proof && isRequired ? { status: 'proven', ...proof } : { status: rule === 'opted-out' ? rule : 'off' },
-  });
-  if (proof && isRequired) context.emit({ type: 'notice', text: `  ✔ TDD: ${proof.layer} needs the change to pass` });
-
-  const verification = await tryVerification(context, candidate, { comparison, layers, code });
-  const failing = [
-    ...red.flatMap((one) => (one.failing.length > 0 ? one.failing : `${gateName(one.result)} with ${few(one.files)}`)),
-    ...mendedTests(candidate, before),
-    ...(verification?.outcome === 'fails' ? [verification.name] : []),
-  ];
-  const summary = [
-    failing.length > 0 && `Without the change, these fail: ${few(failing, mostNames)}.`,
+  const subject = await subjectOf(context, candidate);
+  const { red, passing, doubt } = await tryTests(context, candidate, subject, before);
+  const isRequired = rule === 'required' && !isDoneAlready(context, candidate, subject);
+  if (isRequired) {
+    const tdd = tddProofOf(red);
+    if (!tdd) return { status: 'failed', rejection: refusal(job, doubt, subject.tests) };
+    context.emit({ type: 'proofs-gathered', task: job, tdd });
+    context.emit({ type: 'notice', text: `  ✔ TDD: ${tdd.layer} needs the change to pass` });
+  }
+  const verification = await tryVerification(context, candidate, subject);
+  const failing = [...red.flatMap(namesOf), ...mended, ...(verification?.outcome === 'fails' ? [verification.name] : [])];
+  const misses = [
     passing.length > 0 && `These new tests pass without the change too: ${few(passing, mostNames)}.`,
-    !first && passing.length === 0 && tests.length > 0 && explain(doubt)[0],
-    verification &&
-      verification.outcome !== 'fails' &&
-      `The ${verification.name} ${verification.outcome} without the change.`,
-    failing.length === 0 && 'No check is known to fail without the change.',
+    red.length + passing.length === 0 && subject.tests.length > 0 && explain(doubt)[0],
+    verification && verification.outcome !== 'fails' && `The ${verification.name} ${verification.outcome} without the change.`,
   ];
-  const shows = {
-    tddProof: isRequired,
-    ...(failing.length > 0 && { provenBy: [...new Set(failing)].slice(0, mostNames) }),
-  };
-  return { status: 'passed', summary: summary.filter(Boolean).join(' '), shows };
+  return shown(failing, misses.filter((miss) => typeof miss === 'string'), isRequired);
 }
 
-async function tryTests(
-  context: CheckContext,
-  candidate: Candidate,
-  found: { comparison: Comparison; layers: Layer[]; tests: NewTest[]; code: string[]; before: TestResult[] },
-): Promise<Findings> {
-  const { comparison, layers, tests, code } = found;
+async function tryTests(context: CheckContext, candidate: Candidate, subject: Subject, before: TestResult[]): Promise<Findings> {
+  const { tests, code, passedOver } = subject;
+  if (tests.length === 0) return { red: [], passing: [], doubt: { kind: 'no-test', passedOver } };
+  if (code.length === 0) return { red: [], passing: [], doubt: { kind: 'no-code' } };
   context.emit({ type: 'notice', text: '  Running the new tests on the old code' });
-  const trees = await oldCodeTrees(context, candidate, comparison, { code, tests });
-  const before = { tests: found.before, files: [...(await comparison.before.paths())].filter(isTestFile) };
-  return findRed(context, { candidate, layers, tests, trees, before });
+  return findRed(context, candidate, subject, before);
 }
 
-/** The tests that failed on the tip, and pass now as they were written. */
-function mendedTests({ evidence, changes }: Candidate, before: TestResult[]): string[] {
-  // It may be a fixture that was mended.
-  if (contestIn(evidence)?.withOriginals) return [];
-  const changed = new Set(pathsOf(changes));
-  const failed = new Set(failingTests({ tests: before }).map(testName));
-  const passedBefore = new Set(before.filter(hasPassed).map(testName));
-  return gatesIn(evidence)
-    .flatMap(({ tests = [] }) => tests)
-    .filter((test) => test.status === 'passed' && !test.excuse && !changed.has(test.file))
-    .filter((test) => (failed.has(testName(test)) || failed.has(test.file)) && !passedBefore.has(testName(test)))
-    .map(testName);
+/** The word alone exempts nothing, or any attempt could say it. */
+function isDoneAlready(context: CheckContext, { job }: Candidate, { code }: Subject): boolean {
+  const hasOwnCheck = job.verification !== undefined || job.fieldRequirements.length > 0;
+  return progressOf(context, job).work?.alreadyDone === true && hasOwnCheck && code.length === 0;
+}
+
+function shown(failing: string[], misses: string[], tddProof = false): Evidence {
+  const names = [...new Set(failing)];
+  const opening = names.length > 0 ? `Without the change, these fail: ${few(names, mostNames)}.` : 'No check is known to fail without the change.';
+  const shows = { tddProof, ...(names.length > 0 && { provenBy: names.slice(0, mostNames) }) };
+  return { status: 'passed', summary: [opening, ...misses].join(' '), shows };
 }

@@ -1,11 +1,13 @@
-import { gateName, type GateResult, hasPassed, testName, type TestResult, titleOf } from '#core';
+import { few, gateName, type GateResult, hasPassed, type TddProof, testName, type TestResult, titleOf } from '#core';
+import { isTestFile } from '#guards';
 import type { Candidate, CheckContext } from '#loop';
 import { type Layer, mayRunTests, testsFor } from './layers.js';
 import type { NewTest } from './new-tests.js';
-import type { Trees } from './trees.js';
+import type { Subject } from './subject.js';
+import { oldCodeTrees, type Trees } from './trees.js';
 import { runTrial, type Trial } from './trial.js';
 
-export interface Search {
+interface Search {
   candidate: Candidate;
   layers: Layer[];
   tests: NewTest[];
@@ -24,6 +26,8 @@ export interface Red {
 }
 
 export type NoRed =
+  | { kind: 'no-test'; passedOver: string[] }
+  | { kind: 'no-code' }
   | { kind: 'no-layer' }
   | { kind: 'green'; gates: string[] }
   | { kind: 'broken' | 'red-anyway' | 'not-tests' | 'flaky'; gate: string; output: string };
@@ -37,8 +41,16 @@ export interface Findings {
 }
 
 /** Runs on the old code each layer that has run new tests, and goes by their names where it has reported them. */
-export async function findRed(context: CheckContext, search: Search): Promise<Findings> {
-  const { candidate, layers } = search;
+export async function findRed(
+  context: CheckContext,
+  candidate: Candidate,
+  subject: Subject,
+  testsBefore: TestResult[],
+): Promise<Findings> {
+  const { comparison, layers } = subject;
+  const trees = await oldCodeTrees(context, candidate, comparison, subject);
+  const before = { tests: testsBefore, files: [...(await comparison.before.paths())].filter(isTestFile) };
+  const search = { candidate, layers, tests: subject.tests, trees, before };
   const [red, passing, green, doubts]: [Red[], string[], string[], NoRed[]] = [[], [], [], []];
   const gates = layers.filter(mayRunTests).flatMap((layer) =>
     layer.projects.map((project) => {
@@ -69,6 +81,16 @@ export async function findRed(context: CheckContext, search: Search): Promise<Fi
     passing,
     doubt: doubts[0] ?? (green.length > 0 ? { kind: 'green', gates: green } : { kind: 'no-layer' }),
   };
+}
+
+/** The checks by which a gate proves a task. */
+export function namesOf({ result, files, failing }: Red): string[] {
+  return failing.length > 0 ? failing : [`${gateName(result)} with ${few(files)}`];
+}
+
+export function tddProofOf(red: Red[]): (TddProof & { status: 'proven' }) | undefined {
+  const [first] = red;
+  return first && { status: 'proven', tests: first.files, layer: gateName(first.result), log: first.result.log };
 }
 
 /** Those of a gate's tests that the attempt has added, or given another assertion, and that passed at once. */

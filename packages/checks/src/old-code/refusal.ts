@@ -2,9 +2,7 @@ import { type Job, listed, type Rejection } from '#core';
 import type { NewTest } from './new-tests.js';
 import type { NoRed } from './red.js';
 
-export type Cause = NoRed | { kind: 'no-test'; passedOver: string[] } | { kind: 'no-code' };
-
-export function refusal(job: Job, cause: Cause, tests: NewTest[] = []): Rejection {
+export function refusal(job: Job, cause: NoRed, tests: NewTest[] = []): Rejection {
   const [summary, advice] = explain(cause);
   const detail = [
     `${summary} ${advice}`,
@@ -16,7 +14,7 @@ export function refusal(job: Job, cause: Cause, tests: NewTest[] = []): Rejectio
   return { kind: 'tdd', summary, detail: detail.filter(Boolean).join('\n\n') };
 }
 
-export function explain(cause: Cause): [summary: string, advice: string] {
+export function explain(cause: NoRed): [summary: string, advice: string] {
   switch (cause.kind) {
     case 'no-test':
       return ['The attempt has no new test.', 'Add a test case that fails without the change, in a test file.'];

@@ -1,8 +1,8 @@
 import type { GateResult } from '#core';
 import { runOnce, startGateServices, withServices } from '#gates';
-import type { Candidate, CheckContext } from '#loop';
+import { type Candidate, type CheckContext, gatesIn } from '#loop';
 import type { Finished } from '#process';
-import type { LayerCheck } from '#project';
+import { checkOf, type LayerCheck } from '#project';
 import { checkDiskSpace } from '#worktrees';
 
 export type Trial =
@@ -25,7 +25,7 @@ interface Subject {
  */
 export async function runTrial(
   context: CheckContext,
-  { commit, tip }: Candidate,
+  { commit, tip, evidence }: Candidate,
   { tree, earlier, check, label, only }: Subject,
 ): Promise<Trial> {
   const { gateSite: site, repository } = context;
@@ -38,7 +38,7 @@ export async function runTrial(
           const preparation: GateResult[] = [];
           for (const step of earlier) preparation.push(...(await runOnce(context, step, options)));
           let end: Finished | undefined;
-          const [result] = await runOnce(context, check, { ...options, only, onEnd: (finished) => (end = finished) });
+          const [result] = await runOnce(context, withTimeLimit(check, gatesIn(evidence)), { ...options, only, onEnd: (finished) => (end = finished) });
           // Nx exits 0 when there is no such target, and a shell 126 or 127 when there is no such program.
           const codes = check.layer.target === undefined ? [126, 127] : [0, 126, 127];
           if (
@@ -50,4 +50,11 @@ export async function runTrial(
         });
   checkDiskSpace([site.worktree.root, repository.commonDirectory]);
   return 'failure' in outcome ? { kind: 'broken', output: outcome.failure } : outcome;
+}
+
+/** The test of a change that ends a hang hangs on the old code, and would hold up every task for the layer's whole limit. */
+function withTimeLimit(check: LayerCheck, gates: GateResult[]): LayerCheck {
+  const { durationMs = 0 } = gates.find((gate) => checkOf([check], gate)) ?? {};
+  const timeoutSeconds = Math.min(check.layer.timeoutSeconds, Math.ceil(Math.max(120, durationMs / 100)));
+  return { ...check, layer: { ...check.layer, timeoutSeconds } };
 }

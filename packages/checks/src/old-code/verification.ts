@@ -1,8 +1,8 @@
 import { hasPassed } from '#core';
-import { type Comparison, findReach, isTestFile } from '#guards';
+import { findReach, isTestFile } from '#guards';
 import { type Candidate, type CheckContext, gatesIn } from '#loop';
 import { checkOf, ownCheck } from '#project';
-import type { Layer } from './layers.js';
+import type { Subject } from './subject.js';
 import { withOldCode } from './trees.js';
 import { runTrial } from './trial.js';
 
@@ -10,12 +10,13 @@ import { runTrial } from './trial.js';
 export async function tryVerification(
   context: CheckContext,
   candidate: Candidate,
-  { comparison, layers, code }: { comparison: Comparison; layers: Layer[]; code: string[] },
+  { comparison, layers, code }: Subject,
 ): Promise<{ name: string; outcome: 'fails' | 'passes' | 'comes to no verdict' } | undefined> {
   const [check] = ownCheck(context, candidate.job);
   const result = check && gatesIn(candidate.evidence).find((gate) => checkOf([check], gate));
   if (!check || !result) return undefined;
   const { name, command = '' } = check.layer;
+  if (candidate.paths.length === 0) return { name, outcome: 'passes' };
   // A script of the check's own that is missing would fail it whatever the code does.
   const { files } = await findReach(comparison.after, [{ command, cwd: '.' }]);
   const undone = code.filter((path) => !files.has(path));

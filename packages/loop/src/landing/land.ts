@@ -17,6 +17,7 @@ export async function landJob(
   { commit, parent, grade }: NonNullable<Progress['candidate']>,
 ): Promise<Outcome | { kind: 'moved' }> {
   const waiting = `${progressOf(worker, job).work?.ref}-passed`;
+  worker.baseline.beforeLanding(commit);
   const result = await landCommit(worker, { from: parent, to: commit });
   if (result.kind === 'moved') return result;
   if (result.kind !== 'landed') {
