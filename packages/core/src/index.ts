@@ -13,7 +13,7 @@ export type {
 } from './journal.generated.js';
 export { type Facts, nextStep, type Outcome } from './next-step.js';
 export { afterRejection, attemptsAllowed, fingerprint, freshProgress, reopen, shortHash } from './progress.js';
-export { emptyRecord, type EvidenceRecord, type Flag } from './records/evidence.js';
+export { describeFlag, emptyRecord, type EvidenceRecord, type Flag } from './records/evidence.js';
 export { type Grade, gradeOf } from './records/grade.js';
 export type { QaEvidence, RuleResult } from './records/live-qa.js';
 export { describeFinding, type Review } from './records/review.js';

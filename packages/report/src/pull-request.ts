@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { oneLine } from '#core';
+import { describeFlag, oneLine } from '#core';
 import type { BranchWork, ProjectWork, Proposal } from '#forge';
 import { block, firstOf, inert, shortened, span, within } from './markdown.js';
 import { proofLine } from './proof-line.js';
 import { joinDescription, splitDescription } from './pull-request-memory.js';
 import type { QaTask } from './qa-report.generated.js';
-import { evidenceLine, flagLine, gradeLine } from './review-lines.js';
+import { evidenceLine, gradeLine } from './review-lines.js';
 import { type SavedReports, savedReports } from './saved-reports.js';
 import { type Spending, spendingLine, spendingOf } from './spending.js';
 
@@ -101,7 +101,7 @@ function evidenceOf({ evidence, reviews }: QaTask): string[] {
     const reason = rulings.find((ruling) => ruling.path === path)?.reason;
     return `- **Contested**, and approved by the reviewer: ${span(path)}${reason ? ` ${span(reason, 300)}` : ''}`;
   });
-  const flags = (evidence.flags ?? []).map((flag) => `- Flagged: ${span(flagLine(flag), 300)}`);
+  const flags = (evidence.flags ?? []).map((flag) => `- Flagged: ${span(describeFlag(flag), 300)}`);
   return [
     `- ${gradeLine(evidence, (names) => span(names, 400))}`,
     `- ${evidenceLine(evidence)

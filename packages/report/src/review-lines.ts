@@ -1,5 +1,5 @@
 import { describeRunLimits } from '#calls';
-import { describeFinding, few, gradeOf, oneLine, type EvidenceRecord, type Flag } from '#core';
+import { describeFinding, few, gradeOf, oneLine, type EvidenceRecord } from '#core';
 import { excerpt } from '#process';
 import type { BranchReview, LoopEvent } from '#project';
 import { indent } from './indent.js';
@@ -73,10 +73,6 @@ export function gradeLine(evidence: EvidenceRecord, quote = (names: string): str
     unchecked: 'no check is known to fail without the change, and no reviewer read it',
   };
   return `Grade: ${grade} (${why[grade]})`;
-}
-
-export function flagLine({ path, line, reason }: Flag): string {
-  return oneLine(`${path}${line ? `:${line}` : ''} ${reason}`);
 }
 
 function branchLines({ ok, branch, failure, reviews }: BranchReview, reports: string): string[] {

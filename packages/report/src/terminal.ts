@@ -1,6 +1,7 @@
 import { agentName, buildRoster, describeRunLimits } from '#calls';
 import {
   describeFailures,
+  describeFlag,
   type EvidenceRecord,
   failingTests,
   few,
@@ -17,7 +18,7 @@ import { indent } from './indent.js';
 import { soFar, timeSince } from './live-lines.js';
 import { counted } from './page/words.js';
 import { planLines } from './plan.js';
-import { evidenceLine, flagLine, gradeLine, reviewLines } from './review-lines.js';
+import { evidenceLine, gradeLine, reviewLines } from './review-lines.js';
 import type { Tone } from './screen.js';
 import { countStates, taskName } from './status.js';
 import { summaryLines, type SummaryOptions } from './summary-lines.js';
@@ -205,7 +206,7 @@ function inTests(result: GateResult): string {
 }
 
 function evidenceLines(evidence: EvidenceRecord): string[] {
-  const flags = (evidence.flags ?? []).map(flagLine);
+  const flags = (evidence.flags ?? []).map(describeFlag);
   return [
     evidenceLine(evidence),
     `  ${gradeLine(evidence)}`,

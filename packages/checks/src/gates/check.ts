@@ -106,7 +106,10 @@ async function failureWithOriginals(
 ): Promise<GateVerdict | undefined> {
   const { commit, label } = candidate;
   const { forLayers, forVerifications } = originalsOf(candidate);
-  const existed = existingIn(context.baseline.survey.graph, checks.filter(({ expected }) => !expected));
+  const existed = existingIn(
+    context.baseline.survey.graph,
+    checks.filter(({ expected }) => !expected),
+  );
   context.emit({
     type: 'notice',
     text: 'The attempt changes what judges it, so the gates first run with those files as they were',

@@ -28,7 +28,11 @@ async function tryOnOldCode(candidate: Candidate, context: CheckContext): Promis
   if (job.repairsSince !== undefined) return shown(['the final proof'], []);
   const rule = tddFor(context.project, job);
   if (rule === 'opted-out') context.emit({ type: 'proofs-gathered', task: job, tdd: { status: rule } });
-  const before = await testsBefore(context, tip, evidence.flatMap(({ layers = [] }) => layers));
+  const before = await testsBefore(
+    context,
+    tip,
+    evidence.flatMap(({ layers = [] }) => layers),
+  );
   const mended = mendedTests(context, candidate, before);
   if (rule !== 'required' && !job.verification && !paths.some(isTestFile)) return shown(mended, []);
 
@@ -42,16 +46,31 @@ async function tryOnOldCode(candidate: Candidate, context: CheckContext): Promis
     context.emit({ type: 'notice', text: `  ✔ TDD: ${tdd.layer} needs the change to pass` });
   }
   const verification = await tryVerification(context, candidate, subject);
-  const failing = [...red.flatMap(namesOf), ...mended, ...(verification?.outcome === 'fails' ? [verification.name] : [])];
+  const failing = [
+    ...red.flatMap(namesOf),
+    ...mended,
+    ...(verification?.outcome === 'fails' ? [verification.name] : []),
+  ];
   const misses = [
     passing.length > 0 && `These new tests pass without the change too: ${few(passing, mostNames)}.`,
     red.length + passing.length === 0 && subject.tests.length > 0 && explain(doubt)[0],
-    verification && verification.outcome !== 'fails' && `The ${verification.name} ${verification.outcome} without the change.`,
+    verification &&
+      verification.outcome !== 'fails' &&
+      `The ${verification.name} ${verification.outcome} without the change.`,
   ];
-  return shown(failing, misses.filter((miss) => typeof miss === 'string'), isRequired);
+  return shown(
+    failing,
+    misses.filter((miss) => typeof miss === 'string'),
+    isRequired,
+  );
 }
 
-async function tryTests(context: CheckContext, candidate: Candidate, subject: Subject, before: TestResult[]): Promise<Findings> {
+async function tryTests(
+  context: CheckContext,
+  candidate: Candidate,
+  subject: Subject,
+  before: TestResult[],
+): Promise<Findings> {
   const { tests, code, passedOver } = subject;
   if (tests.length === 0) return { red: [], passing: [], doubt: { kind: 'no-test', passedOver } };
   if (code.length === 0) return { red: [], passing: [], doubt: { kind: 'no-code' } };
@@ -67,7 +86,10 @@ function isDoneAlready(context: CheckContext, { job }: Candidate, { code }: Subj
 
 function shown(failing: string[], misses: string[], tddProof = false): Evidence {
   const names = [...new Set(failing)];
-  const opening = names.length > 0 ? `Without the change, these fail: ${few(names, mostNames)}.` : 'No check is known to fail without the change.';
+  const opening =
+    names.length > 0
+      ? `Without the change, these fail: ${few(names, mostNames)}.`
+      : 'No check is known to fail without the change.';
   const shows = { tddProof, ...(names.length > 0 && { provenBy: names.slice(0, mostNames) }) };
   return { status: 'passed', summary: [opening, ...misses].join(' '), shows };
 }

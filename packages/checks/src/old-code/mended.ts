@@ -3,7 +3,11 @@ import { pathsOf } from '#git';
 import { type Candidate, type CheckContext, contestIn, gatesIn } from '#loop';
 
 /** The full names of the tests that failed on the tip, and pass now as they were written. */
-export function mendedTests({ baseline }: CheckContext, { evidence, changes }: Candidate, before: TestResult[]): string[] {
+export function mendedTests(
+  { baseline }: CheckContext,
+  { evidence, changes }: Candidate,
+  before: TestResult[],
+): string[] {
   const failed = new Set(failingTests({ tests: before }).map(testName));
   // It may be a fixture that was mended.
   if (failed.size === 0 || contestIn(evidence)?.withOriginals) return [];

@@ -38,7 +38,11 @@ export async function runTrial(
           const preparation: GateResult[] = [];
           for (const step of earlier) preparation.push(...(await runOnce(context, step, options)));
           let end: Finished | undefined;
-          const [result] = await runOnce(context, withTimeLimit(check, gatesIn(evidence)), { ...options, only, onEnd: (finished) => (end = finished) });
+          const [result] = await runOnce(context, withTimeLimit(check, gatesIn(evidence)), {
+            ...options,
+            only,
+            onEnd: (finished) => (end = finished),
+          });
           // Nx exits 0 when there is no such target, and a shell 126 or 127 when there is no such program.
           const codes = check.layer.target === undefined ? [126, 127] : [0, 126, 127];
           if (

@@ -1,4 +1,14 @@
-import { gateName, type GateResult, grouped, hasPassed, listed, oneLine, testName, type TestResult } from '#core';
+import {
+  describeFlag,
+  gateName,
+  type GateResult,
+  grouped,
+  hasPassed,
+  listed,
+  oneLine,
+  testName,
+  type TestResult,
+} from '#core';
 import { render } from '#inputs';
 import { type Evidence, flagsIn, gatesIn } from '#loop';
 import { passedTests, testsIn } from './citations.js';
@@ -8,16 +18,16 @@ export const testsFile = '.nx-ralph/passed-tests.txt';
 const most = { results: 100, namedForGate: 20, ofChangedFiles: 200, flags: 50, charactersOfName: 300 };
 
 /** What the controller's checks have shown, and no more than that. */
-export function gatesSection(evidence: Evidence[], changedPaths: string[], quarantine: string[]): string {
+export function gatesSection(evidence: Evidence[], changedPaths: string[]): string {
   const results = evidence.flatMap(({ gates = [], summary }) => [
-    ...gates.map((gate) => describeGate(gate, quarantine)),
+    ...gates.map(describeGate),
     ...(summary ? [summary] : []),
   ]);
-  const flags = flagsIn(evidence).map(({ path, line, reason }) => `${path}${line ? `:${line}` : ''} ${reason}`);
+  const flags = flagsIn(evidence).map(describeFlag);
   return render('review-gates', {
     results: listed(results, most.results),
     tests: testsToCite(gatesIn(evidence), new Set(changedPaths)),
-    flags: flags.length > 0 ? render('review-flags', { flags: listed(flags.map(oneLine), most.flags) }) : '',
+    flags: flags.length > 0 ? render('review-flags', { flags: listed(flags, most.flags) }) : '',
   });
 }
 
@@ -25,7 +35,7 @@ export function listPassedTests(evidence: Evidence[]): string {
   return [...passedTests(testsIn(gatesIn(evidence)))].map((name) => `${oneLine(name)}\n`).join('');
 }
 
-function describeGate(gate: GateResult, quarantine: string[]): string {
+function describeGate(gate: GateResult): string {
   const words = {
     passed: 'passed',
     flaky: 'failed once, and passed when it was run again',
@@ -43,9 +53,8 @@ function describeGate(gate: GateResult, quarantine: string[]): string {
   const named = tests.flatMap((test) => {
     if (test.status === 'flaky') return `Flaky: ${shown(test)}`;
     if (test.status !== 'failed') return [];
-    const isQuarantined = [testName(test), test.name, test.file].some((name) => quarantine.includes(name));
-    if (isQuarantined) return `Fails, and is quarantined: ${shown(test)}`;
-    return `${gate.status === 'red-before' ? 'Fails, as it did before this change' : 'Fails'}: ${shown(test)}`;
+    if (test.excuse === 'quarantined') return `Fails, and is quarantined: ${shown(test)}`;
+    return `${test.excuse ? 'Fails, as it did before this change' : 'Fails'}: ${shown(test)}`;
   });
   return `${opening} ${counts}\n${listed(named, most.namedForGate).replace(/^/gm, '  ')}`.trim();
 }

@@ -48,7 +48,6 @@ export async function reviewPrompts(
     gates: gatesSection(
       evidence,
       patches.map(({ path }) => path),
-      project.settings.quarantine,
     ),
     contested: contestedSection(subject),
     earlier: earlier(limits.since),

@@ -1,3 +1,5 @@
+import { oneLine } from '../text.js';
+
 /** What shows that a task is done. */
 export interface EvidenceRecord {
   /** The layers that passed, as `project:layer`. */
@@ -36,3 +38,7 @@ export const emptyRecord: EvidenceRecord = {
   review: false,
   contested: [],
 };
+
+export function describeFlag({ path, line, reason }: Flag): string {
+  return oneLine(`${path}${line ? `:${line}` : ''} ${reason}`);
+}
