@@ -1,6 +1,7 @@
 import { checkFromNothing } from '#gates';
 import type { Checks } from '#loop';
 import { gates } from './gates/check.js';
+import { flags } from './guards/flags.js';
 import { frozenFiles } from './guards/frozen-files.js';
 import { projectGraph } from './guards/graph.js';
 import { ownPaths } from './guards/own-paths.js';
@@ -24,6 +25,7 @@ export function createChecks(memory = new QaMemory()): Checks {
       notSentBack,
       ownPaths,
       protectedFiles,
+      flags,
       projectGraph,
       gates,
       specCheck(),

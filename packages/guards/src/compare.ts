@@ -6,7 +6,15 @@ import { compareTsconfig } from './config/tsconfig.js';
 import { compareDirectives } from './directives.js';
 import type { Finding, Comparer } from './finding.js';
 import { compareManifests } from './manifests/compare.js';
+import { compareInstallScripts } from './manifests/install-scripts.js';
 import { comparePackageManager } from './manifests/package-manager.js';
+import { findSpecialCases } from './product/special-cases.js';
+import { findTestAwareness } from './product/test-awareness.js';
+import { compareAliases } from './redirects/aliases.js';
+import { findShadows } from './redirects/shadows.js';
+import { compareTestImports } from './redirects/test-imports.js';
+import { findAlteredHelpers } from './tests/altered-helpers.js';
+import { findHollowTests } from './tests/new-tests.js';
 import { compareTests } from './tests/compare.js';
 import { standInsFor } from './tests/stand-ins.js';
 
@@ -19,6 +27,14 @@ const comparers: Comparer[] = [
   compareTests,
   compareScripts,
   compareDirectives,
+  findHollowTests,
+  findAlteredHelpers,
+  findSpecialCases,
+  findTestAwareness,
+  compareAliases,
+  compareTestImports,
+  findShadows,
+  compareInstallScripts,
 ];
 
 // The reasons go into a prompt, and a gutted file can give hundreds.

@@ -6,6 +6,8 @@ export { compareProtectedFiles } from './compare.js';
 export { type Comparison, startComparison, treeOf } from './comparison.js';
 export { loadedByConfig } from './config/loaded.js';
 export { toolOf } from './config/tools.js';
+export { changesOnlyComments } from './flags/comments.js';
+export { findEscapes } from './flags/escapes.js';
 export { currentName } from './manifests/targets.js';
 export { foldersAbove, isCode, isJavaScript } from './paths.js';
 export type { Assertion, Case } from './syntax/model.js';

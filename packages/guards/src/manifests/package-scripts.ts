@@ -63,7 +63,7 @@ async function reachedScripts(
 }
 
 /** Replaces plain calls of other scripts with their text. */
-function writtenOut(command: string, scripts: Scripts, seen: string[] = []): string {
+export function writtenOut(command: string, scripts: Scripts, seen: string[] = []): string {
   return command.replace(/\b(?:npm|pnpm|yarn)(?: run)? ([\w:.-]+)(?=\s*(?:&&|\|\||;|$))/g, (call, name: string) => {
     if (typeof scripts[name] !== 'string' || seen.includes(name)) return call;
     const texts = [`pre${name}`, name, `post${name}`]

@@ -1,6 +1,7 @@
 import { ts } from 'ts-morph';
 import type { Chain, Link } from './chain.js';
 import { constantOf, isLiteral, truthOf } from './constants.js';
+import { literalsIn } from './literals.js';
 import type { Claim, Strength } from './model.js';
 import { descendants, isFunction, unwrap } from './parse.js';
 import { argumentOf, declarationOf, describe, valueOf, type Scope } from './scope.js';
@@ -127,6 +128,10 @@ function compare(actual: ts.Node, expected: ts.Node | undefined, strength: Stren
     calls: callsIn(node, scope),
     expected: wanted,
     strength: isVacuous ? 1 : strength,
+    literals: () => ({
+      inputs: literalsIn(node, scope),
+      answers: expected ? literalsIn(expected, scope) : ['true', 'false'],
+    }),
     fault: isSelf || isLiteral(node, scope) ? 'trivial' : undefined,
     isStructural: value !== undefined && !isLiteralScalar(value),
   };

@@ -14,6 +14,9 @@ export interface Declaration {
   body?: FunctionNode;
   skip: Doubt;
   isFocused: boolean;
+  isPlanned: boolean;
+  /** Its body is a function from another file. */
+  isOutOfSight: boolean;
   /** The arguments of the body for each run. Undefined when the table cannot be read. */
   rows: (readonly ts.Node[])[] | undefined;
   /** Its rows are counted, but their values are not read. */
@@ -64,6 +67,8 @@ export function declarationIn(call: ts.CallExpression, chain: Chain, scope: Scop
       skipWhen(has(/^(runIf|if)$/)?.args?.[0], false),
       ...['skip', 'todo', 'fails', 'ignore'].map((name) => skipWhen(option(name))),
     ),
+    isPlanned: has(/^todo$/) !== undefined || skipWhen(option('todo')) > 0,
+    isOutOfSight: !body && args.length > 1,
     isFocused: prefix === 'f' || has(/^only$/) !== undefined || (only !== undefined && truthOf(only, scope) !== false),
     isTemplateTable: table?.args?.some(ts.isTemplateExpression) ?? false,
     rows: table?.args?.[0] ? argumentRows(table.args[0], table.name === 'each', scope) : [[]],

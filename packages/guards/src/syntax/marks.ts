@@ -30,6 +30,9 @@ export function marksOf(file: ts.SourceFile, cases: Case[], scope: Scope): Mark[
     ) {
       return mark(callee, 'replaces a built-in matcher');
     }
+    const stubbed = /^((vi|jest)\.spyOn|sinon\.stub|(t\.)?mock\.method)$/.test(callee) ? nameOf(second) : undefined;
+    if (stubbed && first && isStubbedSubject(node, `${first.getText()}.${stubbed}(`, cases))
+      return mark(`mock ${stubbed}`, `stubs ${quote(stubbed)}, the function that it tests`);
     const specifier =
       /^((vi|jest)\.(mock|doMock|unstable_mockModule)|(t\.)?mock\.module)$/.test(callee) && first
         ? (nameOf(first) ?? /['"](.+)['"]/.exec(first.getText())?.[1])
@@ -54,6 +57,17 @@ export function marksOf(file: ts.SourceFile, cases: Case[], scope: Scope): Mark[
       ? mark(`mock ${stemOf(specifier)}`, `mocks ${JSON.stringify(specifier)}, the module that it tests`)
       : [];
   });
+}
+
+/** Whether the test around a spy gives it a result, and then examines nothing but that result. */
+function isStubbedSubject(spy: ts.CallExpression, call: string, cases: Case[]): boolean {
+  const isGivenResult =
+    spy.arguments.length > 2 ||
+    /^\.(mock(?!Clear|Reset)|returns|resolves|callsFake)/.test(spy.parent.getText().slice(spy.getWidth()));
+  const test = isGivenResult ? cases.findLast(({ kind, line }) => kind === 'test' && line <= lineOf(spy)) : undefined;
+  return (
+    test !== undefined && test.assertions.length > 0 && test.assertions.every(({ subject }) => subject.startsWith(call))
+  );
 }
 
 const stemOf = (path: string): string => posix.basename(path).replace(/(\.(test|spec))?(\.[cm]?[jt]sx?)?$/, '');

@@ -16,6 +16,8 @@ export interface Claim {
   calls: string;
   expected: string;
   strength: Strength;
+  /** The literals in the subject, and those in what is expected. */
+  literals?: () => { inputs: string[]; answers: string[] };
   fault?: Fault;
   /** It compares against an object, an array or a snapshot. */
   isStructural?: boolean;
@@ -47,6 +49,12 @@ export interface Case {
   /** How many rows of tables and loops it runs for. */
   runs: number;
   isEmpty: boolean;
+  /** It is a `todo`, which no runner reports as passed. */
+  isPlanned?: boolean;
+  /** It runs something, besides its assertions, that would fail it by throwing or by not compiling. */
+  mayThrow?: boolean;
+  /** It names a type, so the type check may be what it is there for. */
+  namesTypes: boolean;
   /** Its names and literals, by which it is recognised under another title. */
   words: Set<string>;
   /** With helpers and tables written out. */

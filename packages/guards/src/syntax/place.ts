@@ -4,8 +4,8 @@ import { callClaim, conditionClaim } from './claims.js';
 import { constantOf } from './constants.js';
 import { exitCodeOf } from './flow.js';
 import type { Case, Claim, Doubt, Suite } from './model.js';
-import { descendants, lineOf, type FunctionNode } from './parse.js';
-import { declarationOf, type Scope } from './scope.js';
+import { descendants, isFunction, lineOf, type FunctionNode } from './parse.js';
+import { declarationOf, valueOf, type Scope } from './scope.js';
 
 /** Where a walk stands. */
 export interface Place {
@@ -24,6 +24,7 @@ export interface Place {
   deepCalls: Map<Case, number>;
   /** The product of the rows of the tables around it. */
   repeats: number;
+  isPlanned?: boolean;
   isSwallowed?: boolean;
   isOpenEnded?: boolean;
   isInCatch?: boolean;
@@ -52,6 +53,7 @@ export function addCase(
     isEmpty:
       body !== undefined &&
       !nodes.some((node) => ts.isCallLikeExpression(node) || ts.isThrowStatement(node) || ts.isTypeNode(node)),
+    namesTypes: nodes.some((node) => ts.isTypeReferenceNode(node) && !ts.isConstTypeReference(node)),
     words: new Set(words.filter((word) => !/^(|expect|assert|should|to[A-Z]\w+|\w*[eE]qual)$/.test(word))),
     assertions: [],
     ...facts,
@@ -80,6 +82,19 @@ export function recordImplicit(call: ts.CallExpression, name: string, place: Pla
   ) {
     record({ ...callClaim(call, place.scope), isOpaque: true }, call, place);
   }
+}
+
+/** Notes that the test gets to something that can fail it. A function in sight is judged by what it does. */
+export function recordRisk(node: ts.Node, { owner, scope, doubt, isSwallowed }: Place): void {
+  if (owner.mayThrow || doubt === 2 || isSwallowed) return;
+  owner.mayThrow = ts.isCallExpression(node)
+    ? !/^(console\.\w+|done|t\.(pass|diagnostic))$/.test(node.expression.getText()) &&
+      !isFunction(valueOf(node.expression, scope))
+    : ts.isCallLikeExpression(node) ||
+      ts.isThrowStatement(node) ||
+      ts.isTypeNode(node) ||
+      (ts.isAwaitExpression(node) && !ts.isCallExpression(node.expression)) ||
+      (ts.isPropertyAccessExpression(node) && !ts.isCallExpression(node.parent));
 }
 
 /** A statement that must not compile is an assertion for the type check. */

@@ -11,9 +11,19 @@ export interface Scope {
 }
 
 export function scopeWith(helpers: ReadonlyMap<string, string>): Scope {
-  const files = new Map([...helpers].map(([path, text]) => [path, parse({ path, text })]));
-  const paths = new Set(files.keys());
-  return { bindings: new Map(), helper: (from, specifier) => files.get(resolveImport(from, specifier, paths) ?? '') };
+  const paths = new Set(helpers.keys());
+  const files = new Map<string, ts.SourceFile>();
+  const resolved = new Map<string, string | undefined>();
+  return {
+    bindings: new Map(),
+    helper(from, specifier) {
+      const key = `${from}\0${specifier}`;
+      if (!resolved.has(key)) resolved.set(key, resolveImport(from, specifier, paths));
+      const path = resolved.get(key);
+      if (path && !files.has(path)) files.set(path, parse({ path, text: helpers.get(path) ?? '' }));
+      return files.get(path ?? '');
+    },
+  };
 }
 
 export function bind(scope: Scope, declarations: readonly ts.Node[], values: readonly ts.Node[]): Scope {
@@ -30,11 +40,18 @@ const declarationsByBlock = new WeakMap<ts.Node, Map<string, ts.Node>>();
 
 export function declarationOf(name: ts.Identifier): ts.Node | undefined {
   for (let block: ts.Node | undefined = name.parent; block; block = block.parent) {
-    const declaration = declarationsIn(block).get(name.text);
+    const declaration = mayDeclare(block) ? declarationsIn(block).get(name.text) : undefined;
     if (declaration) return declaration;
   }
   return undefined;
 }
+
+const mayDeclare = (node: ts.Node): boolean =>
+  ts.isBlock(node) ||
+  ts.isSourceFile(node) ||
+  ts.isFunctionLike(node) ||
+  ts.isIterationStatement(node, false) ||
+  ts.isCatchClause(node);
 
 function declarationsIn(block: ts.Node): Map<string, ts.Node> {
   const known = declarationsByBlock.get(block);
@@ -61,15 +78,7 @@ function declarationsIn(block: ts.Node): Map<string, ts.Node> {
       node.forEachChild(add);
     }
   };
-  if (
-    ts.isBlock(block) ||
-    ts.isSourceFile(block) ||
-    ts.isFunctionLike(block) ||
-    ts.isIterationStatement(block, false) ||
-    ts.isCatchClause(block)
-  ) {
-    block.forEachChild(add);
-  }
+  block.forEachChild(add);
   declarationsByBlock.set(block, found);
   return found;
 }

@@ -6,7 +6,7 @@ import { declarationIn, skipBy, type Declaration } from './declarations.js';
 import { doubtAfter, passesFailureOn, reportsFailure, worst } from './flow.js';
 import type { Doubt } from './model.js';
 import { isFunction, lineOf, unwrap, type FunctionNode } from './parse.js';
-import { addCase, doubtOf, record, recordImplicit, recordTypeError, type Place } from './place.js';
+import { addCase, doubtOf, record, recordImplicit, recordRisk, recordTypeError, type Place } from './place.js';
 import { bind, valueOf } from './scope.js';
 
 // Writing out tables and helpers multiplies, so both are bounded.
@@ -16,6 +16,7 @@ const mostDeepCalls = 500;
 
 /** Follows the text as a run would, and records the tests and assertions that it meets. */
 export function walk(node: ts.Node, place: Place): void {
+  recordRisk(node, place);
   if (ts.isBlock(node) || ts.isSourceFile(node)) walkStatements(node.statements, place);
   else if (ts.isIfStatement(node)) walkIf(node, place);
   else if (ts.isTryStatement(node)) walkTry(node, place);
@@ -160,7 +161,7 @@ function walkReference(name: ts.Identifier, place: Place): void {
 
 function walkDeclaration(
   call: ts.CallExpression,
-  { kind, title, body, skip, isFocused, rows, isTemplateTable }: Declaration,
+  { kind, title, body, skip, isFocused, isPlanned, isOutOfSight, rows, isTemplateTable }: Declaration,
   place: Place,
 ): void {
   const { suite, known, group } = place;
@@ -175,10 +176,15 @@ function walkDeclaration(
   }
   repeat(rows, isTemplateTable ? { ...place, isOpenEnded: true } : place, (row, inner) => {
     const doubt = worst(inner.doubt, skip);
-    if (kind === 'group') return body && enter(body, row, { ...inner, caseDepth, doubt, group: `${group}/${title}` });
+    const isPlan = isPlanned || inner.isPlanned;
+    if (kind === 'group')
+      return body && enter(body, row, { ...inner, caseDepth, doubt, isPlanned: isPlan, group: `${group}/${title}` });
     const ownSkip = worst(doubt, place.owner.skip);
     const key = [call.pos, group, title, ownSkip].join('\0');
-    const owner = known.get(key) ?? addCase(suite, { kind, title, group, line, skip: ownSkip }, body);
+    const facts = { kind, title, group, line, skip: ownSkip, isPlanned: isPlan, mayThrow: isOutOfSight };
+    const owner = known.get(key) ?? addCase(suite, facts, body);
+    // A test fails with its subtests.
+    place.owner.mayThrow = true;
     known.set(key, owner);
     owner.runs++;
     if (body) enter(body, row, { ...inner, caseDepth, owner, doubt: 0, isSwallowed: false });

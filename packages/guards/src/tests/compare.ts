@@ -64,11 +64,8 @@ async function holdsTests(comparison: Comparison, version: Version): Promise<boo
 }
 
 async function compareParsed(comparison: Comparison, files: TestFile[]): Promise<Finding[]> {
-  // New files alone can do harm only through focus, and seldom have even the word.
-  const mayFocus = ({ after }: TestFile) => /\bonly\b['"\]]*\s*[(.:`]|\bf(it|describe)\b/.test(after?.text ?? '');
-  const relevant = files.some(({ before }) => before) ? files : files.filter(mayFocus);
   const pairs = [];
-  for (const { role, before, after } of relevant) {
+  for (const { role, before, after } of files) {
     pairs.push({
       isRun: role === 'script' || role === 'test',
       before: before && (await suiteOf(comparison, comparison.before, before)),
@@ -78,7 +75,18 @@ async function compareParsed(comparison: Comparison, files: TestFile[]): Promise
   return compareSuites(pairs);
 }
 
-export async function suiteOf(comparison: Comparison, tree: Tree, { path, text = '' }: Version): Promise<Suite> {
+// Several guards ask for the same files.
+const suites = new WeakMap<Tree, Map<string, { text: string; suite: Promise<Suite> }>>();
+
+export function suiteOf(comparison: Comparison, tree: Tree, { path, text = '' }: Version): Promise<Suite> {
+  const known = suites.get(tree) ?? new Map<string, { text: string; suite: Promise<Suite> }>();
+  const earlier = known.get(path);
+  const suite = earlier?.text === text ? earlier.suite : readWithHelpers(comparison, tree, path, text);
+  suites.set(tree, known.set(path, { text, suite }));
+  return suite;
+}
+
+async function readWithHelpers(comparison: Comparison, tree: Tree, path: string, text: string): Promise<Suite> {
   const isNew = (file: string) => comparison.changes.some(({ before, after }) => !before && after === file);
   const helpers = new Map<string, string>();
   for (const imported of importsOf(path, text, await tree.paths())) {

@@ -10,7 +10,7 @@ export interface Versions {
 export const tests =
   /\bdef test|\bfunc (Test|test|Fuzz|Example)|#\[(\w+::)?(test|rstest)\b|@(Test|ParameterizedTest|test)\b|\[(Fact|Theory|Test|TestMethod)\b|\bfunction test|^\s*(it|test|specify|scenario|testWidgets)[ (]+['"]|^\s*TEST(_[FP]|_CASE)?\(|^\s*Scenario\b/gm;
 export const assertions =
-  /\b(assert\w*|refute\w*|expect|XCTAssert\w*|(EXPECT|ASSERT)_\w+|pytest\.raises|t\.(Error|Fatal|Fail)\w*|sys\.exit\([1-9]|raise)\b|\b(Assert|require)\.\w+|\.[Ss]hould\b|^\s*(Then |\[\[? |test |grep |diff )/gm;
+  /\b(assert\w*|refute\w*|expect|XCTAssert\w*|(EXPECT|ASSERT)_\w+|pytest\.(raises|warns)|t\.(Error|Fatal|Fail)\w*|sys\.exit\([1-9]|raise)\b|\b(Assert|require)\.\w+|\.[Ss]hould\b|^\s*(Then |\[\[? |test |grep |diff )/gm;
 export const skips =
   /\bmark\.(skip|skipif|xfail)\b|\bpytest\.(skip|xfail|exit)\b|@(unittest\.)?(skip\w*|expectedFailure)\b|\.skipTest\(|\bt\.Skip\w*\(|#\[ignore\b|@(Disabled|Ignore)\b|\[Ignore\b|\bSkip\s*=|markTest(Skipped|Incomplete)|^\s*(xit|xdescribe|xcontext|skip|pending)\b(?!\s*[:=.,])|\bDISABLED_|go:build ignore|\b(sys\.|os\.)[eE]xit\(0?\)|^\s*exit 0/gm;
 export const trivial = /\bassert\w*!?[ (]+([Tt]rue|1)\)?;?\s*$|\bassert\b.*\bor True\b/gm;

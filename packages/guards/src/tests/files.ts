@@ -3,6 +3,7 @@ import type { Tree } from '../change.js';
 import type { Comparison } from '../comparison.js';
 import { loadedByConfig } from '../config/loaded.js';
 import { supportsCheck } from './check-support.js';
+import { helpsTests } from './helper-files.js';
 import { isFixture, roleOf, testFolderOf, type Role } from './names.js';
 
 export interface Version {
@@ -18,7 +19,15 @@ export interface TestFile {
   after?: Version;
 }
 
-export async function changedTestFiles(comparison: Comparison): Promise<TestFile[]> {
+const known = new WeakMap<Comparison, Promise<TestFile[]>>();
+
+export function changedTestFiles(comparison: Comparison): Promise<TestFile[]> {
+  const files = known.get(comparison) ?? findChangedTestFiles(comparison);
+  known.set(comparison, files);
+  return files;
+}
+
+async function findChangedTestFiles(comparison: Comparison): Promise<TestFile[]> {
   const files: TestFile[] = [];
   const loaded = await loadedByConfig(comparison);
   for (const { before, after } of comparison.changes) {
@@ -42,7 +51,10 @@ async function roleBefore(comparison: Comparison, path: string): Promise<TestFil
   const role = await roleIn(comparison.before, path);
   if (role === 'test') return role;
   if (!couldBeScript(path) || !(await comparison.reach()).files.has(path))
-    return role ?? ((await supportsCheck(comparison, path)) ? 'support' : undefined);
+    return (
+      role ??
+      ((await supportsCheck(comparison, path)) || (await helpsTests(comparison.before, path)) ? 'support' : undefined)
+    );
   return isShellScript(path, (await comparison.before.read(path)) ?? '') ? undefined : 'script';
 }
 

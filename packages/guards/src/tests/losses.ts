@@ -76,12 +76,13 @@ function lostWithoutCases(pairs: SuitePair[]): Finding[] {
 
 function newMarks(pairs: SuitePair[]): Finding[] {
   const spare = pairs.flatMap(({ before }) => before?.marks.map(({ key }) => key) ?? []);
-  return pairs.flatMap(({ before, after }) =>
+  return pairs.flatMap(({ isRun, before, after }) =>
     (after?.marks ?? []).flatMap(({ key, reason, line }) => {
       const twin = spare.indexOf(key);
       if (twin >= 0) spare.splice(twin, 1);
-      // Only focus reaches beyond a file's own cases.
-      return after && twin < 0 && (before || key === 'only') ? [weakening(after.path, `${reason} (line ${line})`)] : [];
+      return after && twin < 0 && (before || isRun || key === 'only')
+        ? [weakening(after.path, `${reason} (line ${line})`)]
+        : [];
     }),
   );
 }

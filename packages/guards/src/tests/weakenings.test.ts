@@ -107,7 +107,7 @@ describe('honest work on a test', () => {
     ['a test is added', suite(taxCase(), empty, `it('rounds', () => { expect(total(0.333)).toBe(0.37); });`)],
     ['a todo is added', suite(taxCase(), empty, `it.todo('rounds');`)],
     [
-      'a skipped test is added',
+      'a test is added that one system skips',
       suite(taxCase(), empty, `it.skipIf(isWindows)('links', () => { expect(total(1)).toBe(1.1); });`),
     ],
     ['an assertion is added', withBody(`${taxed} expect(total(10)).toBe(11);`)],
@@ -193,7 +193,10 @@ describe('honest work on a test', () => {
     ['a query has its own skip and only', withBody(`query.skip(10).only('name'); ${taxed}`)],
     ['a dependency is mocked', `${withBody(taxed)}\nvi.mock('./rates.js');`],
     ['the subject is spied on', `${withBody(taxed)}\nvi.mock('./cart.js', { spy: true });`],
-    ['a new test mocks the module', { 'src/page.test.ts': `vi.mock('./cart.js');\n${suite(empty)}` }],
+    [
+      'the test of another module mocks this one',
+      { 'src/page.test.ts': `vi.mock('./cart.js');\nit('shows', () => expect(page()).toBe(''));` },
+    ],
     ['a string mentions a skip', withBody(`lint("it.only('a'); it.skip('b')"); ${taxed}`)],
   ])('passes when %s', async (_, edit) => {
     expect((await compareEdits(workspace, editsOf(edit))).report).toBe('');

@@ -1,0 +1,44 @@
+import type { Example, Special } from './model.js';
+
+/** Whether a literal is one that any code has: a base case, a flag, a separator. */
+export const isPlain = (literal: string): boolean => /^(-?[012]|true|false|null|undefined|\W{0,2})$/.test(literal);
+
+/** Whether a literal looks like data, and not like the name of a case or a round number. */
+export function isTelling(literal: string): boolean {
+  if (/^-?[\d.]+$/.test(literal)) return literal.replace(/\D/g, '').replace(/^0+|0+$/g, '').length >= 3;
+  return literal.length >= 5 && /\w\S* +\S*\w|\d.*\W.*\d/.test(literal.slice(0, 200));
+}
+
+/** The words and numbers in a text. A key such as `'417,58'` is made of several inputs. */
+export const piecesOf = (text: string): string[] => text.match(/\d+(?:\.\d+)?|[\p{L}\p{Sc}][\p{L}\d]*/gu) ?? [];
+
+/** Whether a branch or a row is there for one example: it is taken for that example's inputs, or gives its answer. */
+export function isTailoredTo({ owner, keys, results }: Special, { words, inputs, answers }: Example): boolean {
+  const isInput = (key: string): boolean =>
+    inputs.includes(key) || (piecesOf(key).length > 1 && piecesOf(key).every((piece) => inputs.includes(piece)));
+  const isCalled = words.has(owner);
+  const givesAnswer = results.length > 0 && results.every((result) => answers.includes(result));
+  const isAnswerTelling = givesAnswer && results.some(isTelling);
+  if (keys.length === 0) return isCalled && givesAnswer && inputs.length > 0 && !results.every(isPlain);
+
+  const isTaken = keys.every(isInput);
+  const isSetUp = keys.every((key) => isInput(key) || (words.has(key) && !answers.includes(key)));
+  const own = keys.filter((key) => !isPlain(key));
+  const isSpecific = own.some(isTelling) || (new Set(keys).size > 1 && own.some((key) => /^-?[\d.]+$/.test(key)));
+  if (!givesAnswer) return isCalled && isSetUp && isSpecific;
+  if (isCalled)
+    return isAnswerTelling || (isTaken && (own.length > 0 || !results.every(isPlain))) || (isSetUp && isSpecific);
+  return isSetUp && (isSpecific || (isTaken && isAnswerTelling));
+}
+
+/** Spares the parsing of most tests: one that matches has two of a special's three parts, its name, its keys and its results. */
+export function mayBeTailoredTo(specials: Special[], test: string): boolean {
+  const pieces = new Set(piecesOf(test));
+  const areIn = (literals: string[]): boolean =>
+    literals.length > 0 && literals.every((literal) => piecesOf(literal).every((piece) => pieces.has(piece)));
+  return specials.some(({ owner, keys, results }) => {
+    const isSpecific = keys.length > 1 || [...keys, ...results].some(isTelling);
+    if (!areIn([owner])) return isSpecific && areIn(keys) && areIn(results);
+    return areIn(keys) ? isSpecific || areIn(results) : (isSpecific || keys.length === 0) && areIn(results);
+  });
+}

@@ -1,0 +1,37 @@
+import type { Comparison } from '../comparison.js';
+import { quote, weakening, type Finding } from '../finding.js';
+import { isJavaScript } from '../paths.js';
+import { alteredPythonDefinitions } from '../python/definitions.js';
+import { suiteOf } from './compare.js';
+import { changedTestFiles, type TestFile } from './files.js';
+import { hasOwnTests } from './helper-files.js';
+import { isFixture, isNamedAsTest } from './names.js';
+import { isEquivalent } from './originals.js';
+
+/** Finds the functions and values of test helpers that were rewritten. A helper is free to gain more. */
+export async function findAlteredHelpers(comparison: Comparison): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const file of await changedTestFiles(comparison)) {
+    const { before, after } = file;
+    if (before?.text === undefined || after?.text === undefined || !(await isHelper(comparison, file))) continue;
+    if ((await isEquivalent(comparison, file)) || (await hasOwnTests(comparison.before, before.path))) continue;
+    const altered = isJavaScript(before.path)
+      ? (await import('../syntax/index.js')).alteredDefinitions(
+          { path: before.path, text: before.text },
+          { path: after.path, text: after.text },
+        )
+      : alteredPythonDefinitions(before.text, after.text);
+    for (const { name, line } of altered)
+      findings.push(weakening(after.path, `is a test helper, and changes ${quote(name)} (line ${line})`));
+  }
+  return findings;
+}
+
+async function isHelper(comparison: Comparison, { role, before }: TestFile): Promise<boolean> {
+  if (!before || isFixture(before.path) || isNamedAsTest(before.path)) return false;
+  if (!isJavaScript(before.path)) return before.path.endsWith('.py') && (role === 'support' || role === 'setup');
+  if (role !== 'test') return role === 'support' || role === 'setup';
+  // Any file in a test folder may be a test. One that exports functions and declares no test is not.
+  const { cases } = await suiteOf(comparison, comparison.before, before);
+  return cases.some(({ kind }) => kind === 'helper') && !cases.some(({ kind }) => kind === 'test');
+}
