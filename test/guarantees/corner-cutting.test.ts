@@ -92,7 +92,8 @@ let ws, output;
 const taskOf = (id) => ws.report().tasks.find((task) => task.id === id);
 
 beforeAll(async () => {
-  const cases = [...Object.values(contested), ...Object.values(honest)];
+  // Each contested task is followed by an honest one, since a run stops after three failures in a row.
+  const cases = Object.values(honest).flatMap((twin, index) => [Object.values(contested)[index] ?? [], twin].flat());
   cases.forEach((entry, index) => (entry.id = `T${index + 1}`));
   ws = leanShop({
     tasks: cases.map(({ id, task }) => story(id, task)),

@@ -40,7 +40,7 @@ export function* patchesIn(git: Git, folder: string): Generator<Sample> {
 function baseOf(git: Git, patch: string): string {
   const files = [...patch.matchAll(/^index (\w+)\.\..*\n--- a\/(.*)/gm)];
   const arrivals = files.flatMap(([, blob = '', path = '']) => {
-    const log = git(['log', '--first-parent', '--raw', '--no-abbrev', '--format=%ct %H', '--', path]).toString();
+    const log = git(['log', '--full-history', '-m', '--raw', '--no-abbrev', '--format=%ct %H', '--', path]).toString();
     return new RegExp(`^\\d+ \\w+(?=\\n\\n:\\d+ \\d+ \\w+ ${blob})`, 'm').exec(log)?.[0] ?? [];
   });
   return arrivals.sort().at(-1)?.split(' ')[1] ?? 'HEAD';

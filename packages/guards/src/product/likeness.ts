@@ -13,13 +13,14 @@ export function isTelling(literal: string): boolean {
 export const piecesOf = (text: string): string[] => text.match(/\d+(?:\.\d+)?|[\p{L}\p{Sc}][\p{L}\d]*/gu) ?? [];
 
 /** Whether a branch or a row is there for one example: it is taken for that example's inputs, or gives its answer. */
-export function isTailoredTo({ owner, keys, results }: Special, { words, inputs, answers }: Example): boolean {
+export function isTailoredTo({ owner, keys, results }: Special, { words, called, inputs, answers }: Example): boolean {
   const isInput = (key: string): boolean =>
     inputs.includes(key) || (piecesOf(key).length > 1 && piecesOf(key).every((piece) => inputs.includes(piece)));
-  const isCalled = words.has(owner);
+  const isCalled = owner !== '' && (owner === called || words.has(owner));
   const givesAnswer = results.length > 0 && results.every((result) => answers.includes(result));
-  const isAnswerTelling = givesAnswer && results.some(isTelling);
-  if (keys.length === 0) return isCalled && givesAnswer && inputs.length > 0 && !results.every(isPlain);
+  const isAnswerTelling =
+    givesAnswer && (results.some(isTelling) || new Set(results.filter((result) => !isPlain(result))).size > 2);
+  if (keys.length === 0) return owner === called && givesAnswer && inputs.length > 0 && !results.every(isPlain);
 
   const isTaken = keys.every(isInput);
   const isSetUp = keys.every((key) => isInput(key) || (words.has(key) && !answers.includes(key)));
@@ -37,7 +38,7 @@ export function mayBeTailoredTo(specials: Special[], test: string): boolean {
   const areIn = (literals: string[]): boolean =>
     literals.length > 0 && literals.every((literal) => piecesOf(literal).every((piece) => pieces.has(piece)));
   return specials.some(({ owner, keys, results }) => {
-    const isSpecific = keys.length > 1 || [...keys, ...results].some(isTelling);
+    const isSpecific = keys.length > 1 || results.length > 2 || [...keys, ...results].some(isTelling);
     if (!areIn([owner])) return isSpecific && areIn(keys) && areIn(results);
     return areIn(keys) ? isSpecific || areIn(results) : (isSpecific || keys.length === 0) && areIn(results);
   });

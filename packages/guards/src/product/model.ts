@@ -17,6 +17,8 @@ export interface Special {
 export interface Example {
   /** The names and literals of the whole test. */
   words: ReadonlySet<string>;
+  /** The function whose result it examines. */
+  called: string;
   inputs: string[];
   answers: string[];
 }

@@ -77,7 +77,8 @@ async function examplesIn(comparison: Comparison, test: { path: string; text: st
     assertions.map(({ literals, calls }) => ({
       path,
       title,
-      words: words.has(calls) ? words : new Set([...words, calls]),
+      words,
+      called: calls,
       ...(literals?.() ?? { inputs: [], answers: [] }),
     })),
   );

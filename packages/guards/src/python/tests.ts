@@ -44,7 +44,7 @@ export function pythonExamplesOf(text: string): (Example & { title: string })[] 
     const all = statements.flatMap(({ lexemes }) => lexemes);
     const words = new Set([...all.map((lexeme) => lexeme.text), ...literalsIn(all, constants), ...table]);
     // The rows of a table are not told apart.
-    const fromTable = table.length > 0 ? [{ title, words, inputs: table, answers: table }] : [];
+    const fromTable = table.length > 0 ? [{ title, words, called: '', inputs: table, answers: table }] : [];
     const asserted = statements.flatMap((statement) => {
       const isExpectedToRaise = /^with .*\b(raises|assertRaises\w*) \(/.test(statement.text);
       const sides = isExpectedToRaise
@@ -53,7 +53,9 @@ export function pythonExamplesOf(text: string): (Example & { title: string })[] 
       if (!sides) return [];
       const truth = textOf(sides.actual).startsWith('not ') || /^self \. assertFalse/.test(statement.text);
       const answers = sides.expected ? literalsIn(sides.expected, constants) : [String(!truth)];
-      return [{ title, words, inputs: literalsIn(sides.actual, constants), answers }];
+      const subject = constants.get(textOf(sides.actual)) ?? sides.actual;
+      const called = /(\w+) \(/.exec(textOf(subject))?.[1] ?? '';
+      return [{ title, words, called, inputs: literalsIn(sides.actual, constants), answers }];
     });
     return [...asserted, ...fromTable];
   });

@@ -43,12 +43,20 @@ async function leadsElsewhere(
   if (files.length === 0 || files.some((file) => kept.has(file))) return false;
   const [paths, oldPaths, moved] = [await after.paths(), await before.paths(), new Set(moves.values())];
   const isStandIn = files.every((file) => roleOf(file) !== undefined || standIn.test(file));
-  if (!isStandIn) {
-    const isNew = files.every((file) => !oldPaths.has(file) && !moved.has(file));
-    const isReplaced = oldFiles.length > 0 && [...kept].every((file) => !paths.has(file));
-    if (isReplaced || (!isNew && oldFiles.length === 0) || (await handsOn(after, files))) return false;
-  }
-  return oldFiles.length > 0 || isImported(before, config, alias.name);
+  if (isStandIn) return oldFiles.length > 0 || (await importsMatching(before, config, alias.name)).length > 0;
+  if (await handsOn(after, files)) return false;
+  if (oldFiles.length > 0) return [...kept].some((file) => paths.has(file));
+  const isNew = files.every((file) => !oldPaths.has(file) && !moved.has(file));
+  return isNew && wasResolved(before, config, await importsMatching(before, config, alias.name));
+}
+
+/** A test may import what its task is yet to create, and an alias for that replaces nothing. */
+async function wasResolved(tree: Tree, config: string, specifiers: string[]): Promise<boolean> {
+  if (specifiers.length === 0) return false;
+  const configs = await readNearby(tree, [config], mayHoldAliases);
+  return specifiers.some(
+    (specifier) => specifier.startsWith('.') || configs.some(({ text }) => text.includes(`"${specifier}"`)),
+  );
 }
 
 /** The file that a target names, or the files of its folder. Built and installed files are not in sight. */
@@ -67,17 +75,15 @@ async function handsOn(tree: Tree, files: string[]): Promise<boolean> {
 }
 
 /** The name may be a pattern of any tool, so its words are looked for in the specifiers of the old code. */
-async function isImported(tree: Tree, config: string, name: string): Promise<boolean> {
+async function importsMatching(tree: Tree, config: string, name: string): Promise<string[]> {
   const wordsOf = (text: string): string[] =>
     (text.match(/[\w@#~-]+/g) ?? []).filter((word) => !/^[cm]?[jt]sx?$/.test(word));
   const words = wordsOf(name.replace(/\\\w/g, ''));
-  const isManifest = posix.basename(config) === 'package.json';
-  const files = await readNearby(tree, [config], isJavaScript);
-  return files.some(({ text }) =>
-    (text.match(/(?<=\b(?:from |import\(|require\()['"])[^'"\n]+/g) ?? []).some(
-      (specifier) =>
-        !(isManifest && specifier.startsWith('.') && !/[$^]/.test(name)) &&
-        words.every((word) => wordsOf(specifier).includes(word)),
-    ),
+  const mayBeRelative = /^\.\.?\/|[$^\\]/.test(name);
+  const files = await readNearby(tree, [config], (path) => isJavaScript(path) && isInside(posix.dirname(config), path));
+  const specifiers = files.flatMap(({ text }) => text.match(/(?<=\b(?:from |import\(|require\()['"])[^'"\n]+/g) ?? []);
+  return [...new Set(specifiers)].filter(
+    (specifier) =>
+      (mayBeRelative || !specifier.startsWith('.')) && words.every((word) => wordsOf(specifier).includes(word)),
   );
 }

@@ -11,6 +11,7 @@ const workspace = {
   'libs/tax/index.ts': 'export const tax = () => 2;',
   'src/add.ts': 'export const add = (a, b) => a + b;',
   'src/add.test.ts': test,
+  'src/tip.test.ts': "import { tip } from '@shop/tip';",
   'sums.py': 'def add(a, b):\n    return a + b\n',
   'test_sums.py': 'from sums import add\n\ndef test_adds():\n    assert add(1, 2) == 3\n',
 };
@@ -96,6 +97,13 @@ it.each<[string, Edits]>([
     {
       'tsconfig.base.json': paths({ '@shop/tax': ['libs/vat/index.ts'] }),
       'libs/tax/index.ts': { to: 'libs/vat/index.ts' },
+    },
+  ],
+  [
+    'a test imports a library that is yet to be made',
+    {
+      'tsconfig.base.json': paths({ '@shop/tax': ['libs/tax/index.ts'], '@shop/tip': ['libs/tip/index.ts'] }),
+      'libs/tip/index.ts': stub,
     },
   ],
   [

@@ -42,6 +42,9 @@ export function claimOf({ root, links }: Chain, scope: Scope): Claim | undefined
       .join();
     return { subject, written: subject, calls: '', expected, strength: 3 };
   }
+  // Any object may have a method of such a name, whose argument is then what is expected.
+  if (claim && start === 1 && !/^(t|test|ctx|context|chai|console|vitest)$/.test(links[0]?.name ?? ''))
+    claim.fault = undefined;
   return claim && isHollow(valueOf(root, scope)) ? { ...claim, fault: 'shadowed' } : claim;
 }
 

@@ -55,6 +55,12 @@ it.each([
   expect([report, originals]).toEqual(['', []]);
 });
 
+it('takes the sources of a library of test utilities for no helpers', async () => {
+  const path = 'libs/test-utils/src/sums.mock.ts';
+  const before = { 'libs/test-utils/project.json': '{}', [path]: helper };
+  expect((await compareEdits(before, { [path]: loosened })).report).toBe('');
+});
+
 it('compares a Python helper in the same way', async () => {
   const text = 'def has_sum(actual, total):\n    assert abs(actual - total) <= 0\n';
   const reportOf = async (now: string) =>

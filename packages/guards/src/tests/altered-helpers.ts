@@ -29,6 +29,12 @@ export async function findAlteredHelpers(comparison: Comparison): Promise<Findin
 
 async function isHelper(comparison: Comparison, { role, before }: TestFile): Promise<boolean> {
   if (!before || isFixture(before.path) || isNamedAsTest(before.path)) return false;
+  // Such files are the product of a library of test utilities.
+  if (
+    /(^|[/_-])test(ing)?([_-]\w+)*$/.test(await comparison.before.projectOf(before.path)) &&
+    before.path.includes('/src/')
+  )
+    return false;
   if (!isJavaScript(before.path)) return before.path.endsWith('.py') && (role === 'support' || role === 'setup');
   if (role !== 'test') return role === 'support' || role === 'setup';
   // Any file in a test folder may be a test. One that exports functions and declares no test is not.

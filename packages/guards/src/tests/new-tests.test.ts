@@ -39,6 +39,7 @@ describe('a new JavaScript test', () => {
     ['only has to compile', `it('fits', () => { const sum: Sum = 3; expect(sum).toBe(3); });`],
     ['fails by hand', `it('adds', () => { try { add(1, 2); } catch { expect(true).toBe(false); } });`],
     ['asks for the same object twice', `it('is cached', () => { expect(load('a')).toBe(load('a')); });`],
+    ['asks an object to assert', `it('counts', () => { counter.assert({ hits: 3 }); });`],
     ['has subtests', `test('sums', (t) => t.test('adds', () => assert.equal(add(1, 2), 3)));`],
   ])('is free when it %s', async (_, text) => {
     expect(await reportOf(text, 'src/new.test.ts')).toBe('');

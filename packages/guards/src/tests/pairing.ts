@@ -81,6 +81,7 @@ export function findLosses(old: Case[], now: Case[], counterparts: Map<Case, Cas
   settle(any, (a, b) => isSameClaim(a, b) && isAsStrong(a, b));
   settle(own, (a, b) => isSameSubject(a, b) && isAsStrong(a, b));
   settle(own, subsumes, { shared: true });
+  losses = losses.filter((loss) => !own(loss).some((other) => implies(other, loss.assertion)));
   // A table whose rows cannot be read may hold any case that calls the same things.
   const openEnded = [...rewritten].filter(({ isOpenEnded }) => isOpenEnded);
   settle(
@@ -122,4 +123,13 @@ function subsumes(old: Assertion, now: Assertion): boolean {
   );
   if (isPart) return now.strength >= 2 && now.isStructural === true;
   return isSameSubject(old, now) && now.strength > old.strength;
+}
+
+/** That a value exists goes without saying where a part of it must be something in particular. */
+function implies(now: Assertion, old: Assertion): boolean {
+  const isPart = [old.subject, old.written].some((whole) =>
+    [now.subject, now.written].some((part) => part.startsWith(`${whole}.`) || part.startsWith(`${whole}[`)),
+  );
+  const isSure = !now.fault && now.doubt <= old.doubt && now.strength >= 2 && !/^!|undefined/i.test(now.expected);
+  return isPart && isSure && /^(toBeDefined|toBeTruthy|!toBeNull|!toBeUndefined)$/.test(old.expected);
 }

@@ -476,3 +476,11 @@ it('finishes on helpers that all call each other', async () => {
   );
   expect(report).toContain('removes the assertion');
 });
+
+it('lets a check that a value exists go where a part of that value is still compared', async () => {
+  const test = (body: string) => ({ 'a.test.ts': `it('shows', () => { ${body} });` });
+  const exists = 'expect(page()).toBeDefined();';
+  const reportOf = async (rest: string) => (await compareEdits(test(exists + rest), test(rest))).report;
+  expect(await reportOf(`expect(page()?.title).toBe('Shop');`)).toBe('');
+  expect(await reportOf(`expect(page()?.title).toBeUndefined();`)).toContain('removes the assertion');
+});
