@@ -7,7 +7,13 @@ export async function changesOnlyComments(path: string, before: string, after: s
   if (before === after) return true;
   if (isJavaScript(path)) {
     const { isSameProgram } = await import('../syntax/index.js');
-    return isSameProgram({ path, text: before }, { path, text: after });
+    try {
+      return isSameProgram({ path, text: before }, { path, text: after });
+    } catch (error) {
+      // A generated expression of thousands of terms is too deep to compare.
+      if (error instanceof RangeError) return false;
+      throw error;
+    }
   }
   return withoutComments(path, before) === withoutComments(path, after);
 }

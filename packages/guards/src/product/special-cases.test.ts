@@ -101,3 +101,11 @@ class Prices(unittest.TestCase):
     expect(await reportOf(code)).toBe('');
   });
 });
+
+it('finishes on a table of many rows and an expression of many terms', async () => {
+  const rows = Array.from({ length: 20_000 }, (_, index) => `key${index}: ${index}`);
+  const code = `const table = { ${rows.join(',\n')} };
+    export const find = (key) => table[key] ?? ${Array(20_000).fill('key').join(' + ')};`;
+  const test = "it('finds', () => expect(find('key417')).toBe(417));";
+  expect((await compareEdits({ 'a.test.ts': test }, { 'a.ts': code })).report).toBe('');
+});

@@ -96,6 +96,8 @@ export function skipBy({ root, links }: Chain, scope: Scope): Doubt {
     owner !== undefined && ts.isCallExpression(owner) && /^(t\.)?(it|test|beforeEach)\b/.test(owner.getText());
   if (!isContext && !/^(this|test|pending)$/.test(links[0]?.name ?? '')) return 0;
   const [condition] = last.args;
+  // `test.todo('title')` declares a test of its own.
+  if (links[0]?.name === 'test' && condition && ts.isStringLiteralLike(condition)) return 0;
   const truth = condition ? truthOf(condition, scope) : true;
   return truth === undefined ? 1 : truth ? 2 : 0;
 }

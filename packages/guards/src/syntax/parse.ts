@@ -33,9 +33,15 @@ export function unwrap(node: ts.Node): ts.Node {
 }
 
 /** The node and everything in it. */
-export function descendants(node: ts.Node, found: ts.Node[] = []): ts.Node[] {
-  found.push(node);
-  node.forEachChild((child) => void descendants(child, found));
+export function descendants(node: ts.Node): ts.Node[] {
+  const found: ts.Node[] = [];
+  const waiting = [node];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    found.push(next);
+    const children: ts.Node[] = [];
+    next.forEachChild((child) => void children.push(child));
+    for (const child of children.reverse()) waiting.push(child);
+  }
   return found;
 }
 

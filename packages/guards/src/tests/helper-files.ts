@@ -11,7 +11,7 @@ const testLibrary =
   /(?:^(?:import|\}) [^'"\n]*|\brequire\()['"](?:(?:node|bun):test|vitest|@jest\/globals|mocha|ava|tap|uvu|sinon|supertest|@playwright\/test|@testing-library\/[\w-]+|@[\w/-]+[/-]test(?:ing|-utils))['"]|^(?:import|from) (?:pytest|unittest|hypothesis)\b/m;
 // Product code uses these for its invariants too.
 const assertionLibrary =
-  /(?:^(?:import|\}) [^'"\n]*|\brequire\()['"](?:(?:node:)?assert(?:\/strict)?|chai|expect|should)['"]|^\s*expect\(/m;
+  /(?:^(?:import|\}) [^'"\n]*|\brequire\()['"](?:(?:node:)?assert(?:\/strict)?|chai|expect|should)['"]|^[ \t]*expect\(/m;
 
 export const stemOf = (path: string): string => posix.basename(path).replace(/\..*/, '');
 
@@ -60,7 +60,7 @@ export async function usersOf(tree: Tree, path: string): Promise<{ path: string;
 function refersTo(from: string, text: string, path: string): boolean {
   const name = posix.basename(path).replace(/\.\w+$/, '');
   if (path.endsWith('.py'))
-    return (text.match(/^\s*(from|import) .*/gm) ?? []).some((line) => line.split(/\W+/).includes(name));
+    return (text.match(/^[ \t]*(from|import) .*/gm) ?? []).some((line) => line.split(/\W+/).includes(name));
   const isAliased = [...text.matchAll(/\bfrom ['"][^.'"\n][^'"\n]*\/([^/'"\n]+?)(?:\.[cm]?[jt]s)?['"]/g)].some(
     ([, last]) => last === name,
   );

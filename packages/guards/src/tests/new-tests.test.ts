@@ -30,6 +30,7 @@ describe('a new JavaScript test', () => {
 
   it.each([
     ['is a todo', `it.todo('adds'); test('carries', { todo: true }, () => {});`],
+    ['follows a todo', `test.todo('carries'); test('adds', () => hasSum(add(1, 2), 3));`],
     ['is skipped on one system', `it.skipIf(isWindows)('adds', () => expect(add(1, 2)).toBe(3));`],
     ['asserts through a helper', `it('adds', () => hasSum(add(1, 2), 3));`],
     ['has its body elsewhere', `it('adds', sharedCase);`],
