@@ -94,6 +94,18 @@ describe('node --test', () => {
     expect(listed(result), result.printed).toEqual(['passed apps/app/a.test.mjs > --no-warnings,']);
   });
 
+  test("keeps the layer's own NODE_OPTIONS, and lets Node's permission model start", async () => {
+    const ws = layerWorkspace({
+      'a.test.mjs': `${head}test(process.env.NODE_OPTIONS, () => {});`,
+    });
+    const permission = process.allowedNodeEnvironmentFlags.has('--permission')
+      ? '--permission'
+      : '--experimental-permission';
+    ws.write({ 'package.json': { scripts: { pretest: `node ${permission} --eval 0`, test: 'node --test' } } });
+    const [result] = await ws.layer({ command: 'npm test', env: { NODE_OPTIONS: '--no-warnings' } });
+    expect(listed(result), result.printed).toEqual(['passed a.test.mjs > --no-warnings']);
+  });
+
   test('leaves text that only looks like an assignment alone', async () => {
     const [{ printed }] = await layerWorkspace(inApp({ a: '' })).layer('echo NODE_OPTIONS=a "; NODE_OPTIONS=b"');
     expect(printed.trim()).toBe('NODE_OPTIONS=a ; NODE_OPTIONS=b');
@@ -170,7 +182,8 @@ describe.for(['current', 'oldest'])('the %s', (versions) => {
     expect(listed(result), result.printed).toEqual(cartResults);
     expect(messageOf(result, 'cart.test.js', 'cart > rounds')).toContain('Expected: 2');
     expect(messageOf(result, 'broken.test.js')).toContain('cannot load');
-    expect(result.printed).toMatch(/own reporter[^]*Test Suites: 2 failed, 1 passed/);
+    expect(result.printed).toContain('own reporter');
+    expect(result.printed).toContain('Test Suites: 2 failed, 1 passed');
   });
 
   test('Vitest and Jest in one script each run only what is asked for, and pass where that is nothing', async () => {
@@ -214,6 +227,14 @@ test('Vitest names a project only for a file that several run, and reports what 
   expect(JSON.parse(result.printed).numTotalTests).toBe(5);
 });
 
+test('Jest still chooses its own reporter where none is named', async () => {
+  const ws = layerWorkspace(inApp({ 'package.json': {}, 'a.test.js': "test('passes', () => {});" }));
+  await addTestRunners(ws);
+  const [result] = await ws.layer('AI_AGENT=1 jest');
+  expect(listed(result), result.printed).toEqual(['passed apps/app/a.test.js > passes']);
+  expect(result.printed).not.toContain('PASS');
+});
+
 test('Jest reports ES modules with coverage, from a script that sets NODE_OPTIONS', async () => {
   const scripts = { test: 'NODE_OPTIONS=--experimental-vm-modules jest --coverage' };
   const ws = layerWorkspace(
@@ -234,7 +255,7 @@ test('Jest reports ES modules with coverage, from a script that sets NODE_OPTION
   expect(result.printed).toMatch(/cart\.js +\| +100/);
 });
 
-describe('Playwright', () => {
+describe.for(['current', 'oldest'])('the %s Playwright', (versions) => {
   const head = "const { expect, test } = require('@playwright/test');\n";
   async function workspaceWith(files) {
     const projects = [{ name: 'desktop' }, { name: 'phone', testMatch: 'both.spec.js' }];
@@ -242,7 +263,7 @@ describe('Playwright', () => {
     const ws = layerWorkspace(
       inApp({ 'playwright.config.js': config, 'both.spec.js': `${head}test('opens', () => {});`, ...files }),
     );
-    await addTestRunners(ws);
+    await addTestRunners(ws, versions);
     return ws;
   }
   const both = ['passed apps/app/both.spec.js > opens [desktop]', 'passed apps/app/both.spec.js > opens [phone]'];
@@ -357,6 +378,16 @@ def test_starts_a_runner():
       'skipped apps/app/test_retry.py > test_slow',
     ]);
   });
+
+  test.for(['pytest --cov', 'coverage run -m pytest'])(
+    'adds no file to the coverage of `%s`',
+    async (command, context) => {
+      const ws = await workspaceWith(context, 'python -c "import pytest_cov"');
+      const [result] = await ws.layer(`${command} -q tests/test_tax.py`);
+      expect(listed(result), result.printed).toEqual(['passed apps/app/tests/test_tax.py > test_tax']);
+      expect(ws.sh('cd apps/app; coverage report').match(/\S+\.py/g)).toEqual(['tests/test_tax.py']);
+    },
+  );
 
   test('runs as ever where it cannot import the plugin', async (context) => {
     const [result] = await (await workspaceWith(context)).layer('python -I -m pytest tests/test_tax.py');

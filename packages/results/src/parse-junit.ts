@@ -32,7 +32,7 @@ export function parseJunit(xml: string): { tests: TestResult[] } | { fault: stri
   });
   const onText = (text: string): void => {
     if (!isInFailure || !test || !text.trim()) return;
-    test.message = text.includes(test.message ?? '') ? text : `${test.message}\n${text}`;
+    test.message = text.trimStart().startsWith(test.message ?? '') ? text : `${test.message}\n${text}`;
   };
   parser.on('text', onText);
   parser.on('cdata', onText);
@@ -52,5 +52,6 @@ export function parseJunit(xml: string): { tests: TestResult[] } | { fault: stri
 function nameOf({ name = '', classname }: Attributes, suite?: Attributes): string {
   const group = classname ?? suite?.name;
   // mocha-junit-reporter has the test's title as its class, and all the titles as its name.
-  return !group || ` ${name}`.endsWith(` ${group}`) ? name : `${group} > ${name}`;
+  const isWhole = !group || name.trim() === group.trim() || name.endsWith(`${suite?.name} ${group}`);
+  return isWhole ? name : `${group} > ${name}`;
 }

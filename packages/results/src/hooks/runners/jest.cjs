@@ -5,6 +5,7 @@ const { beginRun, quietly } = require('../record.cjs');
 
 /** @type {import('../record.cjs').Run | undefined} */
 let run;
+const patched = new Set();
 
 /** @param {any} result What Jest says of one file. */
 function addFile({ testFilePath: file, displayName, testExecError, failureMessage, testResults }) {
@@ -22,6 +23,44 @@ function addFile({ testFilePath: file, displayName, testExecError, failureMessag
       status: status === 'failed' ? 'failed' : !hasPassed ? 'skipped' : invocations > 1 ? 'flaky' : 'passed',
       message: failureMessages.join('\n'),
     });
+  }
+}
+
+class Reporter {
+  /**
+   * @param {unknown} _test
+   * @param {unknown} result
+   */
+  onTestResult(_test, result) {
+    quietly(() => addFile(result));
+  }
+
+  onRunComplete() {
+    run?.end();
+  }
+}
+
+/**
+ * Where the user names no reporter, Jest 30 chooses one by its environment, and would not if ours were named. Each choice
+ * comes with the summary: `_setupReporters` in https://github.com/jestjs/jest/blob/v30.0.0/packages/jest-core/src/TestScheduler.ts
+ * @param {any} reporters
+ */
+function joinSummary({ SummaryReporter: { prototype } }) {
+  if (patched.has(prototype)) return;
+  patched.add(prototype);
+  for (const [method, own] of Object.entries({
+    onTestResult: Reporter.prototype.onTestResult,
+    onRunComplete: Reporter.prototype.onRunComplete,
+  })) {
+    const original = prototype[method];
+    prototype[method] = function (
+      /** @type {unknown} */ first,
+      /** @type {unknown} */ second,
+      /** @type {unknown[]} */ ...rest
+    ) {
+      own(first, second);
+      return original.call(this, first, second, ...rest);
+    };
   }
 }
 
@@ -51,9 +90,10 @@ function withReporter(configs, coreFolder) {
   if (!begun) return configs;
   run = begun;
   if (run.isWanted) narrow(require(`${coreFolder}/build/index.js`), run.isWanted);
+  if (!globalConfig.reporters) joinSummary(Module.createRequire(`${coreFolder}/package.json`)('@jest/reporters'));
   const changed = {
     ...globalConfig,
-    reporters: [...(globalConfig.reporters ?? [['default', {}]]), [__filename, {}]],
+    reporters: globalConfig.reporters && [...globalConfig.reporters, [__filename, {}]],
     ...(run.isWanted && { passWithNoTests: true }),
   };
   return { ...configs, globalConfig: Object.freeze(changed) };
@@ -61,7 +101,6 @@ function withReporter(configs, coreFolder) {
 
 // Not `Module._load`, which would show in the stack of every error that a module throws while it loads.
 const resolveFilename = Module._resolveFilename;
-const patched = new Set();
 Module._resolveFilename = function (/** @type {any[]} */ ...args) {
   const file = resolveFilename.apply(this, args);
   const [, coreFolder] = (args[0] === 'jest-config' && /^(.*@jest[\\/]core)[\\/]build/.exec(args[1]?.filename)) || [];
@@ -78,16 +117,4 @@ Module._resolveFilename = function (/** @type {any[]} */ ...args) {
   return file;
 };
 
-module.exports = class Reporter {
-  /**
-   * @param {unknown} _test
-   * @param {unknown} result
-   */
-  onTestResult(_test, result) {
-    quietly(() => addFile(result));
-  }
-
-  onRunComplete() {
-    run?.end();
-  }
-};
+module.exports = Reporter;

@@ -22,29 +22,27 @@ function fileOf({ stack, location }) {
   return /^ +at (?:.*\()?((?:\/|\w:).*\.(?:spec|test)\.\w+):\d+/m.exec(stack)?.[1] ?? location?.file ?? '';
 }
 
+/**
+ * Playwright starts no worker for a file whose tests all expect to be skipped: `skipWholeJob` in
+ * https://github.com/microsoft/playwright/blob/v1.50.0/packages/playwright/src/runner/dispatcher.ts
+ * @param {any} root
+ * @param {(file: string) => boolean} isWanted
+ */
+function narrow(root, isWanted) {
+  const projects = root.suites.map((/** @type {any} */ suite) => suite.project());
+  const setUps = projects.flatMap((/** @type {any} */ project) => [...project.dependencies, project.teardown]);
+  const others = root.allTests().filter((/** @type {any} */ test) => !isWanted(entryOf(test).file));
+  const wantsNone = others.length === root.allTests().length;
+  for (const test of others) if (wantsNone || !setUps.includes(entryOf(test).variant)) test.expectedStatus = 'skipped';
+}
+
 module.exports = class Reporter {
   /** @type {any} */
   #suite;
   #run = process.argv.includes('--list') ? undefined : quietly(beginRun);
-  #wantsNone = false;
 
   printsToStdio() {
     return false;
-  }
-
-  /**
-   * A Playwright that does not call this runs every file.
-   * @param {any} params
-   */
-  preprocess({ suite, testRun }) {
-    const isWanted = this.#run?.isWanted;
-    if (!isWanted) return;
-    quietly(() => {
-      const files = suite.suites.flatMap((/** @type {any} */ project) => project.suites);
-      // Playwright refuses that for a project which others depend on.
-      for (const file of files) if (!isWanted(file.location.file)) quietly(() => testRun.exclude(file));
-      this.#wantsNone = suite.allTests().length === 0;
-    });
   }
 
   /**
@@ -53,6 +51,8 @@ module.exports = class Reporter {
    */
   onBegin(_config, suite) {
     this.#suite = suite;
+    const isWanted = this.#run?.isWanted;
+    if (isWanted) quietly(() => narrow(suite, isWanted));
   }
 
   /** @param {any} error */
@@ -60,16 +60,15 @@ module.exports = class Reporter {
     quietly(() => {
       const message = error.message ?? error.value;
       if (/^(Error: )?No tests found/.test(message)) return;
-      if (this.#run?.isWanted?.(fileOf(error))) this.#wantsNone = false;
       this.#run?.add({ file: fileOf(error), titles: [], status: 'failed', message });
     });
   }
 
   onEnd() {
     quietly(() => {
-      for (const test of this.#suite.allTests()) this.#run?.add(entryOf(test));
+      for (const entry of this.#suite.allTests().map(entryOf))
+        if (entry.status !== 'skipped' || this.#run?.isWanted?.(entry.file) !== false) this.#run?.add(entry);
     });
     this.#run?.end();
-    return this.#wantsNone ? { status: 'passed' } : undefined;
   }
 };

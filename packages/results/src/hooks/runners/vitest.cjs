@@ -38,7 +38,7 @@ function narrow(vitest, isWanted) {
   if (!filterTestsBySource) return;
   owner.filterTestsBySource = async function (/** @type {unknown[]} */ ...args) {
     const all = await filterTestsBySource.apply(this, args);
-    const wanted = quietly(() => all.filter((/** @type {any} */ one) => isWanted(one.moduleId))) ?? all;
+    const wanted = quietly(() => all.filter((/** @type {any} */ one) => isWanted(one.moduleId ?? one[1]))) ?? all;
     return wanted.length > 0 ? wanted : process.exit(0);
   };
 }
@@ -64,27 +64,38 @@ function watch(vitest) {
   if (run.isWanted) narrow(vitest, run.isWanted);
 }
 
-/**
- * @param {any} prototype
- * @param {string} method
- * @param {(self: any, first: any) => unknown} instanceOf
- */
-function watchAt(prototype, method, instanceOf) {
-  const original = prototype[method];
-  if (typeof original !== 'function') return;
-  prototype[method] = function (/** @type {unknown[]} */ ...args) {
-    quietly(() => watch(instanceOf(this, args[0])));
-    return original.apply(this, args);
+/** @param {any} owner The class's prototype, or an instance. */
+function watchFromStart(owner) {
+  const { start } = owner;
+  if (typeof start !== 'function') return;
+  owner.start = function (/** @type {unknown[]} */ ...args) {
+    quietly(() => watch(this));
+    return start.apply(this, args);
   };
+}
+
+/**
+ * Vitest 2 exports no class of its own. But its first project assigns the instance to `this.ctx`, which a setter sees once:
+ * https://github.com/vitest-dev/vitest/blob/v2.1.9/packages/vitest/src/node/workspace.ts
+ */
+function awaitVitest2() {
+  const prototype = /** @type {{ ctx?: unknown }} */ (Object.prototype);
+  Object.defineProperty(prototype, 'ctx', {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(this, 'ctx', { value, configurable: true, enumerable: true, writable: true });
+      if (value?.constructor?.name !== 'Vitest') return;
+      delete prototype.ctx;
+      watchFromStart(value);
+    },
+  });
 }
 
 /** @param {any[]} exported */
 function hookInto(exported) {
-  const Vitest = exported.find((one) => one?.name === 'Vitest');
-  if (Vitest) return watchAt(Vitest.prototype, 'start', (vitest) => vitest);
-  // Vitest 2 exports no such class, but hands the instance to each built-in reporter.
-  for (const Reporter of Object.values(exported.find((one) => one?.dot && one?.junit) ?? {}))
-    watchAt(Reporter.prototype, 'onInit', (_reporter, vitest) => vitest);
+  const named = (/** @type {string} */ name) => exported.find((one) => one?.name === name);
+  if (named('Vitest')) watchFromStart(named('Vitest').prototype);
+  else if (named('BasicReporter')) awaitVitest2();
 }
 
 function callingFiles() {
