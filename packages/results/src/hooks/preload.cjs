@@ -6,7 +6,7 @@ try {
   // A worker thread loads this too, and finds the variable gone.
   if (takeOut(process.env, 'NODE_OPTIONS')) {
     takeOut(process.env, 'PYTHONPATH');
-    if (!/playwright/.test(process.argv[1])) takeOut(process.env, 'PW_TEST_REPORTER');
+    if (!/playwright/.test(String(process.argv[1]))) takeOut(process.env, 'PW_TEST_REPORTER');
     for (const hook of hooks) require(hook);
   }
 } catch {
