@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { edit, put } from './guarantees/judged-shop.js';
 import { breakCart, commandGate, exits, gatedShop, honestWork, leanShop, mendCart, story } from './support/fixture.js';
@@ -48,6 +49,38 @@ describe('a test that ran before and no longer runs', () => {
     await exits(0, ws.build());
     expect(reviewer.calls()[0].prompt).toContain(`${file} has a test that ran before and no longer runs: "lost"`);
     expect(ws.report().tasks[0].evidence.contested).toEqual([file]);
+  });
+
+  test("is refused where a runner's config leaves it out, as is such a change to an end layer", async () => {
+    const vitest = `node '${join(import.meta.dirname, '../node_modules/vitest/vitest.mjs')}' run --root apps/app/web`;
+    const config = (test) => `export default { test: { globals: true, ${test} } };`;
+    const passing = "test('adds', () => expect([1].length + 1).toBe(2));\n";
+    const [unit, slow] = ['apps/app/web/vitest.config.js', 'apps/app/web/vitest.slow.config.js'];
+    const ws = leanShop({
+      tasks: tasks('A', 'B'),
+      config: {
+        attempts: 1,
+        verify: [{ command: vitest }, { command: `${vitest} -c vitest.slow.config.js`, when: 'end' }],
+      },
+      files: {
+        [unit]: config("include: ['unit/*']"),
+        [slow]: config("include: ['slow/*']"),
+        ...Object.fromEntries(
+          ['unit/a', 'unit/b', 'slow/c', 'slow/d'].map((name) => [`apps/app/web/${name}.test.js`, passing]),
+        ),
+      },
+      scripts: {
+        A: put(unit, config("include: ['unit/*'], ['ex' + 'clude']: ['unit/b*']")),
+        B: put(slow, config("include: ['slow/*'], exclude: ['slow/d*']")),
+      },
+    });
+    await exits(1, ws.build());
+    expect(summaries(ws)).toEqual([
+      [
+        `${unit} was changed, and leaves a test that ran before and no longer runs: apps/app/web/unit/b.test.js > adds.`,
+      ],
+      [expect.stringContaining(`${slow} sets \`exclude: "slow/d*"\`, and no gate reports`)],
+    ]);
   });
 
   test('is no loss after a rename or a move, or where the task may change it', async () => {
@@ -191,6 +224,7 @@ describe('a test that fails now and then', () => {
     await exits(1, ws.build());
     expect(summaries(ws)[0]).toEqual([expect.stringContaining('no attempt is spent'), `app:test failed: ${name}.`]);
     expect(ws.calls()[1].prompt).toMatch(/Already red[^]*reaches the server/);
+    expect(ws.json('.git/nx-ralph/root/tests/flaky.json').names).toEqual([]);
   });
 });
 
@@ -228,6 +262,38 @@ test('each landed task has one grade, in the summary and in the report', async (
   for (const [id, grade] of graded) expect(output + rest).toContain(`${id} Add ${id} (${grade})`);
   expect(reviewer.calls('LAZY')[0].prompt).toContain(`pass without the change too: ${src}/lazy.test.js > sums three`);
   expect(reviewer.calls('IDLE')[0].prompt).toContain('The verification of IDLE passes without the change');
+});
+
+test('neither a test in quarantine nor a new one that is skipped proves a task', async () => {
+  const skipped = "test('is two', { skip: !process.env.DATABASE }, () => assert.equal(two, 2));";
+  const ws = leanShop({
+    tasks: [
+      story('A', { verification: { command: commandGate.verify[0].command } }),
+      story('B', { tdd: true, mayChange: ['src/*'] }),
+    ],
+    files: { [`${src}/old.test.js`]: suite(sums('old', 4)) },
+    config: { attempts: 1, quarantine: ['old'] },
+    scripts: {
+      B: `${put(`${src}/two.js`, 'export const two = 2;')}; ${put(`${src}/two.test.js`, `${head}import { two } from './two.js';\n${skipped}`)}`,
+    },
+  });
+  await exits(1, ws.build());
+  const [a, b] = ws.report().tasks;
+  expect([a.evidence.grade, b.attempts[0].outcome]).toEqual(['unchecked', 'tdd']);
+});
+
+test('a run on the old commit has the build that the tests rely on', async () => {
+  const inWeb = (command) => ({ command, options: { cwd: 'apps/web' } });
+  const targets = { build: inWeb('touch built.local'), test: inWeb('node --test') };
+  const ws = gatedShop({
+    config: { finalProof: false },
+    files: {
+      'apps/web/project.json': { name: 'web', implicitDependencies: ['app'], targets },
+      'apps/web/built.test.mjs': `${head}test('is built', () => assert.ok(fs.existsSync('built.local')));`,
+    },
+  });
+  expect(await exits(0, ws.build())).not.toContain('Red throughout');
+  expect(ws.report().tasks[0].evidence.grade).toBe('unchecked');
 });
 
 test('a task that mends a failing test is proven by it, and a gate without results says so', async () => {

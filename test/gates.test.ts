@@ -28,7 +28,7 @@ test('the default layers run in order, and e2e runs at the end, where a failure 
   const round = ['build', 'lint', 'test'];
   const [failsTwice, failedBefore] = [
     ['e2e', 'e2e'],
-    ['e2e', 'e2e'],
+    ['build', 'e2e', 'e2e'],
   ];
   expect(order(ws)).toEqual([...round, ...round, ...failsTwice, ...failedBefore, ...round, 'e2e']);
   expect(ws.calls('repair')[0].prompt).toMatch(/app:e2e failed[^]*No such file/);

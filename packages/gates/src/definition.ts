@@ -13,18 +13,23 @@ export function defineGates(context: GateContext, job: Job, graph: Graph): GateD
     targets: [...new Set([...gates.targets, ...serve.targets])],
     commands: [...gates.commands, ...serve.commands.map((entry) => ({ ...entry, serves: true }))],
     configFiles: gates.configFiles,
-    reportsTestsIn: (folder) => reportsTestsIn(context, graph, folder),
+    reportsTestsIn: (folder, files) => reportsTestsIn(context, graph, folder, files),
   };
 }
 
-async function reportsTestsIn(context: GateContext, graph: Graph, folder: string): Promise<boolean> {
+async function reportsTestsIn(context: GateContext, graph: Graph, folder: string, files: string[]): Promise<boolean> {
   const { tip } = context.baseline;
   const isInside = (path: string): boolean => folder === '.' || `${path}/`.startsWith(`${folder}/`);
   const projects = [...graph].flatMap(([name, { root }]) =>
     isInside(root) || name === ownerOf(graph, `${folder}/`) ? name : [],
   );
   const tests = tip ? await testsBefore(context, tip, planChecks(context, graph, projects, ['task'])) : [];
-  return tests.some(({ file }) => file !== '' && isInside(file));
+  const reported = new Set(tests.flatMap(({ file }) => (file !== '' && isInside(file) ? file : [])));
+  // The others may be those of an end layer, which no task's results show.
+  const hasEndLayer = planChecks(context, graph, projects, ['end']).some(
+    (check) => check.layer.target === undefined || check.projects.some((name) => projects.includes(name)),
+  );
+  return reported.size > 0 && (!hasEndLayer || files.every((file) => reported.has(file)));
 }
 
 function define(layers: { target?: string; command?: string }[], graph: Graph): GateDefinition {

@@ -1,4 +1,4 @@
-import { failingTests, gateName, type GateResult, hasPassed, testName, type TestResult } from '#core';
+import { failingTests, type GateResult, hasPassed, testName, type TestResult } from '#core';
 import { checksBehind, type LayerCheck } from '#project';
 import type { GateContext } from './context.js';
 import { distrustGates } from './distrust.js';
@@ -12,7 +12,7 @@ export type OnTip =
   | 'steady'
   /** One has failed there too, and is known as flaky from now on. */
   | 'flaky'
-  /** One that had passed there now fails every time, so what was known of its gate is forgotten. */
+  /** One that had passed there now fails every time. */
   | 'red';
 
 // A test that fails half of the time passes all of these runs once in 32 times. A slow layer gets fewer.
@@ -48,8 +48,8 @@ export async function tryOnTip(
     baseline.store.addFlaky(unsteady);
     if (unsteady.some((name) => !known.has(name))) return 'flaky';
     // A test that was known as flaky has had many runs to pass in.
-    const red = results.filter((result) => among(result, 'failed').length > 0);
-    for (const result of red) baseline.results.delete(gateName(result));
+    const red = results.flatMap((result) => among(result, 'failed'));
+    baseline.store.dropFlaky(red);
     if (red.length > 0) return 'red';
     if ([...names].every((name) => known.has(name))) return 'steady';
   }

@@ -10,6 +10,7 @@ export { isSetUpForProof } from './final-proof/set-up.js';
 export { tryOnTip } from './flaky-on-tip.js';
 export { existingIn, runOnTip } from './landed.js';
 export { runLayer } from './layer.js';
+export { withQuarantine } from './layer-verdict.js';
 export { markOld } from './old-failures.js';
 export { checkTip, noteByproducts } from './regression.js';
 export { checkLayers, checkLayerTargets } from './required-layers.js';

@@ -18,28 +18,25 @@ export function withQuarantine(run: LayerRun, quarantine: string[]): LayerRun {
   return judgedAnew(run, tests, 'passed');
 }
 
-/** Two runs of a layer on the same files, as one. A test is flaky if it has passed in one and failed in the other. */
+/** Two runs of a layer on the same files, as one. It is flaky only if the second has passed. */
 export function afterRerun(first: LayerRun, second: LayerRun): LayerRun {
   const status = hasPassed(second.result) ? 'flaky' : 'failed';
-  return judgedAnew({ ...second, result: { ...second.result, status } }, beside(second, first), 'flaky');
+  return { ...second, result: { ...second.result, status, tests: withFlaky(second, first, second) } };
 }
 
-/** The same where the second has run only some files, so that its exit code says nothing. */
+/** The same where the second has run only the files that failed, so that its exit code says nothing. */
 export function afterPartialRerun(first: LayerRun, second: LayerRun): LayerRun {
-  return judgedAnew(first, beside(first, second), 'flaky');
+  return judgedAnew(first, withFlaky(first, first, second), 'flaky');
 }
 
-function beside({ result }: LayerRun, otherRun: LayerRun): TestResult[] | undefined {
-  const others = new Map(numbered(otherRun.result.tests));
+/** The tests of one run, as flaky where they failed in the first and passed in the second. */
+function withFlaky({ result }: LayerRun, first: LayerRun, second: LayerRun): TestResult[] | undefined {
+  const [earlier, later] = [new Map(numbered(first.result.tests)), new Map(numbered(second.result.tests))];
   return (
     result.tests &&
     numbered(result.tests).map(([key, test]): TestResult => {
-      const other = others.get(key);
-      const statuses = [other?.status, test.status];
-      const isFlaky = statuses.includes('flaky') || (statuses.includes('passed') && statuses.includes('failed'));
-      return isFlaky && test.status !== 'skipped'
-        ? { ...test, status: 'flaky', message: test.message ?? other?.message }
-        : test;
+      const [{ status, message } = test, now] = [earlier.get(key), later.get(key)];
+      return status === 'failed' && now && hasPassed(now) ? { ...test, status: 'flaky', message } : test;
     })
   );
 }

@@ -68,9 +68,9 @@ describe('quarantine', () => {
 });
 
 describe('over two runs', () => {
-  test('a layer is flaky if each test has passed in one', () => {
+  test('a layer that fails in both has failed, even if in other tests', () => {
     const { status, tests } = afterRerun(gate('!a > x', 'a > y', 'a > z'), gate('a > x', '!a > y', 'a > z'));
-    expect([status, ...tests.map((one) => one.status)]).toEqual(['flaky', 'flaky', 'flaky', 'passed']);
+    expect([status, ...tests.map((one) => one.status)]).toEqual(['failed', 'flaky', 'failed', 'passed']);
   });
 
   test('a flaky test hides none that fails in both', () => {

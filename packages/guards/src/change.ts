@@ -35,8 +35,8 @@ export interface GateDefinition {
   }[];
   /** Other files that the targets' options name as their configuration. */
   configFiles: string[];
-  /** Whether the gates report, by name, the tests of a folder or a file. Without this, they are taken to. */
-  reportsTestsIn?(folder: string): Promise<boolean>;
+  /** Whether the gates report, by name, the tests of a folder, which has these test files. Without this, they are taken to. */
+  reportsTestsIn?(folder: string, files: string[]): Promise<boolean>;
 }
 
 export interface AttemptChange {

@@ -117,15 +117,17 @@ export function checkOf(
 }
 
 /**
- * What it takes to get these results again. A target names what must run before it, but a command may need what an
- * earlier layer of its project leaves, such as a build.
+ * What it takes to get these results again. A command may need what any earlier layer of its project leaves. A target
+ * names most of what must run before it, but may still rely on the build or on a command.
  */
 export function checksBehind(checks: LayerCheck[], results: { layer: string; project: string }[]): LayerCheck[] {
   const wanted = results.map((result) => ({ ...result, index: checks.findIndex((one) => checkOf([one], result)) }));
-  const isNeeded = ({ expected }: LayerCheck, at: number, name: string): boolean =>
+  const isNeeded = ({ layer: { target = 'build' }, expected }: LayerCheck, at: number, name: string): boolean =>
     wanted.some(
       ({ project, index }) =>
-        project === name && (index === at || (at < index && !expected && checks[index]?.layer.target === undefined)),
+        project === name &&
+        (index === at ||
+          (at < index && !expected && (target === 'build' || checks[index]?.layer.target === undefined))),
     );
   return checks
     .map((check, at) => ({ ...check, projects: check.projects.filter((name) => isNeeded(check, at, name)) }))

@@ -49,9 +49,18 @@ export class TestStore {
   }
 
   addFlaky(names: string[]): void {
-    if (names.length === 0) return;
-    const others = [...this.flaky()].filter((name) => !names.includes(name));
-    this.#write('flaky.json', { names: [...others, ...new Set(names)].slice(-mostFlaky) });
+    if (names.length > 0)
+      this.#write('flaky.json', { names: [...this.#flakyBut(names), ...new Set(names)].slice(-mostFlaky) });
+  }
+
+  dropFlaky(names: string[]): void {
+    if (names.length > 0) this.#write('flaky.json', { names: this.#flakyBut(names) });
+  }
+
+  #flakyBut(names: string[]): string[] {
+    const known = this.flaky();
+    for (const name of names) known.delete(name);
+    return [...known];
   }
 
   #read<T>(name: string): Partial<T> | undefined {

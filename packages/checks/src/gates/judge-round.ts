@@ -27,6 +27,8 @@ interface Round {
   useCache: boolean;
 }
 
+const mostRounds = 3;
+
 /** Judges a commit. Tests that turn out to fail without its change too give it another round, and cost it no attempt. */
 export async function judgeCommit(
   context: CheckContext,
@@ -35,12 +37,13 @@ export async function judgeCommit(
 ): Promise<GateVerdict> {
   const { commit, tip } = candidate;
   const round = { ...options, tree: commit };
-  for (;;) {
+  for (let rounds = 1; ; rounds++) {
     const verdict = await judgeRound(context, candidate, round);
     const onTip = verdict.blamed.length > 0 ? await tryOnTip(context, tip, verdict.blamed, round.checks) : 'steady';
     if (onTip === 'steady') return verdict;
-    if (onTip === 'flaky') continue;
+    if (onTip === 'flaky' && rounds < mostRounds) continue;
 
+    for (const failure of verdict.blamed) context.baseline.results.delete(gateName(failure));
     const before = await resultsAt(context, tip, verdict.blamed, round.checks, 'Checking the branch as it is');
     const last = await judgeRound(context, candidate, round);
     const isRed = (failure: GateResult): boolean =>

@@ -28,12 +28,13 @@ async function tryOnOldCode(candidate: Candidate, context: CheckContext): Promis
   if (job.repairsSince !== undefined) return shown(['the final proof'], []);
   const rule = tddFor(context.project, job);
   if (rule === 'opted-out') context.emit({ type: 'proofs-gathered', task: job, tdd: { status: rule } });
-  const before = await testsBefore(
-    context,
-    tip,
-    evidence.flatMap(({ layers = [] }) => layers),
-  );
-  const mended = mendedTests(context, candidate, before);
+  const checks = evidence.flatMap(({ layers = [] }) => layers);
+  const before = await testsBefore(context, tip, checks);
+  // What an earlier run has stored may have had other variables or services, and proves nothing.
+  const mayHaveMended = mendedTests(context, candidate, before).length > 0;
+  const mended = mayHaveMended
+    ? mendedTests(context, candidate, await testsBefore(context, tip, checks, { afresh: true }))
+    : [];
   if (rule !== 'required' && !job.verification && !paths.some(isTestFile)) return shown(mended, []);
 
   const subject = await subjectOf(context, candidate);

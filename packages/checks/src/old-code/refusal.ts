@@ -1,6 +1,6 @@
 import { type Job, listed, type Rejection } from '#core';
 import type { NewTest } from './new-tests.js';
-import type { NoRed } from './red.js';
+import type { NoRed } from './try-gate.js';
 
 export function refusal(job: Job, cause: NoRed, tests: NewTest[] = []): Rejection {
   const [summary, advice] = explain(cause);

@@ -1,5 +1,5 @@
 import type { GateResult } from '#core';
-import { runOnce, startGateServices, withServices } from '#gates';
+import { runOnce, startGateServices, withQuarantine, withServices } from '#gates';
 import { type Candidate, type CheckContext, gatesIn } from '#loop';
 import type { Finished } from '#process';
 import { checkOf, type LayerCheck } from '#project';
@@ -50,7 +50,9 @@ export async function runTrial(
             (result.status === 'failed' && (end?.ending !== 'exited' || codes.includes(end.exitCode ?? 0)))
           )
             return { kind: 'broken', output: result?.output ?? '' };
-          return { kind: 'ran', result, isPrepared: preparation.every(({ status }) => status === 'passed') };
+          const { quarantine } = context.project.settings;
+          const judged = withQuarantine({ result, testsDecide: !check.expected?.length }, quarantine).result;
+          return { kind: 'ran', result: judged, isPrepared: preparation.every(({ status }) => status === 'passed') };
         });
   checkDiskSpace([site.worktree.root, repository.commonDirectory]);
   return 'failure' in outcome ? { kind: 'broken', output: outcome.failure } : outcome;

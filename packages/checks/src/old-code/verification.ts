@@ -1,4 +1,4 @@
-import { hasPassed } from '#core';
+import { failingTests, hasPassed, testName } from '#core';
 import { findReach, isTestFile } from '#guards';
 import { type Candidate, type CheckContext, gatesIn } from '#loop';
 import { checkOf, ownCheck } from '#project';
@@ -26,6 +26,9 @@ export async function tryVerification(
   const earlier = layers.filter(({ kind, expected }) => kind !== 'tests' && !expected);
   const trial = await runTrial(context, candidate, { tree, earlier, check, label: `${candidate.label}-old-code` });
   if (trial.kind === 'ran' && hasPassed(trial.result)) return { name, outcome: 'passes' };
-  const isSure = trial.kind === 'ran' && trial.isPrepared && result.status === 'passed';
+  const failing = trial.kind === 'ran' ? failingTests(trial.result).map(testName) : [];
+  const flaky = context.baseline.store.flaky();
+  const isByChance = result.status === 'flaky' || (failing.length > 0 && failing.every((one) => flaky.has(one)));
+  const isSure = trial.kind === 'ran' && trial.isPrepared && !isByChance;
   return { name, outcome: isSure ? 'fails' : 'comes to no verdict' };
 }

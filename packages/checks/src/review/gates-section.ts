@@ -38,7 +38,7 @@ export function listPassedTests(evidence: Evidence[]): string {
 function describeGate(gate: GateResult): string {
   const words = {
     passed: 'passed',
-    flaky: 'failed once, and passed when it was run again',
+    flaky: 'failed, and passed when it was run again',
     failed: 'failed',
     'red-before': 'fails, and failed before this change too',
   };

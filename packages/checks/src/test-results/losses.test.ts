@@ -17,6 +17,7 @@ const lost = (before, now, titles = 'kept') =>
 test.each([
   ['is missing', ['a > x', 'a > y'], ['a > y'], 'kept'],
   ['is skipped', ['a > x'], ['a > x:skipped'], 'kept'],
+  ['is skipped, while a new one runs beside it', ['a > x'], ['a > x:skipped', 'a > new'], 'taken-out'],
   ['failed, and is now skipped', ['a > x:failed'], ['a > x:skipped'], 'kept'],
   ['gives way to its file, as after an early exit', ['a > x'], ['a'], 'computed'],
   ['still stands in its file, while a new one runs before it', ['a > x'], ['a > new'], 'kept'],
@@ -34,6 +35,7 @@ test.each([
   ['has moved and was renamed', ['a > x'], ['b > y'], 'taken-out'],
   ['has moved into a suite', ['a > x'], ['a > s > x'], 'kept'],
   ['has the time in its title', ['a > at 1'], ['a > at 2'], 'computed'],
+  ['has other parameters', ['a > x[1-2]'], ['a > x[1-3]'], 'kept'],
   ['was skipped before', ['a > x:skipped'], [], 'kept'],
   ['is in quarantine', ['a > x:passed:quarantined'], [], 'kept'],
   ['was only a file that could not load', ['a:failed'], [], 'kept'],

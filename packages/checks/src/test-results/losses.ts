@@ -27,7 +27,10 @@ export function lostTests(before: TestResult[], now: TestResult[], titles: Title
   // What was skipped before is no new test.
   const skipped = new Set(before.filter(({ status }) => status === 'skipped').map(testName));
   added = added.filter((test) => !skipped.has(testName(test)));
-  const inFile = (test: TestResult): string => `${test.file}\0${titleOf(test)}`;
+  const nowSkipped = new Set(now.filter(({ status }) => status === 'skipped').map(testName));
+  const stillThere = lost.filter((test) => nowSkipped.has(testName(test)));
+  lost = lost.filter((test) => !nowSkipped.has(testName(test)));
+  const inFile = (test: TestResult): string => `${test.file}\0${bareTitleOf(test)}`;
   pairBy(inFile);
   const isGone = (test: TestResult): boolean => titles(test) !== 'kept';
   pairBy(
@@ -38,11 +41,16 @@ export function lostTests(before: TestResult[], now: TestResult[], titles: Title
   const cased = (key: string) => (test: TestResult) => (test.name === '' ? undefined : key || test.file);
   pairBy((test) => (isGone(test) || test.name === '' ? test.file : undefined), cased(''));
   pairBy((test) => (titles(test) === 'taken-out' ? 'any' : undefined), cased('any'));
-  return lost.filter(({ excuse }) => excuse !== 'quarantined');
+  return [...stillThere, ...lost].filter(({ excuse }) => excuse !== 'quarantined');
 }
 
 /** Whether a text has the test's own title as a string, or as the name of a function. */
 export function spellsTitle(text: string, test: TestResult): boolean {
-  const title = titleOf(test);
+  const title = bareTitleOf(test);
   return ['"', "'", '`'].some((mark) => text.includes(mark + title + mark)) || text.includes(` ${title}(`);
+}
+
+/** Without pytest's parameters, or the name of a runner's project. */
+function bareTitleOf(test: TestResult): string {
+  return titleOf(test).replace(/ ?\[.*\]$/s, '');
 }

@@ -25,12 +25,18 @@ export async function survivorsFor(
       ({ after }) =>
         isInside(newFolder, after) && !configuration.test(after) && (isTestFile(after) || !notWritten.test(after)),
     );
+  const tests = measured.filter(({ after }) => isTestFile(after));
   return {
     folder,
     newFolder,
     measured,
     checks: tool.checks,
-    areTestsReported: async () => tool.reports === true && (await comparison.gates.reportsTestsIn?.(folder)) !== false,
-    checked: tool.checks === 'tests' ? measured.filter(({ after }) => isTestFile(after)) : measured,
+    areTestsReported: async () =>
+      tool.reports === true &&
+      (await comparison.gates.reportsTestsIn?.(
+        folder,
+        tests.map(({ before }) => before),
+      )) !== false,
+    checked: tool.checks === 'tests' ? tests : measured,
   };
 }

@@ -14,7 +14,7 @@ export async function placeOfMoved(
   to: string,
 ): Promise<'seen' | 'unsure' | 'out-of-sight'> {
   if (!isTestFile(to) || (shelved.test(to) && !shelved.test(from))) return 'out-of-sight';
-  if ((await comparison.gates.reportsTestsIn?.(from)) !== false) return 'seen';
+  if ((await comparison.gates.reportsTestsIn?.(from, [from])) !== false) return 'seen';
   if (isNamedAsTest(from) && !isNamedAsTest(to) && !to.includes('__tests__/')) return 'out-of-sight';
   if ((await movesInRerun(comparison)).has(from)) return 'seen';
   // A runner is usually pointed at one folder of its project.
