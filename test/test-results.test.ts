@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { bubblewrap } from '../packages/process/src/sandbox/bubblewrap.js';
+import { hasBubblewrap } from './support/bubblewrap.js';
 import { layerWorkspace, listed } from './support/layer-runs.js';
 import { addPytest, addTestRunners } from './support/test-runners.js';
 
@@ -55,6 +57,13 @@ describe('node --test', () => {
     expect([result.printed.trim(), listed(result)]).toEqual(['.', ['passed apps/app/a.test.mjs > a']]);
   });
 
+  test.skipIf(!hasBubblewrap)('reports under bubblewrap too', async () => {
+    const [result] = await layerWorkspace(inApp({ 'a.test.mjs': passing('a') })).layer('node --test', {
+      mechanism: bubblewrap,
+    });
+    expect(listed(result), result.printed).toEqual(['passed apps/app/a.test.mjs > a']);
+  });
+
   test('tells a runner that found no test from a command that started none', async () => {
     const ws = layerWorkspace(inApp({ 'a.mjs': '' }));
     expect((await ws.layer('node --test'))[0].tests).toEqual([]);
@@ -104,6 +113,7 @@ describe('node --test', () => {
     ws.write({ 'package.json': { scripts: { pretest: `node ${permission} --eval 0`, test: 'node --test' } } });
     const [result] = await ws.layer({ command: 'npm test', env: { NODE_OPTIONS: '--no-warnings' } });
     expect(listed(result), result.printed).toEqual(['passed a.test.mjs > --no-warnings']);
+    expect((await ws.layer({ command: `node ${permission} --eval 0` }))[0].status).toBe('passed');
   });
 
   test('leaves text that only looks like an assignment alone', async () => {

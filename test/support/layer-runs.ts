@@ -16,13 +16,13 @@ export function layerWorkspace(files = {}, projects = { app: { root: 'apps/app' 
   const warnings = [];
 
   /** A string is a command that runs in `apps/app`. Each result also has what the layer printed. */
-  async function layer(given, { only, projects = ['app'], useCache = false, isConfined = true } = {}) {
+  async function layer(given, { only, projects = ['app'], useCache = false, isConfined = true, mechanism } = {}) {
     const own = typeof given === 'string' ? { command: `cd apps/app && ${given}` } : given;
     const session = {
       project: { reports: '.nx-ralph' },
       stamp: 'run',
       workspace: openWorkspace({ root: ws.root, projectRoot: '.', projectGraph }),
-      supervisor: new Supervisor(createMask(ws.env)),
+      supervisor: new Supervisor(createMask(ws.env), mechanism && (async () => mechanism)),
       signal: new AbortController().signal,
       emit: ({ type, text }) => type === 'warning' && warnings.push(text),
     };

@@ -50,6 +50,7 @@ export async function runOnce(
     graph: workspace.graph,
     projects,
     target: layer.target,
+    command: layer.command,
     results: layer.results,
     only,
     runId: supervisor.id,

@@ -5,8 +5,9 @@ export interface Request {
   place: Place;
   graph: Graph;
   projects: string[];
-  /** Undefined for a command, which has one project. */
+  /** A layer has one of these two. A command has one project. */
   target?: string;
+  command?: string;
   /** A glob of JUnit files. */
   results?: string;
   /** The test files that matter, from the workspace root. */

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { ownerOf, type TestResult } from '#core';
 import { makeTempFolder, realPathOf, removeTempFolder } from '#process';
 import type { Collector, Request } from './collector.js';
-import { scriptWithHooks, withHooks } from './hooks/variables.cjs';
+import { canLoadHooks, scriptWithHooks, withHooks } from './hooks/variables.cjs';
 import { parseRecord, type RunnerRecord } from './parse-record.js';
 import { fromRoot, untrustedFilesIn } from './untrusted-files.js';
 
@@ -21,13 +21,14 @@ export function collectFromHooks(request: Request): Collector {
     writeFileSync(join(folder, 'only.json'), JSON.stringify(paths));
   }
   const { sandbox } = place;
+  const getsHooks = canLoadHooks(request.command ?? '');
   return {
     place: {
       ...place,
-      env: withHooks({ ...place.env, RALPH_RESULTS_TASK: undefined }, hooks),
+      env: getsHooks ? withHooks({ ...place.env, RALPH_RESULTS_TASK: undefined }, hooks) : place.env,
       sandbox: sandbox && { ...sandbox, read: [...sandbox.read, folder], write: [...sandbox.write, records] },
     },
-    script: (command) => scriptWithHooks(command, hooks),
+    script: (command) => (getsHooks ? scriptWithHooks(command, hooks) : command),
     read: () => Promise.resolve(byProject(readRecords(records, request), request)),
     close: () => removeTempFolder(folder),
   };

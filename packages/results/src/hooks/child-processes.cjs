@@ -2,18 +2,14 @@
 const childProcess = require('node:child_process');
 const { existsSync } = require('node:fs');
 const { isRunning, taskOf } = require('./record.cjs');
-const { scriptWithHooks, withHooks } = require('./variables.cjs');
-
-// Node's permission model refuses to read the hooks, and a packaged Electron refuses the option:
-// https://www.electronjs.org/docs/latest/api/environment-variables#node_options
-const cannotLoadHooks = /--(experimental-)?permission\b|[\\/](Cypress|[Ee]lectron)(\.exe)?( |$)/;
+const { canLoadHooks, scriptWithHooks, withHooks } = require('./variables.cjs');
 
 /**
  * What a runner starts belongs to its tests. A daemon may outlive the layer, and so the hooks.
  * @param {unknown[]} words
  */
 function getsHooks(words) {
-  return !isRunning() && !cannotLoadHooks.test(words.join(' ')) && existsSync(__filename);
+  return !isRunning() && canLoadHooks(words.join(' ')) && existsSync(__filename);
 }
 
 /** @param {Record<string, string | undefined>} env */

@@ -68,4 +68,13 @@ function scriptWithHooks(script, folder = __dirname) {
   }, script);
 }
 
-module.exports = { scriptWithHooks, takeOut, withHooks };
+/**
+ * Node's permission model refuses to read the hooks, and a packaged Electron refuses the option:
+ * https://www.electronjs.org/docs/latest/api/environment-variables#node_options
+ * @param {string} commandLine
+ */
+function canLoadHooks(commandLine) {
+  return !/--(experimental-)?permission(\s|$)|[\\/](Cypress|[Ee]lectron)(\.exe)?(\s+-|$)/.test(commandLine);
+}
+
+module.exports = { canLoadHooks, scriptWithHooks, takeOut, withHooks };
