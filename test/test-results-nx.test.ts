@@ -144,5 +144,5 @@ test("a build gets the results in the gates' worktree", async () => {
   const ws = leanShop({ config: { verify }, files: { 'apps/app/tax.test.js': passing } });
   await addTestRunners(ws);
   await exits(0, ws.build());
-  expect(ws.sh('cat .nx-ralph/app/*.json* .git/nx-ralph/root/projects/app/journal.jsonl')).toContain('tax.test.js');
+  expect(ws.sh('cat .git/nx-ralph/root/tests/*')).toContain('apps/app/tax.test.js');
 });
