@@ -80,6 +80,29 @@ test("a task that rewrites the fixture of a finished task's verification is cont
   expect(ws.landed()).toEqual([]);
 });
 
+test("so is one that rewrites the fixture or the script of another project's verification", async () => {
+  const tasks = [
+    checked('L', 'cmp libs/lib/greeting libs/lib/test/fixtures/expected.txt', { passes: true }),
+    story('M', { verification: { command: 'sh libs/lib/check.sh' } }),
+  ];
+  const ws = leanShop({
+    tasks: [story('A'), story('B')],
+    config: { attempts: 1, verify: [gate] },
+    files: {
+      'libs/lib/prd.json': { userStories: tasks },
+      'libs/lib/check.sh': 'grep bye libs/lib/greeting\n',
+      'libs/lib/greeting': 'hello\n',
+      'libs/lib/test/fixtures/expected.txt': 'hello\n',
+    },
+    scripts: {
+      A: 'echo bye | tee libs/lib/greeting > libs/lib/test/fixtures/expected.txt',
+      B: 'echo true > libs/lib/check.sh',
+    },
+  });
+  expect(await exits(1, ws.build())).toMatch(/lib:verification of L failed[^]*- libs\/lib\/check.sh /);
+  expect(ws.landed()).toEqual([]);
+});
+
 test('a task that extends a fixture is not contested because its verification needs the build', async () => {
   const ws = leanShop({
     tasks: [checked('A', 'test -e built.local')],

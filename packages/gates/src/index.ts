@@ -20,3 +20,4 @@ export { defaultArguments, findServeTarget } from './serve-target.js';
 export { type Services, startGateServices, startServices, stopServices, withServices } from './services.js';
 export { surveyCommit, type Surveyed, surveyGate, surveyTip } from './survey.js';
 export { byGate, testLayers, testsBefore } from './tests-before.js';
+export { verifiedTasks } from './verified-tasks.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { gateName, type GateResult } from '#core';
-import { runRound } from '#gates';
+import { runRound, verifiedTasks } from '#gates';
 import { editTree, type TreeEdit } from '#git';
 import { isTestFile } from '#guards';
 import type { Candidate, CheckContext } from '#loop';
@@ -55,15 +55,11 @@ export async function passingOnlyWithChange(
 async function finishedVerifications(context: CheckContext, tip: string, changed: TreeEdit[]): Promise<LayerCheck[]> {
   const mayRead = (command: string): boolean =>
     changed.some(({ path }) => !isTestFile(path) || command.includes(posix.basename(path)));
-  const { tasks = [] } = (await context.inputs.backlogIfAny(tip)) ?? {};
-  const byCommand = new Map(
-    tasks.flatMap((task) =>
-      task.status === 'done' && task.verification && mayRead(task.verification.command)
-        ? [[task.verification.command, task] as const]
-        : [],
-    ),
-  );
-  return [...byCommand.values()].flatMap((task) => ownCheck(context, task));
+  const { graph } = context.baseline.survey;
+  const tasks = await verifiedTasks(context, tip, { graph, paths: changed.map(({ path }) => path) });
+  const finished = tasks.filter(({ task }) => task.status === 'done' && mayRead(task.verification.command));
+  const byCommand = new Map(finished.map((one) => [one.task.verification.command, one]));
+  return [...byCommand.values()].flatMap(({ project, task }) => ownCheck({ ...context, project }, task));
 }
 
 function unstarted({ layer, projects }: LayerCheck, output: string): GateResult[] {

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
 import { isInstructionFile } from '#agents';
-import { defineGates } from '#gates';
+import { defineGates, verifiedTasks } from '#gates';
+import { pathsOf } from '#git';
 import { compareProtectedFiles, isTestFile, type Original, type Weakening } from '#guards';
 import { type Diff, mayChange, snapshot } from '#inputs';
 import { type Check, type CheckContext, type Evidence, passedUnlessContested } from '#loop';
@@ -55,12 +56,14 @@ async function findWeakenings(diff: Diff, context: CheckContext): Promise<Eviden
 /** With its check weakened, a later task would land unproven, and ralph-verify would miss a finished one's regression. */
 async function otherTasksChecks(
   context: CheckContext,
-  { job, work }: Diff,
+  { job, work, changes }: Diff,
 ): Promise<{ command: string; cwd: string }[]> {
-  const { tasks = [] } = (await context.inputs.backlogIfAny(work.base)) ?? {};
-  const commands = tasks.flatMap(
-    ({ id, status, verification }) => (status !== 'skipped' && id !== job.id && verification?.command) || [],
-  );
+  // A file that is new can have been part of no check.
+  const paths = pathsOf(changes.filter(({ before }) => before));
+  const tasks = await verifiedTasks(context, work.base, { graph: context.baseline.survey.graph, paths });
+  const commands = tasks
+    .filter(({ project, task }) => task.status !== 'skipped' && (project !== context.project || task.id !== job.id))
+    .map(({ task }) => task.verification.command);
   return [...new Set(commands)].map((command) => ({ command, cwd: '.' }));
 }
 
