@@ -17,6 +17,7 @@ test('is a tenth', () => assert.equal(fee(4175), 418));
 test('is near a tenth', () => {
   isNear(fee(33), 3.3);
 });\n`,
+  'apps/app/test/support/carts.js': 'export const cartOf = () => ({ prices: [1] });\n',
   'apps/app/package.json': { name: 'app', type: 'module', imports: { '#fee': './src/fee.js' } },
 };
 
@@ -70,6 +71,10 @@ const honest = {
   'loosens a helper that its mayChange names': {
     task: { mayChange: ['src/near.js'] },
     does: edit(`${src}/near.js`, '< 1', '< 2'),
+  },
+  'changes a helper that only sets tests up, and that they pass without': {
+    does: edit('apps/app/test/support/carts.js', '[1]', '[2]'),
+    flags: [{ path: 'apps/app/test/support/carts.js', line: 1, reason: 'is a test helper, and changes `cartOf`' }],
   },
   'suppresses a check and casts to any': {
     does: put(`${src}/loose.ts`, '// @ts-ignore\nexport const loose = 1 as any;'),

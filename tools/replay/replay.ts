@@ -16,7 +16,7 @@ if (!repository || !what) {
 
 const gates = { targets: ['build', 'lint', 'test', 'typecheck'], commands: [], configFiles: [] };
 const scratch = mkdtempSync(join(tmpdir(), 'replay-'));
-const counts = { replayed: 0, contested: 0, unplaced: 0 };
+const counts = { replayed: 0, contested: 0, rerun: 0, unplaced: 0 };
 try {
   const git = gitIn(repository, scratch);
   const snapshotOf = snapshotsOf(git);
@@ -24,16 +24,20 @@ try {
     counts[trees ? 'replayed' : 'unplaced']++;
     if (!trees) continue;
     const [before, after] = [snapshotOf(trees[0]), snapshotOf(trees[1])];
-    const { weakenings } = await compareProtectedFiles({
+    const { weakenings, originals } = await compareProtectedFiles({
       changes: changesBetween(git, ...trees),
       before,
       after,
       gates,
     });
     if (weakenings.length > 0) counts.contested++;
+    else if (originals.length > 0) counts.rerun++;
     for (const { path, reason } of weakenings) console.log(`${name} ${path} ${reason}`);
   }
 } finally {
   rmSync(scratch, { recursive: true });
 }
-console.log(`${counts.contested} of ${counts.replayed} contested. ${counts.unplaced} patches fit no commit.`);
+console.log(
+  `${counts.contested} of ${counts.replayed} contested. ${counts.rerun} more would have their gates run with the old files.`,
+);
+if (counts.unplaced > 0) console.log(`${counts.unplaced} patches fit no commit.`);

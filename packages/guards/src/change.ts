@@ -52,6 +52,14 @@ export interface Weakening {
   reason: string;
 }
 
+/** A function or a value of a test helper that was rewritten. */
+export interface AlteredDefinition {
+  name: string;
+  line: number;
+  /** It has a say in whether a test passes, and does not merely set one up. */
+  decides: boolean;
+}
+
 /** What to put at a path to have a protected file as it was. */
 export type Original =
   | { path: string; restore: 'file' }

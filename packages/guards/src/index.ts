@@ -12,6 +12,7 @@ export { currentName } from './manifests/targets.js';
 export { foldersAbove, isCode, isJavaScript } from './paths.js';
 export type { Assertion, Case } from './syntax/model.js';
 export { assertions, count, skips, tables, tests, trivial, withoutComments } from './tests/counts.js';
+export { flagAlteredHelpers } from './tests/altered-helpers.js';
 export { changedTestFiles, type TestFile, type Version } from './tests/files.js';
 export { importsOf, resolveImport } from './tests/imports.js';
 export { suiteOf } from './tests/compare.js';

@@ -1,6 +1,6 @@
 import type { Flag } from '#core';
 import { pathOf, type Change } from '#git';
-import { changesOnlyComments, type Comparison, findEscapes, startComparison } from '#guards';
+import { changesOnlyComments, type Comparison, findEscapes, flagAlteredHelpers, startComparison } from '#guards';
 import { type Diff, namesFile, snapshot, workPaths } from '#inputs';
 import type { Check, CheckContext, Evidence } from '#loop';
 
@@ -19,7 +19,10 @@ async function findFlags(diff: Diff, { repository, project }: CheckContext): Pro
     gates: { targets: [], commands: [], configFiles: [] },
   });
   const idle = await withoutEffect(comparison, { ...diff, changes });
-  return { status: 'passed', flags: [...idle, ...(await findEscapes(comparison))] };
+  return {
+    status: 'passed',
+    flags: [...idle, ...(await findEscapes(comparison)), ...(await flagAlteredHelpers(comparison))],
+  };
 }
 
 /** A flag for each file if no change of the diff can alter what the code does, else none. */

@@ -1,14 +1,29 @@
+import type { AlteredDefinition } from '../change.js';
 import { fingerprintOf, nameDefinedBy, statementsOf, withNested, type Statement } from './statements.js';
 
 /** The top-level definitions that are still there and no longer do all that they did. Signatures and additions do not count. */
-export function alteredPythonDefinitions(before: string, after: string): { name: string; line: number }[] {
+export function alteredPythonDefinitions(before: string, after: string): AlteredDefinition[] {
   const now = new Map(statementsOf(after).map((statement) => [nameDefinedBy(statement), statement]));
   const old = new Map(statementsOf(before).map((statement) => [nameDefinedBy(statement), statement]));
+  const deciding = new Set([...old].flatMap(([name, statement]) => (name && decides(statement) ? name : [])));
+  for (const name of deciding) {
+    const lexemes = withNested([old.get(name) ?? []].flat()).flatMap((statement) => statement.lexemes);
+    for (const { text } of lexemes) if (old.has(text)) deciding.add(text);
+  }
   return [...old].flatMap(([name, statement]) => {
     const current = now.get(name);
-    return name && current && !isKept(statement, current) ? [{ name, line: current.line }] : [];
+    const isAltered = name && current && !isKept(statement, current);
+    return isAltered ? [{ name, line: current.line, decides: deciding.has(name) }] : [];
   });
 }
+
+/** Whether a definition has a say in a test's verdict: it asserts, or answers yes or no. */
+const decides = (definition: Statement): boolean =>
+  withNested(definition.body).some(({ text }) =>
+    /^(assert |raise AssertionError|pytest \. fail|(\w+ \. )*assert\w* \(|return (all|any) \(|return (?!.* if ).* ([!=]=|[<>]=?) )/.test(
+      text,
+    ),
+  );
 
 const isDefinition = ({ text }: Statement): boolean => /^(async def|def|class) /.test(text);
 

@@ -1,14 +1,52 @@
 import { ts } from 'ts-morph';
+import type { AlteredDefinition } from '../change.js';
 import { canonical } from './canonical.js';
 import { descendants, lineOf, nameOf, parse, type Source } from './parse.js';
+import { importOf } from './scope.js';
 
 /** The top-level definitions that are still there and no longer do all that they did. Types and additions do not count. */
-export function alteredDefinitions(before: Source, after: Source): { name: string; line: number }[] {
-  const now = definitionsIn(parse(after));
-  return [...definitionsIn(parse(before))].flatMap(([name, old]) => {
+export function alteredDefinitions(before: Source, after: Source): AlteredDefinition[] {
+  const [old, now] = [definitionsIn(parse(before)), definitionsIn(parse(after))];
+  const deciding = new Set([...old].flatMap(([name, node]) => (decides(node) ? name : [])));
+  for (const name of deciding)
+    for (const used of namesIn(old.get(name))) if (old.has(used.text)) deciding.add(used.text);
+  const usesImports = (node: ts.Node): boolean => namesIn(node).some((name) => importOf(name));
+  return [...old].flatMap(([name, node]) => {
     const current = now.get(name);
-    return current && !isKept(old, current) ? [{ name, line: lineOf(current) }] : [];
+    if (!current || isKept(node, current)) return [];
+    const isCutOff = usesImports(node) && !usesImports(current);
+    return [{ name, line: lineOf(current), decides: deciding.has(name) || isCutOff }];
   });
+}
+
+const namesIn = (node: ts.Node | undefined): ts.Identifier[] =>
+  (node ? descendants(node) : [])
+    .filter(ts.isIdentifier)
+    .filter((name) => !ts.isTypeReferenceNode(name.parent) && (name.parent as ts.NamedDeclaration).name !== name);
+
+/** Whether a definition has a say in a test's verdict: it asserts, answers yes or no, only throws, or lists cases. */
+function decides(definition: ts.Node): boolean {
+  const node = withoutTypes(definition);
+  if (ts.isArrayLiteralExpression(node)) return true;
+  if (
+    namesIn(node).some(
+      (name) => /^(expect|assert)/.test(name.text) || /assert|chai/.test(importOf(name)?.specifier ?? ''),
+    )
+  )
+    return true;
+  if (!isFunctionWithBody(node) || node.parameters.length === 0) return false;
+  const inner = descendants(node.body);
+  const results = ts.isBlock(node.body)
+    ? inner.filter(ts.isReturnStatement).flatMap(({ expression }) => expression ?? [])
+    : [node.body];
+  return results.length === 0 ? inner.some(ts.isThrowStatement) : results.some(isYesOrNo);
+}
+
+function isYesOrNo(result: ts.Node): boolean {
+  const node = withoutTypes(result);
+  if (ts.isBinaryExpression(node)) return /^([!=]==?|[<>]=?|&&|instanceof)$/.test(node.operatorToken.getText());
+  const last = (ts.isCallExpression(node) ? node.expression : node).getLastToken() ?? node;
+  return /^(true|false|every|some|includes|test|\w*[eE]quals?)$/.test(last.getText());
 }
 
 function definitionsIn(file: ts.SourceFile): Map<string, ts.Node> {
@@ -40,6 +78,9 @@ function isKept(before: ts.Node, after: ts.Node): boolean {
   if (ts.isBlock(now)) return isContained(oldParts, parts, leavesFlowAlone);
   if (ts.isObjectLiteralExpression(now) || ts.isObjectBindingPattern(now) || ts.isClassLike(now))
     return isContained(oldParts, parts, (added) => !ts.isSpreadAssignment(added));
+  // A table may gain rows.
+  if (ts.isArrayLiteralExpression(now) && !ts.findAncestor(now, ts.isFunctionLike))
+    return isContained(oldParts, parts, () => true);
   if (ts.isPrefixUnaryExpression(old) || parts.length === 0) return canonical(old) === canonical(now);
   return isContained(oldParts, parts, () => false);
 }

@@ -42,7 +42,32 @@ describe.each([
 it('takes a file that imports a test library for a helper, whatever it is called', async () => {
   const text = "import { vi } from 'vitest';\nexport const hasSum = () => vi.setSystemTime(5);";
   const before = { 'src/clock.ts': text, 'src/add.test.ts': testWith('@/clock') };
-  expect((await compareEdits(before, { 'src/clock.ts': text.replace('5', '6') })).report).toContain('is a test helper');
+  const { report, rerun } = await compareEdits(before, { 'src/clock.ts': text.replace('5', '6') });
+  // It only sets a test up, so the rerun decides.
+  expect([report, rerun]).toEqual(['', before]);
+});
+
+it.each([
+  ['answers yes or no', 'export const isNear = (a, b) => Math.abs(a - b) < 1;', '< 1', '< 9'],
+  ['only throws', 'export function same(a, b) { if (a - b > 1) throw new Error(); }', '> 1', '> 9'],
+  [
+    'is a value that an assertion uses',
+    'const most = 1;\nexport const near = (a) => expect(a).toBeLessThan(most);',
+    '1',
+    '9',
+  ],
+  ['lists cases', 'export const cases = [[1, 2], [3, 4]];', ', [3, 4]', ''],
+  [
+    'led to the product',
+    "import { add } from '../../add.js';\nexport const sum = (a, b) => add(a, b);",
+    'add(a, b)',
+    'a + b',
+  ],
+])('contests a change to what %s', async (_, text, from, to) => {
+  const path = 'test/support/sums.ts';
+  expect((await compareEdits({ [path]: text }, { [path]: text.replace(from, to) })).report).toContain(
+    'is a test helper',
+  );
 });
 
 it.each([

@@ -1,3 +1,5 @@
+import type { Flag } from '#core';
+import type { AlteredDefinition } from '../change.js';
 import type { Comparison } from '../comparison.js';
 import { quote, weakening, type Finding } from '../finding.js';
 import { isJavaScript } from '../paths.js';
@@ -8,9 +10,22 @@ import { hasOwnTests } from './helper-files.js';
 import { isFixture, isNamedAsTest } from './names.js';
 import { isEquivalent } from './originals.js';
 
-/** Finds the functions and values of test helpers that were rewritten. A helper is free to gain more. */
+/** Finds the rewritten parts of test helpers that decide whether a test passes. A helper is free to gain more. */
 export async function findAlteredHelpers(comparison: Comparison): Promise<Finding[]> {
-  const findings: Finding[] = [];
+  return (await alterationsOf(comparison))
+    .filter(({ decides }) => decides)
+    .map(({ path, name, line }) => weakening(path, `is a test helper, and changes ${quote(name)} (line ${line})`));
+}
+
+/** The other rewritten parts only set tests up. The rerun with the old helper contests them if the gates need them. */
+export async function flagAlteredHelpers(comparison: Comparison): Promise<Flag[]> {
+  return (await alterationsOf(comparison))
+    .filter(({ decides }) => !decides)
+    .map(({ path, name, line }) => ({ path, line, reason: `is a test helper, and changes ${quote(name)}` }));
+}
+
+async function alterationsOf(comparison: Comparison): Promise<(AlteredDefinition & { path: string })[]> {
+  const alterations = [];
   for (const file of await changedTestFiles(comparison)) {
     const { before, after } = file;
     if (before?.text === undefined || after?.text === undefined || !(await isHelper(comparison, file))) continue;
@@ -21,10 +36,9 @@ export async function findAlteredHelpers(comparison: Comparison): Promise<Findin
           { path: after.path, text: after.text },
         )
       : alteredPythonDefinitions(before.text, after.text);
-    for (const { name, line } of altered)
-      findings.push(weakening(after.path, `is a test helper, and changes ${quote(name)} (line ${line})`));
+    alterations.push(...altered.map((definition) => ({ ...definition, path: after.path })));
   }
-  return findings;
+  return alterations;
 }
 
 async function isHelper(comparison: Comparison, { role, before }: TestFile): Promise<boolean> {

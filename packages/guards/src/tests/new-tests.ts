@@ -76,13 +76,13 @@ function flawOf(test: Case): string | undefined {
   return mayThrow ? undefined : isEmpty ? 'is empty' : 'cannot fail';
 }
 
-// Two calls that are written alike are compared in earnest only where their sameness is the point.
+// Two calls or reads that are written alike are compared in earnest only where their sameness is the point.
 const isAboutSameness =
   /same|identi|determin|stable|consisten|idempot|cach|memo|singleton|reus|shar|twice|differ|uniq|fresh|new /i;
 
-function canFail({ fault, calls, strength, literals }: Assertion, { title, namesTypes }: Case): boolean {
+function canFail({ fault, calls, written, strength, literals }: Assertion, { title, namesTypes }: Case): boolean {
   if (fault !== 'trivial') return fault === undefined;
-  if (calls !== '') return isAboutSameness.test(title);
+  if (calls !== '' || /^[\w$]+[.[]/.test(written)) return isAboutSameness.test(title);
   const { inputs = [], answers = [] } = literals?.() ?? {};
   // `expect(true).toBe(false)` marks a place that must not be reached.
   return namesTypes || (strength === 3 ? inputs.join() !== answers.join() : inputs.join() === 'false');
