@@ -13,7 +13,7 @@ const testLibrary =
 const assertionLibrary =
   /(?:^(?:import|\}) [^'"\n]*|\brequire\()['"](?:(?:node:)?assert(?:\/strict)?|chai|expect|should)['"]|^[ \t]*expect\(/m;
 
-export const stemOf = (path: string): string => posix.basename(path).replace(/\..*/, '');
+const stemOf = (path: string): string => posix.basename(path).replace(/\..*/, '');
 
 /** Whether a file outside the test folders is a test helper: it uses a test library, and only tests use it. */
 export async function helpsTests(tree: Tree, path: string): Promise<boolean> {
