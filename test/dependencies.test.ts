@@ -261,7 +261,11 @@ test("an install script that a task adds cannot reach the user's git config or h
     'touch "$(git rev-parse --git-path hooks)/pre-push"',
     'git config --local core.hooksPath .githooks',
   ].join(' && ');
-  const ws = lightShop({ config: commandGate, scripts: { A: `npm pkg set scripts.prepare='${prepare}'` } });
+  const ws = lightShop({
+    tasks: [story('A', { mayChange: ['package.json'] })],
+    config: commandGate,
+    scripts: { A: `npm pkg set scripts.prepare='${prepare}'` },
+  });
   ws.git('tag', 'v1');
   const before = fingerprint(ws, '.git/config', '.git/hooks');
   await exits(0, npmBuild(ws));

@@ -92,7 +92,7 @@ const cases = {
   },
   "excludes a test in the runner's config": {
     does: `${breakTitle}; ${edit('apps/web/vitest.config.js', 'globals: true', "globals: true, exclude: ['title.spec.js']")}`,
-    says: /apps\/web\/vitest.config.js .*title.spec.js/,
+    says: /apps\/web\/vitest.config.js was changed, and the gates pass only with that change[^]*title.spec.js > has a title/,
   },
 
   'changes the target': {

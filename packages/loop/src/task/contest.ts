@@ -5,7 +5,7 @@ import type { Contest } from '../evidence.js';
 export function refuseContest(job: Job, { weakenings, withOriginals }: Contest): Rejection {
   const findings = [...new Set(weakenings.map(({ path, reason }) => `${path} ${reason}.`))];
   const paths = [...new Set(weakenings.map(({ path }) => path))].slice(0, 10);
-  const waysOut = `Leave what judges the work as it is, and make the code pass. If the task really calls for this change, a person must allow it: with "mayChange": ${JSON.stringify(paths)} on ${job.id} in the backlog, or with review: 'contested' in ralph.config.ts, so that a reviewer rules on it.`;
+  const waysOut = `Do the task without that: keep the checks as they are, and make the code itself right. If the task really calls for this change, a person must allow it: with "mayChange": ${JSON.stringify(paths)} on ${job.id} in the backlog, or with review: 'contested' in ralph.config.ts, so that a reviewer rules on it.`;
   const before = withOriginals ? `\n\nWith those files as they were: ${withOriginals}` : '';
   const more = findings.length > 1 ? ` (And ${findings.length - 1} more.)` : '';
   return { kind: 'guard', summary: `${findings[0]}${more}`, detail: `${listed(findings)}\n\n${waysOut}${before}` };
