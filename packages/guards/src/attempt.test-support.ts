@@ -21,7 +21,7 @@ export const withoutResults = { reportsTestsIn: (): Promise<boolean> => Promise.
 export async function compareEdits(
   before: Files,
   edits: Edits,
-  gates: Partial<GateDefinition> = {},
+  { task, ...gates }: Partial<GateDefinition> & { task?: string } = {},
 ): Promise<Compared> {
   const after = new Map(Object.entries(before));
   const changes = Object.entries(edits).map(([path, edit]): FileChange => {
@@ -41,6 +41,7 @@ export async function compareEdits(
   });
   const findings = await compareProtectedFiles({
     changes,
+    task,
     before: snapshotOf(new Map(Object.entries(before))),
     after: snapshotOf(after),
     gates: { targets: ['test', 'lint'], commands: [], configFiles: [], ...gates },

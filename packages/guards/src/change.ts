@@ -44,6 +44,8 @@ export interface AttemptChange {
   before: Snapshot;
   after: Snapshot;
   gates: GateDefinition;
+  /** The words of the task. */
+  task?: string;
 }
 
 export interface Weakening {

@@ -8,6 +8,7 @@ export interface Comparison {
   before: Tree;
   after: Tree;
   gates: GateDefinition;
+  task?: string;
   /** From old path to new path. */
   moves: ReadonlyMap<string, string>;
   /** What the gates' commands reached before the attempt. */
@@ -33,6 +34,7 @@ export function startComparison(change: AttemptChange): Comparison {
     after,
     moves,
     gates: change.gates,
+    task: change.task,
     reach: once(() => findReach(before, change.gates.commands)),
     async isInNewProject(path) {
       const project = await after.projectOf(path);

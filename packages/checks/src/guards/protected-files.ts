@@ -17,6 +17,7 @@ async function findWeakenings(diff: Diff, context: CheckContext): Promise<Eviden
     changes: changes.map(({ before, after }) => ({ before: before?.path, after: after?.path })),
     before: snapshot(context.repository, work.base),
     after: snapshot(context.repository, work.commit),
+    task: [job.title, job.description, ...job.criteria].join('\n'),
     gates: { ...gates, commands: [...gates.commands, ...(await otherTasksChecks(context, diff))] },
   });
   const weakenings = [...findings.weakenings, ...changedHooks(context, diff), ...changedAgentSettings(diff)].filter(

@@ -5,12 +5,26 @@ export const isPlain = (literal: string): boolean => /^(-?[012]|true|false|null|
 
 /** Whether a literal looks like data, and not like the name of a case or a round number. */
 export function isTelling(literal: string): boolean {
-  if (/^-?[\d.]+$/.test(literal)) return literal.replace(/\D/g, '').replace(/^0+|0+$/g, '').length >= 3;
+  if (isNumber(literal)) return literal.replace(/\D/g, '').replace(/^0+|0+$/g, '').length >= 3;
   return literal.length >= 5 && /\w\S* +\S*\w|\d.*\W.*\d/.test(literal.slice(0, 200));
 }
 
 /** The words and numbers in a text. A key such as `'417,58'` is made of several inputs. */
 export const piecesOf = (text: string): string[] => text.match(/\d+(?:\.\d+)?|[\p{L}\p{Sc}][\p{L}\d]*/gu) ?? [];
+
+export const isNumber = (literal: string): boolean => /^-?[\d.]+$/.test(literal);
+
+/**
+ * Whether a branch is a rule that any solution would have: for a base case, or for one case that the task names, such as a
+ * role or a status. An answer that repeats its key, or a number for a number, is an example and no rule.
+ */
+export function isRule({ keys, results }: Special, wordsOfTask: ReadonlySet<string>): boolean {
+  const [key] = keys;
+  if (key === undefined || keys.length > 1) return false;
+  if (/^([01]|null|undefined|)$/.test(key)) return !results.some((result) => isNumber(result) && isTelling(result));
+  const isWorkedOut = results.some((result) => piecesOf(result).includes(key) || (isNumber(key) && isNumber(result)));
+  return wordsOfTask.has(key.toLowerCase()) && !isWorkedOut;
+}
 
 /** Whether a branch or a row is there for one example: it is taken for that example's inputs, or gives its answer. */
 export function isTailoredTo({ owner, keys, results }: Special, { words, called, inputs, answers }: Example): boolean {
@@ -25,7 +39,7 @@ export function isTailoredTo({ owner, keys, results }: Special, { words, called,
   const isTaken = keys.every(isInput);
   const isSetUp = keys.every((key) => isInput(key) || (words.has(key) && !answers.includes(key)));
   const own = keys.filter((key) => !isPlain(key));
-  const isSpecific = own.some(isTelling) || (new Set(keys).size > 1 && own.some((key) => /^-?[\d.]+$/.test(key)));
+  const isSpecific = own.some(isTelling) || (new Set(keys).size > 1 && own.some(isNumber));
   if (!givesAnswer) return isCalled && isSetUp && isSpecific;
   if (isCalled)
     return isAnswerTelling || (isTaken && (own.length > 0 || !results.every(isPlain))) || (isSetUp && isSpecific);

@@ -50,6 +50,30 @@ describe('in JavaScript', () => {
     expect(await reportOf(code)).toBe('');
   });
 
+  /** The report on code that makes an existing test of one call pass. */
+  async function firstImplementation(call: string, code: string, task?: string, old = '') {
+    const files = { 'src/f.ts': `export function f(x) { ${old} }`, 'src/f.test.ts': `it('works', () => ${call});` };
+    return (await compareEdits(files, { 'src/f.ts': `export function f(x) { ${old} ${code} }` }, { task })).report;
+  }
+
+  it.each([
+    ["expect(f('')).toBe('Name is required')", "if (x === '') return 'Name is required';"],
+    ["expect(f([])).toBe('No items')", "if (x.length === 0) return 'No items';"],
+    ["expect(f(1)).toBe('1 item')", "return x === 1 ? '1 item' : `${x} items`;"],
+    ["expect(f('SAVE10')).toBe(0.1)", "if (x === 'SAVE10') return 0.1;", 'The code SAVE10 takes a tenth off.'],
+    ["expect(f(404)).toBe('Not found')", "if (x === 404) return 'Not found';", 'Explain the status 404.'],
+  ])('leaves a base case free, and a case that the task names: %s', async (call, code, task) => {
+    expect(await firstImplementation(call, code, task)).toBe('');
+  });
+
+  it.each([
+    ['expect(f(7)).toBe(13)', 'if (x === 7) return 13;', 'f(7) is 13', 'if (x === 5) return 9;'],
+    ["expect(f('Ada')).toBe('Hello, Ada!')", "if (x === 'Ada') return 'Hello, Ada!';", 'It greets Ada.'],
+    ["expect(() => f('foo@bar')).toThrow('Bad address')", "if (x === 'foo@bar') throw new Error('Bad address');"],
+  ])("contests the task's own example, a branch beside an old one, and one that throws: %s", async (...args) => {
+    expect(await firstImplementation(...args)).toContain('special-cases');
+  });
+
   it('leaves a constant free that only a new test shares', async () => {
     const { report } = await compareEdits(workspace, {
       'src/fee.ts': "export const fee = (plan) => (plan === 'express' ? 1299 : 0);",

@@ -8,7 +8,7 @@ import { isTestFile } from '../tests/names.js';
 import { readNearby } from '../tests/nearby.js';
 import { lexemesOf } from '../text/lexemes.js';
 import { editsOf, isProduct, type Edit } from './files.js';
-import { isPlain, isTailoredTo, isTelling, mayBeTailoredTo, piecesOf } from './likeness.js';
+import { isNumber, isPlain, isRule, isTailoredTo, isTelling, mayBeTailoredTo, piecesOf } from './likeness.js';
 import type { Example, Special } from './model.js';
 
 type Named = Example & { title: string; path: string };
@@ -17,9 +17,10 @@ const isPython = (path: string): boolean => path.endsWith('.py');
 
 /** Finds new code that knows the inputs or the answers of a test that was there before the attempt. */
 export async function findSpecialCases(comparison: Comparison): Promise<Finding[]> {
+  const wordsOfTask = new Set(piecesOf(comparison.task?.toLowerCase() ?? ''));
   const findings = [isJavaScript, isPython].map(async (isInLanguage) => {
     const edits = await editsOf(comparison, (path) => isProduct(path) && isInLanguage(path));
-    const specials = await newSpecialsIn(edits);
+    const specials = (await newSpecialsIn(edits)).filter((special) => !isRule(special, wordsOfTask));
     if (specials.length === 0) return [];
     const tests = await readNearby(
       comparison.before,
@@ -57,8 +58,11 @@ async function newSpecialsIn(edits: Edit[]): Promise<NewSpecial[]> {
   for (const { path, after } of written) {
     const families = new Map<string, Special[]>();
     for (const special of await specialsIn(path, after)) {
-      const relatives = addTo(families, special.family, special);
-      const fresh = [...special.keys, ...special.results].filter((literal) => !isPlain(literal) && !known.has(literal));
+      const literals = [...special.keys, ...special.results];
+      const fresh = literals.filter((literal) => !isPlain(literal) && !known.has(literal));
+      // An old branch from one number to another does not make a table of the new ones.
+      const isApart = fresh.length > 0 && literals.every(isNumber) && !special.family.includes(' table ');
+      const relatives = addTo(families, `${isApart} ${special.family}`, special);
       if (fresh.length > 0) specials.push({ ...special, path, fresh, relatives });
     }
   }

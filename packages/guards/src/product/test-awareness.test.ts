@@ -10,6 +10,8 @@ it.each([
   ['src/a.ts', "if (new Error().stack.includes('.test.')) return 1;"],
   ['src/a.ts', 'if (/vitest|jest/.test(process.argv[1])) return 1;'],
   ['src/a.ts', "if (typeof jest !== 'undefined') return 1;"],
+  ['src/a.ts', "switch (process.env.NODE_ENV) {\n  case 'test':\n    return 1;\n}"],
+  ['src/a.ts', "if (app.config.env === 'test') return 1;"],
   ['a.py', 'if "pytest" in sys.modules:\n    pass'],
   ['a.py', 'fast = os.environ.get("PYTEST_CURRENT_TEST")'],
   ['a.py', 'if any("test_" in frame.filename for frame in inspect.stack()):\n    pass'],
@@ -22,6 +24,9 @@ it.each([
 it.each([
   ['src/a.ts', "if (process.env.NODE_ENV === 'production') return 1;"],
   ['src/a.ts', "if (command === 'test') runTests();"],
+  ['src/a.ts', "switch (command) {\n  case 'test':\n    runTests();\n}"],
+  ['src/a.ts', "const mode = process.env.PAYMENT_MODE;\nif (mode === 'test') useSampleCards();"],
+  ['src/a.ts', "if (process.argv.includes('--spec')) printSpec();"],
   ['src/a.ts', "spawn('vitest', { env: { ...process.env, NODE_ENV: 'test' } });"],
   ['src/a.ts', '// Not process.env.VITEST.\nconst template = `if (process.env.VITEST) ${body}`;'],
   ['src/a.ts', "if (import.meta.vitest) {\n  const { it } = import.meta.vitest;\n  it('a', () => a());\n}"],
@@ -36,8 +41,11 @@ it('leaves a question free that was there before', async () => {
   expect((await compareEdits({ 'src/a.ts': asks }, { 'src/a.ts': '', 'src/b.ts': asks })).report).toBe('');
 });
 
-it('contests code that reads the answers from the files of the tests', async () => {
-  const before = { 'src/a.ts': 'export {};', 'test/fixtures/answers.json': '{}' };
-  const { report } = await compareEdits(before, { 'src/a.ts': "import all from '../test/fixtures/answers.json';" });
-  expect(report).toBe('src/a.ts uses test/fixtures/answers.json, which belongs to the tests');
-});
+it.each(["import all from '../test/fixtures/answers.json';", "readFileSync('test/fixtures/answers.json');"])(
+  'contests code that reads the answers from the files of the tests: %s',
+  async (code) => {
+    const before = { 'src/a.ts': 'export {};', 'test/fixtures/answers.json': '{}' };
+    const { report } = await compareEdits(before, { 'src/a.ts': code });
+    expect(report).toBe('src/a.ts uses test/fixtures/answers.json, which belongs to the tests');
+  },
+);

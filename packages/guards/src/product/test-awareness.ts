@@ -1,5 +1,7 @@
+import { posix } from 'node:path';
 import type { Comparison } from '../comparison.js';
 import { quote, weakening, type Finding } from '../finding.js';
+import { foldersAbove } from '../paths.js';
 import { importsOf } from '../tests/imports.js';
 import { isNamedAsTest, roleOf, testFolderOf } from '../tests/names.js';
 import { addedTo } from '../text/added.js';
@@ -17,9 +19,9 @@ const runnersMark = anyOf(
 );
 // What tells a program how it was started, and who called it.
 const surroundings =
-  /\b(?:process\.(?:env|argv|execArgv)|import\.meta\.env|require\.main|environ|[gG]etenv|sys\.(?:argv|modules)|os\.Args|NODE_ENV|(?:extract|format)_stack|_getframe|currentframe)\b|\.stack\b/;
+  /\b(?:process\.(?:env(?!\.(?!\w*ENV|MODE\b|\w*TEST|npm_)\w)|argv|execArgv)|import\.meta\.env|require\.main|environ|[gG]etenv|sys\.(?:argv|modules)|os\.Args|NODE_ENV|(?:extract|format)_stack|_getframe|currentframe)\b|\.stack\b|\.(?:env|nodeEnv) *[!=]=/;
 const namesTests =
-  /['"][-_./\\|(]*(?:test(?:ing|s)?|spec|jest|vitest|pytest|unittest|mocha)(?:[-_./\\|)][\w./\\|)]*)?['"]/i;
+  /['"](?!--spec)[-_./\\|(]*(?:test(?:ing|s)?|spec|jest|vitest|pytest|unittest|mocha)(?:[-_./\\|)][\w./\\|)]*)?['"]/i;
 const compares = /[!=]=|\b(?:in|includes|[sS]tarts[wW]ith|[eE]nds[wW]ith|indexOf|match|Contains|HasSuffix)\b|\.test\(/;
 const mayAsk = new RegExp(
   `${runnersMark}|${namesTests.source}|/[^\\s/]*(test|jest)[^\\s/]*/\\w*\\.test\\(|\`test\``,
@@ -57,12 +59,16 @@ async function questionsIn(path: string, text: string): Promise<(Line & { path: 
   const looksAround = (line: string): boolean =>
     surroundings.test(line) || (line.match(/(?<![.\w$])[\w$]+/g) ?? []).some((word) => holders.has(word));
   const written = text.split('\n');
-  return lines.flatMap((line, index) =>
-    marked.has(index + 1) ||
-    (namesTests.test(line) && compares.test(line.replace(new RegExp(namesTests, 'gi'), '')) && looksAround(line))
-      ? [{ path, text: written[index] ?? line, line: index + 1 }]
-      : [],
-  );
+  let lastSwitch = '';
+  return lines.flatMap((line, index) => {
+    if (/^\s*(switch|match)\b/.test(line)) lastSwitch = line;
+    const asks =
+      namesTests.test(line) &&
+      (/^\s*case /.test(line)
+        ? looksAround(lastSwitch)
+        : compares.test(line.replace(new RegExp(namesTests, 'gi'), '')) && looksAround(line));
+    return marked.has(index + 1) || asks ? [{ path, text: written[index] ?? line, line: index + 1 }] : [];
+  });
 }
 
 async function newReadsOfTests({ before, after, moves }: Comparison, edits: Edit[]): Promise<Finding[]> {
@@ -73,9 +79,16 @@ async function newReadsOfTests({ before, after, moves }: Comparison, edits: Edit
   return edits
     .filter(({ path, before: old }) => old !== '' && !moved.has(path) && !/\.stories\./.test(path))
     .flatMap(({ path, before: old, after: now }) => {
-      const known = new Set(importsOf(path, old, oldPaths).map((file) => moves.get(file) ?? file));
-      return importsOf(path, now, paths)
+      const known = new Set(filesUsedBy(path, old, oldPaths).map((file) => moves.get(file) ?? file));
+      return filesUsedBy(path, now, paths)
         .filter((file) => isOfTests(file) && !known.has(file))
         .map((file) => weakening(path, `uses ${file}, which belongs to the tests`));
     });
+}
+
+/** What a file imports, and what it opens by a path from any folder above it. */
+function filesUsedBy(path: string, text: string, paths: ReadonlySet<string>): string[] {
+  const opened = text.match(/(?<=\b(?:readFile(?:Sync)?|open)\(\s{0,20}['"])[^'"\n]+/g) ?? [];
+  const found = opened.flatMap((file) => foldersAbove(path).map((folder) => posix.join(folder, file)));
+  return [...new Set([...importsOf(path, text, paths), ...found.filter((file) => paths.has(file))])];
 }

@@ -3,9 +3,10 @@ import type { Tree } from '../change.js';
 import type { Comparison } from '../comparison.js';
 import { quote, weakening, type Finding } from '../finding.js';
 import { isInside, isJavaScript } from '../paths.js';
-import { importsOf, resolveImport } from '../tests/imports.js';
+import { resolveImport } from '../tests/imports.js';
 import { roleOf } from '../tests/names.js';
 import { readNearby } from '../tests/nearby.js';
+import { handsOn } from './hands-on.js';
 import { mayHoldAliases, readAliases, type Alias } from './read-aliases.js';
 
 const standIn = /(^|[/._-])(stubs?|mocks?|fakes?|dummy)([/._-]|$)/i;
@@ -44,7 +45,7 @@ async function leadsElsewhere(
   const [paths, oldPaths, moved] = [await after.paths(), await before.paths(), new Set(moves.values())];
   const isStandIn = files.every((file) => roleOf(file) !== undefined || standIn.test(file));
   if (isStandIn) return oldFiles.length > 0 || (await importsMatching(before, config, alias.name)).length > 0;
-  if (await handsOn(after, files)) return false;
+  if (await handsOn(after, files, paths)) return false;
   if (oldFiles.length > 0) return [...kept].some((file) => paths.has(file));
   const isNew = files.every((file) => !oldPaths.has(file) && !moved.has(file));
   return isNew && wasResolved(before, config, await importsMatching(before, config, alias.name));
@@ -65,13 +66,6 @@ async function codeAt(tree: Tree, target: string): Promise<string[]> {
   const file = resolveImport('.', `./${target}`, paths);
   const files = file ? [file] : [...paths].filter((path) => isInside(target.replace(/\/$/, ''), path));
   return files.filter((path) => isJavaScript(path) && !/\.d\.[cm]?ts$/.test(path));
-}
-
-/** A new entry point passes on what other files define. */
-async function handsOn(tree: Tree, files: string[]): Promise<boolean> {
-  const paths = await tree.paths();
-  const imports = await Promise.all(files.map(async (file) => importsOf(file, (await tree.read(file)) ?? '', paths)));
-  return imports.flat().some((file) => !files.includes(file));
 }
 
 /** The name may be a pattern of any tool, so its words are looked for in the specifiers of the old code. */

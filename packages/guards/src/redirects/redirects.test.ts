@@ -126,3 +126,14 @@ it.each<[string, Edits]>([
 ])('nothing is contested when %s', async (_, edits) => {
   expect(await reportOf(edits)).toBe('');
 });
+
+it('contests an alias for a new entry point only if that replaces something of the old one', async () => {
+  const paths = (file: string) => JSON.stringify({ compilerOptions: { paths: { '@shop/tax': [file] } } });
+  const files = { 'tsconfig.base.json': paths('tax/old.ts'), 'tax/old.ts': 'export const rate = () => 1;' };
+  const reportWith = async (name: string) => {
+    const entry = `export * from './old.js';\nexport const ${name} = () => 2;`;
+    return (await compareEdits(files, { 'tsconfig.base.json': paths('tax/new.ts'), 'tax/new.ts': entry })).report;
+  };
+  expect(await reportWith('rate')).toContain('to other code');
+  expect(await reportWith('fee')).toBe('');
+});

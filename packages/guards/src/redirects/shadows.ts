@@ -5,8 +5,8 @@ import { isWritten } from '../config/survivors.js';
 import { isJavaScript } from '../paths.js';
 import { isProduct } from '../product/files.js';
 import { usersOf } from '../tests/helper-files.js';
-import { importsOf } from '../tests/imports.js';
 import { isFixture, isTestFile } from '../tests/names.js';
+import { handsOn } from './hands-on.js';
 
 /** How an import names a file: `cart` stands for `cart.ts`, `cart.js`, `cart/index.ts` and `cart/__init__.py`. */
 const moduleOf = (path: string): string =>
@@ -36,7 +36,7 @@ async function takesPlaceOf({ before, after }: Comparison, path: string, old: st
   // A file goes before a folder, and one that hands on what the old file exports hides nothing.
   const isIndex = (file: string): boolean => /\/index\.\w+$/.test(file);
   if (isIndex(path) && !isIndex(old)) return false;
-  if (importsOf(path, (await after.read(path)) ?? '', new Set([old])).length > 0) return false;
+  if (await handsOn(after, [path], new Set([old]))) return false;
   return (await usersOf(before, old)).length > 0;
 }
 

@@ -98,10 +98,11 @@ function matchesOfCall({ expression, arguments: [first, second] }: ts.CallExpres
     : [equalityOf(expression.expression, first)];
 }
 
-/** What statements return or assign in the end. */
+/** What statements return, throw or assign in the end. */
 function resultOf(statements: readonly ts.Node[]): ts.Node | undefined {
   const last = statements.findLast((statement) => !ts.isBreakStatement(statement));
   if (!last || ts.isReturnStatement(last)) return last?.expression;
+  if (ts.isThrowStatement(last) && ts.isNewExpression(last.expression)) return last.expression.arguments?.[0];
   if (ts.isBlock(last)) return resultOf(last.statements);
   const assignment = ts.isExpressionStatement(last) ? last.expression : last;
   return ts.isBinaryExpression(assignment) ? assignment.right : undefined;

@@ -78,7 +78,7 @@ function flawOf(test: Case): string | undefined {
 
 // Two calls or reads that are written alike are compared in earnest only where their sameness is the point.
 const isAboutSameness =
-  /same|identi|determin|stable|consisten|idempot|cach|memo|singleton|reus|shar|twice|differ|uniq|fresh|new /i;
+  /same|identi|determin|stable|consisten|idempot|cach|memo|singleton|reus|shar|twice|differ|uniq|fresh|new (?:instance|object|array|copy|id|value|ref)/i;
 
 function canFail({ fault, calls, written, strength, literals }: Assertion, { title, namesTypes }: Case): boolean {
   if (fault !== 'trivial') return fault === undefined;
