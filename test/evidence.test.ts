@@ -185,6 +185,23 @@ describe('beside an old failure', () => {
   });
 });
 
+test('a project that a task brings has results from its JUnit files at once', async () => {
+  const command = 'node --test --test-reporter=junit --test-reporter-destination=junit.local';
+  const project = { name: 'fresh', targets: { test: { command, options: { cwd: '{projectRoot}' } } } };
+  const body = `${head}import { two } from './two.mjs';\ntest('is two', () => assert.equal(two, 2));`;
+  const files = { 'project.json': JSON.stringify(project), 'two.mjs': 'export const two = 2;', 'two.test.mjs': body };
+  const ws = gatedShop({
+    config: { finalProof: false, verify: [{ target: 'test', results: '{projectRoot}/junit.local' }] },
+    scripts: {
+      A: Object.entries(files)
+        .map(([name, text]) => put(`libs/fresh/${name}`, text))
+        .join('; '),
+    },
+  });
+  await exits(0, ws.build());
+  expect(ws.report().tasks[0].evidence).toMatchObject({ grade: 'proven', tests: 1 });
+});
+
 describe('a test that fails now and then', () => {
   const name = `${src}/net.test.js > reaches the server`;
   /** It fails in the runs for which `when` holds, which count from 1. */

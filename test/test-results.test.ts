@@ -91,6 +91,7 @@ describe('node --test', () => {
       { 'package.json': { scripts: { test: 'node --test' } }, '.npmrc': 'node-options=--no-warnings' },
       'npm test',
     ],
+    ['a default', {}, 'NODE_OPTIONS=${NODE_OPTIONS:---no-warnings} node --test'],
     ['the command', {}, 'A="b c" NODE_OPTIONS="--no-warnings" node --test'],
     [
       'a launcher, unless it is set already',
@@ -114,6 +115,11 @@ describe('node --test', () => {
     const [result] = await ws.layer({ command: 'npm test', env: { NODE_OPTIONS: '--no-warnings' } });
     expect(listed(result), result.printed).toEqual(['passed a.test.mjs > --no-warnings']);
     expect((await ws.layer({ command: `node ${permission} --eval 0` }))[0].status).toBe('passed');
+  });
+
+  test("leaves a `~` in the user's PYTHONPATH to the shell", async () => {
+    const ws = layerWorkspace(inApp({ a: '' }));
+    expect((await ws.layer('PYTHONPATH=~/src printenv PYTHONPATH'))[0].printed).toMatch(/:\/[^~]*\/src\s*$/);
   });
 
   test('leaves text that only looks like an assignment alone', async () => {

@@ -48,6 +48,7 @@ export function existingIn(graph: Graph, checks: LayerCheck[]): LayerCheck[] {
   return checks
     .map(({ layer, projects, ...rest }) => ({
       ...rest,
+      graph,
       layer,
       projects: projects.filter((name) => (layer.target ? graph.get(name)?.targets[layer.target] : graph.has(name))),
     }))

@@ -47,7 +47,7 @@ export async function runOnce(
   });
   const collector = collectResults({
     place: where,
-    graph: workspace.graph,
+    graph: check.graph ?? workspace.graph,
     projects,
     target: layer.target,
     command: layer.command,

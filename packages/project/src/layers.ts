@@ -8,6 +8,8 @@ import type { Session } from './session.js';
 export interface LayerCheck {
   layer: Layer;
   projects: string[];
+  /** Where those projects lie, in the commit that it was planned for. */
+  graph?: Graph;
   /** Words that the output must hold. */
   expected?: string[];
   /** For a part of the final proof: the commit on which it should have passed last. */
@@ -58,7 +60,8 @@ export function planChecks(
   for (const layer of backlogLayers(project)) checks.set(keyOf(layer), { layer, projects: [project.name] });
   return [...checks.values()]
     .filter(({ layer, projects }) => projects.length > 0 && when.includes(layer.when))
-    .flatMap((check) => withoutAtomized(check, graph));
+    .flatMap((check) => withoutAtomized(check, graph))
+    .map((check) => ({ ...check, graph }));
 }
 
 /** Nx runs an atomized target only with Nx Cloud, which gates never have: https://nx.dev/ci/features/split-e2e-tasks */

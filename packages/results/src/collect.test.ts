@@ -44,6 +44,22 @@ describe('JUnit files', () => {
   const report = (name, more = '') => `<testsuite><testcase name="${name}" ${more}/></testsuite>`;
 
   test.for([
+    ['{workspaceRoot}/reports/{projectName}/*.xml', 'reports'],
+    ['reports/**/*.xml', 'reports/packages'],
+  ])('go to their own project with the glob %s', async ([results, folder]) => {
+    const { write, collect } = workspace();
+    const collector = collect({ results, target: 'test', projects: ['app', 'lib'] });
+    for (const name of ['app', 'lib']) write(`${folder}/${name}/r.xml`, report(`of ${name}`));
+    expect(await listed(collector)).toEqual({ app: ['passed of app'], lib: ['passed of lib'] });
+  });
+
+  test('that were not written give a warning', async () => {
+    const { collect, warnings } = workspace();
+    expect(await listed(collect({ results: 'reprots/*.xml' }))).toEqual({});
+    expect(warnings).toEqual([expect.stringContaining("no file that matches results: 'reprots/*.xml'")]);
+  });
+
+  test.for([
     [
       'mocha-xunit',
       [

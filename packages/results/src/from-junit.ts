@@ -9,8 +9,16 @@ import { fromRoot, untrustedFilesIn } from './untrusted-files.js';
 export function collectFromJunit(request: Request, glob: string): Collector {
   const { place, graph, projects, target, warn } = request;
   const rootOf = (project: string): string => graph.get(project)?.root ?? '.';
+  const globOf = (project: string): string => {
+    const values: Record<string, string> = { workspaceRoot: '.', projectRoot: rootOf(project), projectName: project };
+    return posix.normalize(
+      glob.replace(/\{(workspaceRoot|projectRoot|projectName)\}/g, (_, token: string) =>
+        escapePath(values[token] ?? ''),
+      ),
+    );
+  };
   const filesOf = (project: string): string[] =>
-    globSync(posix.normalize(glob.replaceAll('{projectRoot}', () => escapePath(rootOf(project)))), {
+    globSync(globOf(project), {
       cwd: place.cwd,
       dot: true,
       followSymbolicLinks: false,
@@ -43,8 +51,10 @@ export function collectFromJunit(request: Request, glob: string): Collector {
 
   /** Where projects share a glob, a test belongs to the project that holds its file, or else the report. */
   const isOwn = (project: string, report: string, { file }: TestResult): boolean => {
-    if (target === undefined || glob.includes('{projectRoot}')) return true;
-    const owners = [file, report].map((path) => (path ? ownerOf(graph, path) : undefined));
+    if (target === undefined || /\{project(Root|Name)\}/.test(glob)) return true;
+    // A report may lie in a folder such as `reports/libs/cart`.
+    const tails = report.split('/').map((_, index, parts) => parts.slice(index).join('/'));
+    const owners = [file, ...tails].map((path) => (path ? ownerOf(graph, path) : undefined));
     return (owners.find((owner) => owner !== undefined && rootOf(owner) !== '.') ?? project) === project;
   };
 
@@ -59,6 +69,8 @@ export function collectFromJunit(request: Request, glob: string): Collector {
         if (own && (own.length > 0 || tests?.length === 0)) found.set(project, (found.get(project) ?? []).concat(own));
       }
     }
+    if (reports.size === 0)
+      warn(`The layer wrote no file that matches results: '${glob}', so only its exit code is known.`);
     return found;
   };
   return { place, script: (command) => command, read, close: () => {} };

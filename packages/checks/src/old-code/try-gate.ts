@@ -71,7 +71,7 @@ export async function tryGate(
   const { candidate, layers, trees } = search;
   const gate = gateName({ project, layer: layer.layer.name });
   const earlier = layers.slice(0, layers.indexOf(layer)).filter(({ kind }) => kind !== 'tests');
-  const check = { layer: layer.layer, projects: [project] };
+  const check = { layer: layer.layer, graph: layer.graph, projects: [project] };
   const paths = tests.map(({ path }) => path);
   const trial = (tree: string, name: string, only?: string[]): Promise<Trial> =>
     runTrial(context, candidate, { tree, earlier, check, only, label: `${candidate.label}-${name}-${project}` });

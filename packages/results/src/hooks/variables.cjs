@@ -62,9 +62,14 @@ function scriptWithHooks(script, folder = __dirname) {
   const before = String.raw`^(?:(?:${word}|[\s;&|])*[;&|\n])?\s*(?:(?:export|env)\s+)?(?:\w+=${word}*\s+)*`;
   return variablesOf(folder).reduce((text, { name, value, separator }) => {
     const isAssignment = (/** @type {number} */ index) => new RegExp(`${before}$`).test(text.slice(0, index));
-    return text.replace(new RegExp(String.raw`\b${name}=(?=[^\s;&|])(?!''|"")`, 'g'), (start, index) =>
-      separator && isAssignment(index) ? `${start}'${value}${separator}'` : start,
+    // A shell expands `~` only after a colon that is not quoted.
+    const added = separator === ':' ? `'${value}':` : `'${value}${separator}'`;
+    const hooked = text.replace(new RegExp(String.raw`\b${name}=(?=[^\s;&|])(?!''|"")`, 'g'), (start, index) =>
+      separator && isAssignment(index) ? start + added : start,
     );
+    // A default such as `${PYTHONPATH:-src}` must not find the hooks in the place of a value.
+    const hasDefault = new RegExp(String.raw`\$\{${name}:?[-=]`).test(text);
+    return hasDefault ? `if [ "$${name}" = '${value}' ]; then unset ${name}; fi; ${hooked}` : hooked;
   }, script);
 }
 
