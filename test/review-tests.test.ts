@@ -50,7 +50,7 @@ test("a finding's test is run by the controller, handed to the coder, and lands 
   expect(first).toMatch(
     /app:test passed. Tests: 3 ran, 3 passed.[^]*changed files:\s+- \S+double.test.js > doubles 2\n\n/,
   );
-  expect(second).toContain(`now pass unchanged (${path})`);
+  expect(second).toContain('now pass unchanged');
   const since = /### What has changed since[^]*?## How to review/.exec(second)[0];
   expect(since).toMatch(/^-.*n \* n.*\n\+.*n \* 2/m);
   expect(since).not.toContain('same.js');

@@ -36,14 +36,19 @@ export async function tryOnTip(
   const passedBefore = new Set((await testsBefore(context, tip, needed)).filter(hasPassed).map(testName));
   if ([...names].some((name) => !passedBefore.has(name))) return 'steady';
 
-  context.emit({ type: 'notice', text: 'Checking whether that also fails now and then without the change' });
+  context.emit({ type: 'notice', text: '  Checking whether that also fails now and then without the change' });
   distrustGates(context, { hasFailed: false });
   const known = baseline.store.flaky();
   const among = ({ tests = [] }: GateResult, ...statuses: TestResult['status'][]): string[] =>
     tests.flatMap((test) => (statuses.includes(test.status) && names.has(testName(test)) ? testName(test) : []));
+  // These passes would read as the attempt's own.
+  const quiet: GateContext = {
+    ...context,
+    emit: (event) => (event.type === 'gate-ran' ? undefined : context.emit(event)),
+  };
   const startedAt = Date.now();
   for (let runs = 0; runs < mostRuns && Date.now() - startedAt < longestMs; runs++) {
-    const results = await runOnEarlier(context, tip, needed, 'flaky', filesOf(suspects));
+    const results = await runOnEarlier(quiet, tip, needed, 'flaky', filesOf(suspects));
     const unsteady = results.flatMap((result) => among(result, 'failed', 'flaky'));
     baseline.store.addFlaky(unsteady);
     if (unsteady.some((name) => !known.has(name))) return 'flaky';

@@ -34,8 +34,7 @@ async function checkReviewerTests(candidate: Candidate, context: CheckContext): 
     return passedUnless({ kind: 'gate', summary, detail });
   }
   if (weakenings.length > 0) return { status: 'contested', contest: { weakenings } };
-  const paths = reviewerTests.map(({ path }) => path).join(', ');
-  return { status: 'passed', summary: `a reviewer's failing tests now pass unchanged (${paths})` };
+  return { status: 'passed', summary: "a reviewer's failing tests now pass unchanged" };
 }
 
 /** What stands after a review. A test whose change it has approved is held to its new text, and one that may go is let go. */
