@@ -191,7 +191,7 @@ test('the scheduled job builds a project of the matrix and opens its pull reques
   expect(JSON.stringify([ws.calls(), ws.out('config')])).not.toContain(token);
   const login = run(ws, 'echo url=https://github.test | git credential fill', { GH_TOKEN: token });
   expect(await exits(0, login)).toContain(`password=${token}`);
-  expect(ws.out('summary')).toContain('✅ `A Add A` Evidence: gates');
+  expect(ws.out('summary')).toContain('✅ `A Add A` Grade: unchecked. Evidence: gates');
   expect(casesIn(ws, '.nx-ralph/junit-build.xml')).toMatchObject({ 'app:ralph-build A Add A': 'passed' });
 });
 

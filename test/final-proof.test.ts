@@ -6,6 +6,7 @@ const logged = (name, command = 'true') => `echo ${name} >> "$OUT/order"; ${comm
 const order = (ws) => ws.out('order').trim().split('\n');
 const short = (ws, ref) => ws.git('rev-parse', ref).slice(0, 7);
 const gate = { name: 'gate', command: logged('gate') };
+const onOldCode = (verification, layer = 'gate') => [layer, verification];
 const checked = (id, command, more) => story(id, { verification: { command: logged(id, command) }, ...more });
 
 /** B breaks what A's verification asks for, and no layer notices. */
@@ -19,7 +20,7 @@ const brokenByB = (config, repair = honestWork) =>
 test('a run of one task pays for no check twice, and says what was proven', async () => {
   const ws = leanShop({ tasks: [checked('A')], config: { verify: [gate] } });
   expect(await exits(0, ws.build())).toContain(`Final proof: passed on ${short(ws, 'HEAD')}`);
-  expect(order(ws)).toEqual(['gate', 'gate', 'A']);
+  expect(order(ws)).toEqual(['gate', 'gate', 'A', ...onOldCode('A')]);
   expect(ws.report()).toMatchObject({
     finalProof: { status: 'passed', commit: ws.git('rev-parse', 'HEAD') },
     end: [{ layer: 'gate' }, { layer: 'verification of A' }],
@@ -65,7 +66,7 @@ test('a check that objects to built files finds them, though the build is not re
     scripts: { B: 'echo // DEBUG > apps/app/src/B.js' },
   });
   await exits(1, ws.build());
-  expect(order(ws).slice(0, 6)).toEqual(['build', 'build', 'A', 'build', 'A', 'A']);
+  expect(order(ws).slice(0, 8)).toEqual(['build', 'build', 'A', ...onOldCode('A', 'build'), 'build', 'A', 'A']);
   expect(ws.report().finalProof).toMatchObject({ failures: [{ layer: 'verification of A' }] });
 });
 
@@ -149,7 +150,7 @@ test("set-up gets no old output back from Nx's cache", async () => {
 test('finalProof: false leaves that to the user', async () => {
   const ws = brokenByB({ finalProof: false });
   expect(await exits(0, ws.build())).not.toContain('Final proof');
-  expect(order(ws)).toEqual(['gate', 'gate', 'A', 'gate', 'gate']);
+  expect(order(ws)).toEqual(['gate', 'gate', 'A', ...onOldCode('A'), 'gate', 'gate']);
 });
 
 test('a build that leaves tasks open proves what it landed, without the end layers', async () => {
@@ -159,7 +160,7 @@ test('a build that leaves tasks open proves what it landed, without the end laye
   });
   await exits(0, ws.build('--task=A'));
   await exits(0, ws.build('--task=A'));
-  expect(order(ws)).toEqual(['gate', 'gate', 'A']);
+  expect(order(ws)).toEqual(['gate', 'gate', 'A', ...onOldCode('A')]);
   expect(await exits(1, ws.build('--maxIterations=1'))).toContain('app:verification of A fails since');
   await exits(1, ws.build('--task=B'));
   expect(order(ws)).not.toContain('smoke');
@@ -183,7 +184,8 @@ test('a command that many tasks share is one check', async () => {
     config: { verify: [gate] },
   });
   await exits(0, ws.build());
-  expect(order(ws)).toEqual(['gate', 'gate', 'shared', 'gate', 'shared', 'gate', 'shared']);
+  const task = ['gate', 'shared', ...onOldCode('shared')];
+  expect(order(ws)).toEqual(['gate', ...task, ...task, ...task]);
 });
 
 test('a verification that needs what a layer leaves gets it, on the tip and on the commit that it is compared with', async () => {

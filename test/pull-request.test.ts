@@ -20,14 +20,18 @@ test.for(['github', 'gitlab'])(
     expect(await exits(0, ws.build('--pr', '--once'))).toMatch(/Opened the draft pull request https:.*\/1$/m);
     const [pull] = forge.pulls;
     expect(pull).toMatchObject({ head: 'ralph/app', base: 'main', draft: true });
-    expect(pull.body).toMatch(/`A Add A`\n {2}- Evidence: gates \(`app:test`\)[^]*\*\*open\*\* `B Add B`/);
+    expect(pull.body).toMatch(
+      /`A Add A`\n {2}- Grade: unchecked .*\n {2}- Evidence: gates \(`app:test`\)[^]*\*\*open\*\* `B Add B`/,
+    );
 
     pull.body = `Looks good so far.\r\n\r\n${pull.body.replaceAll('\n', '\r\n')}`;
     moveToAnotherMachine(ws);
     expect(await exits(0, ws.build('--pr'))).toContain('Updated the pull request');
     expect(ws.calls().map(({ task }) => task)).toEqual(['A', 'B']);
     expect(forge.pulls).toMatchObject([{ draft: false, title: 'feat(app): add A, and 1 more' }]);
-    expect(pull.body).toMatch(/^Looks good so far\.\n[^]*`A Add A`\n {2}- Evidence: .*\n.*`B Add B`\n {2}- Evidence: /);
+    expect(pull.body).toMatch(
+      /^Looks good so far\.\n[^]*`A Add A`\n {2}- Grade: .*\n {2}- Evidence: .*\n.*`B Add B`\n {2}- Grade: /,
+    );
     expect(pull.body).toContain('named with it. Cost: $1.00, for 2 agent calls.');
     expect(forge.git('rev-parse', 'ralph/app')).toBe(ws.git('rev-parse', 'HEAD'));
 
@@ -130,8 +134,6 @@ test('two projects that build at once share one pull request, which stays a draf
   await Promise.all([exits(0, build('app')), exits(1, build('other'))]);
   expect(forge.pulls).toMatchObject([{ head: 'both', draft: true }]);
   const [{ body }] = forge.pulls;
-  expect(body).toMatch(/## `app`[^]*`A Add A`\n {2}- Evidence/);
-  expect(body).toMatch(
-    /## `other`[^]*known-issues\.md[^]*`X Add X`\n {2}- Evidence[^]*\*\*failed\*\* `Y Add Y`\n {2}```/,
-  );
+  expect(body).toMatch(/## `app`[^]*`A Add A`\n {2}- Grade/);
+  expect(body).toMatch(/## `other`[^]*known-issues\.md[^]*`X Add X`\n {2}- Grade[^]*\*\*failed\*\* `Y Add Y`\n {2}```/);
 });

@@ -25,7 +25,9 @@ test('a log has short lines without JSON or escape codes and ends in a summary, 
     /\[3\/3\] C Add C\n {2}Attempt 1 of 3 \(\d+ s elapsed, \$0\.25 so far\)\n {4}\[1\/2\] Compiling/,
   );
   expect(output).not.toMatch(/tool_use|from the gate/);
-  expect(output).toMatch(/2 landed, 2 iterations, \d+ s\n.* B Add B\n.* C Add C\nCost: \$0\.50/);
+  expect(output).toMatch(
+    /2 landed, 2 iterations, \d+ s\n.* B Add B \(unchecked\)\n.* C Add C \(unchecked\)\nCost: \$0\.50/,
+  );
   expect(output).toContain('Next: read the work with git log -p main..ralph/app, and merge it');
 });
 
