@@ -28,7 +28,7 @@ writeFileSync(join(root, 'docs/run.svg'), draw(lines));
 
 /** Of a gate's output only the failing test stays. */
 function shortened(lines: string[]): string[] {
-  const isOutput = (line: string): boolean => line.startsWith('    ') && !/not ok|failed\.$|Saved as|Log:/.test(line);
+  const isOutput = (line: string): boolean => line.startsWith('    ') && !/:test failed|Saved as|Log:/.test(line);
   return lines.flatMap((line, index) => (!isOutput(line) ? line : isOutput(lines[index - 1] ?? '') ? [] : '    ⋮'));
 }
 
