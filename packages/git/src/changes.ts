@@ -1,4 +1,5 @@
 import type { TreeEdit } from './edit-tree.js';
+import { memoryOf } from './memory.js';
 import { readObjects } from './objects.js';
 import type { Repository } from './repository.js';
 import { type Entry, submoduleMode } from './trees.js';
@@ -8,6 +9,10 @@ export interface Change {
   before?: Entry & { path: string };
   after?: Entry & { path: string };
 }
+
+// The steps of a task compare the same few pairs of trees.
+const recentDiffs = memoryOf<string[]>(8);
+const recentWithMoves = memoryOf<string[]>(2);
 
 export async function changesBetween(
   repository: Repository,
@@ -23,7 +28,9 @@ export async function changesBetween(
     '--ignore-submodules=none',
     moves ? '--find-renames' : '--no-renames',
   ];
-  const fields = from === to ? [] : await repository.git.list(['diff-tree', ...options, from, to, '--']);
+  if (from === to) return [];
+  const diff = (): Promise<string[]> => repository.git.list(['diff-tree', ...options, from, to, '--']);
+  const fields = await (moves ? recentWithMoves : recentDiffs)(repository, [from, to], diff);
   const changes: Change[] = [];
   for (let index = 0; index < fields.length;) {
     const [oldMode = '', newMode = '', oldOid = '', newOid = '', status = ''] = (fields[index++] ?? '')

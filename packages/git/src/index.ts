@@ -14,6 +14,7 @@ export { type Change, changesBetween, gainedText, pathOf, undoing } from './chan
 export { checkCanCommit, commitFiles, type HookOptions, sign, signsCommits } from './commit.js';
 export { editTree, type TreeEdit } from './edit-tree.js';
 export { type CommitDiff, diffsOf, findCommits } from './commit-diffs.js';
+export { removeFolder } from './files.js';
 export { folderContents } from './folder-contents.js';
 export { GateWorktree } from './gate-worktree.js';
 export { Git } from './git.js';
@@ -22,6 +23,8 @@ export { finishHalfLanding, land, type LandingResult } from './land.js';
 export type { Landing } from './obstacles.js';
 export { removeWorktrees } from './linked-worktrees.js';
 export { acquireLock, type Lock, lockedProject } from './lock.js';
+export { memoryOf } from './memory.js';
+export { readObjects } from './objects.js';
 export { commitsWithTrailer, type FilePatch, patchesBetween, type TaggedCommit } from './patch.js';
 export { entriesWithoutSecrets, type Privacy, privacyOf } from './private-files.js';
 export { deleteRefs, listRefs, type Ref, refName, saveRef } from './refs.js';

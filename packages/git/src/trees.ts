@@ -1,6 +1,7 @@
 import { RalphError } from '#config';
 import type { Git } from './git.js';
-import { isObjectId, readObjects, resolveNames, writeObject } from './objects.js';
+import { memoryOf } from './memory.js';
+import { readObjects, resolveNames, writeObject } from './objects.js';
 import type { Repository } from './repository.js';
 
 export interface Entry {
@@ -43,31 +44,20 @@ export async function listEntries(git: Git, tree: string, under: string[] = []):
   });
 }
 
+type Files = Map<string, Buffer | undefined>;
+
+// The loop asks at every step for the same files of the tip, the work, and the commit that would land.
+const recentFiles = memoryOf<Files>(3);
+
 /** The bytes of those files that exist. A link is followed while it stays in the repository. */
 export async function readFiles(repository: Repository, tree: string, paths: string[]): Promise<Map<string, Buffer>> {
   const wanted = paths.filter((path) => !/[\r\n]/.test(path));
-  const known = filesReadFrom(repository, tree);
+  const known = await recentFiles(repository, [tree], () => Promise.resolve<Files>(new Map()));
   const unknown = wanted.filter((path) => !known.has(path));
   const names = unknown.map((path) => `${tree}:${repository.toRepositoryPath(path)}`);
   const objects = names.length > 0 ? await readObjects(repository.git, names) : [];
   unknown.forEach((path, index) => known.set(path, objects[index]?.type === 'blob' ? objects[index].bytes : undefined));
   return new Map(wanted.flatMap((path) => [known.get(path) ?? []].flat().map((bytes) => [path, bytes] as const)));
-}
-
-type Files = Map<string, Buffer | undefined>;
-
-const recentTrees = new WeakMap<Repository, Map<string, Files>>();
-// The tip, the work, and the commit that would land.
-const mostRecentTrees = 3;
-
-/** The loop asks for the same files at every step, and what an object id names never changes. */
-function filesReadFrom(repository: Repository, tree: string): Files {
-  const recent = recentTrees.get(repository) ?? new Map<string, Files>();
-  const files = recent.get(tree) ?? new Map<string, Buffer | undefined>();
-  recent.delete(tree);
-  if (isObjectId(tree)) recent.set(tree, files);
-  recentTrees.set(repository, new Map([...recent].slice(-mostRecentTrees)));
-  return files;
 }
 
 /** A commit that only holds work for later. It runs no hook and is not signed, so nothing can refuse it. */
