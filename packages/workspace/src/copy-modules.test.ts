@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { Supervisor } from '#process';
 import { cloneWithCp } from './clone-files.js';
 import { copyModules } from './copy-modules.js';
 
@@ -26,8 +27,11 @@ function folders() {
 const likeCp = async (cwd, names, to) => !(await execa('cp', ['-R', '-P', '--', ...names, to], { cwd })).failed;
 
 describe.each([
-  ['file by file', undefined],
-  ["with the system's cp, which may not be able to clone", cloneWithCp],
+  ['file by file', async () => false],
+  [
+    "with the system's cp, which may not be able to clone",
+    cloneWithCp({ supervisor: new Supervisor(), timeoutSeconds: 600 }),
+  ],
   ['with a cp that clones', likeCp],
   ['with a cp that fails halfway', async (from, names, to) => !(await likeCp(from, names, to))],
 ])('node_modules copied %s', (_, clone) => {

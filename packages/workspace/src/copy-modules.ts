@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { setImmediate as yieldToSignals } from 'node:timers/promises';
-import { type CloneFiles, cloneWithCp } from './clone-files.js';
+import type { CloneFiles } from './clone-files.js';
 
 const caches = new Set(['.cache', '.vite', '.vite-temp', '.tmp']);
 
@@ -23,7 +23,7 @@ export async function copyModules(
   checkout: string,
   worktree: string,
   folders: string[],
-  clone: CloneFiles | undefined = process.platform === 'darwin' ? cloneWithCp : undefined,
+  clone: CloneFiles,
 ): Promise<void> {
   const from = realpathSync(checkout);
   const relink = (link: string, copy: string): void => {
@@ -45,7 +45,7 @@ export async function copyModules(
   };
   for (const modules of folders.map((folder) => join(folder, 'node_modules'))) {
     if (!existsSync(join(from, modules)) || !isFree(join(worktree, modules))) continue;
-    const isCloned = clone !== undefined && (await cloneFolder(clone, join(from, modules), join(worktree, modules)));
+    const isCloned = await cloneFolder(clone, join(from, modules), join(worktree, modules));
     const queue = [modules];
     for (let path = queue.pop(), count = 0; path !== undefined; path = queue.pop()) {
       mkdirSync(join(worktree, path), { recursive: true });
@@ -77,7 +77,7 @@ function isFree(path: string): boolean {
 async function cloneFolder(clone: CloneFiles, from: string, to: string): Promise<boolean> {
   mkdirSync(to);
   const names = readdirSync(from).filter((name) => !caches.has(name));
-  if (await clone(from, names, to)) return true;
+  if (names.length === 0 || (await clone(from, names, to))) return true;
   rmSync(to, { recursive: true, force: true });
   return false;
 }

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix, relative, resolve, sep } from 'node:path';
 import { succeeded } from '#process';
+import { cloneWithCp } from './clone-files.js';
 import { copyModules } from './copy-modules.js';
 import { isInstalled } from './npm-state.js';
 import { ownScripts } from './own-scripts.js';
@@ -44,7 +45,7 @@ export function dependenciesOf(checkout: string): Dependencies {
     patches: ['**/*.patch', 'patches/*', '.yarn/patches/*'],
     isInstalledPath: (path) => path in lockfiles || /(^|\/)node_modules$|^\.(yarn|nx)(\/|$)|^\.pnp\./.test(path),
     ownScripts: ({ cwd }, manifests) => ownScripts(cwd, manifests),
-    async copy({ cwd, env }, manifests) {
+    async copy({ cwd, env }, manifests, limits) {
       // pnpm's shims hold absolute paths, so a copy would run the user's code.
       const isNpm = existsSync(join(cwd, 'package.json')) && packageManagerOf(cwd, env).name === 'npm';
       // Nothing records which patches the user's packages hold. They may be older than those in the checkout.
@@ -55,6 +56,7 @@ export function dependenciesOf(checkout: string): Dependencies {
         checkout,
         cwd,
         packages.map((path) => posix.dirname(path)),
+        cloneWithCp(limits),
       );
       return true;
     },

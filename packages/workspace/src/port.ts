@@ -93,7 +93,7 @@ export interface Dependencies {
   /** The workspace's own lifecycle scripts, such as `postinstall`, each with its folder. */
   ownScripts(place: Place, manifests: string[]): { command: string; cwd: string }[];
   /** Copies the user's installed dependencies to a place that has none, where that is sound. Says whether it did. */
-  copy(place: Place, manifests: string[]): Promise<boolean>;
+  copy(place: Place, manifests: string[], limits: Limits): Promise<boolean>;
   /** Returns the command that failed, if one did. It always runs the workspace's own lifecycle scripts. */
   install(
     place: Place,

@@ -62,7 +62,7 @@ export async function runSetUp(
   const limits = limitsFor(session, 'setup');
   if (installs || hasScripts || setup) emit({ type: 'notice', text: `Setting up ${worktree.root}` });
 
-  const isCopy = start === 'copy' && (await dependencies.copy(place, manifests));
+  const isCopy = start === 'copy' && (await dependencies.copy(place, manifests, limits));
   const beforeInstall = fileTime(worktree);
   if (installs || hasScripts) {
     const onto = last ? 'installed' : isCopy ? 'copy' : 'nothing';
