@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import nx from 'nx/package.json';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { breakGreeting, declareLeftPad, use } from './support/dependency-tasks.js';
@@ -120,6 +120,36 @@ describe.each([
     expect(fingerprint(ws, modules)).toEqual(before);
     expect(() => ws.sh(runTest)).toThrow(/is-odd|left-pad/);
   });
+});
+
+test('a task that adds a dependency installs it once for the gates, the next agent and the final proof', async () => {
+  const ws = gatedShop({
+    tasks: [story('add'), story('next')],
+    scripts: {
+      add: `${declareLeftPad}
+echo "export { default as pad } from 'left-pad';" > apps/other/src/pad.js
+echo "test('pads', async () => assert.equal((await import('./pad.js')).pad('a', 2), ' a'));" >> apps/other/src/shout.test.js`,
+    },
+  });
+  const bin = join(ws.notes, 'bin');
+  const noteInstall = 'case $1 in install|ci|rebuild) echo "${PWD##*-} $1" >> "$OUT/installs";; esac';
+  ws.write({ '../notes/bin/npm': `#!/bin/sh\n${noteInstall}\nexec '${ws.sh('command -v npm')}' "$@"\n` });
+  ws.sh(`chmod +x '${bin}/npm'`);
+  ws.env.PATH = [bin, ws.env.PATH].join(delimiter);
+  const output = await exits(0, ws.build());
+  expect(output).toMatch(/as they were before this task.*on the old code/s);
+  expect(ws.out('installs'), output).toBe('gates install\nagent install\ngates ci\n');
+});
+
+test("the first agent's worktree is set up while the gates check the tip", async () => {
+  const ws = lightShop({
+    config: { verify: [{ command: 'until [ -e "$OUT/agent" ]; do sleep 0.1; done', timeoutSeconds: 120 }] },
+  });
+  ws.write({ 'package.json': { ...ws.json('package.json'), scripts: { postinstall: 'touch "$OUT/${PWD##*-}"' } } });
+  ws.commit();
+  const output = await exits(0, ws.build());
+  expect(output.slice(0, output.indexOf('Attempt 1'))).toContain('passed');
+  expect(output.match(/Setting up .*-agent/g)).toHaveLength(1);
 });
 
 describe('a git-ignored generated client', () => {

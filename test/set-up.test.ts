@@ -167,6 +167,35 @@ test("what one tree's script did to a package does not stay for the next", async
   });
 });
 
+test('what was installed for a commit waits while the gates go back to the tip, unless it was touched or the tip moves on', async () => {
+  const ws = await withTiny({});
+  ws.write({ '../extra/package.json': { name: 'extra', version: '1.0.0', scripts: { postinstall: note('extra') } } });
+  ws.sh('npm pack ../extra --pack-destination ..; mv ../extra-1.0.0.tgz .; git add -A; git commit -qm extra');
+  await withGates(ws, async ({ site, tip, commit, prepare, read, write, ran }) => {
+    const manifest = 'node_modules/extra/package.json';
+    await prepare(tip);
+    const added = await prepare(
+      commit({ 'package.json': { ...ws.json('package.json'), devDependencies: { extra: 'file:extra-1.0.0.tgz' } } }),
+    );
+    ran();
+    await prepare(tip);
+    expect(read(manifest)).toBeUndefined();
+    await prepare(added);
+    expect([ran(), read(manifest), site.firstTouched()]).toEqual([[], expect.stringContaining('extra'), undefined]);
+
+    write(manifest, 'forged');
+    await prepare(tip);
+    await prepare(added);
+    expect([ran(), read(manifest)]).toEqual([['extra'], expect.stringContaining('extra')]);
+
+    await prepare(tip);
+    expect(existsSync(`${site.worktree.root}.spare`)).toBe(true);
+    const moved = commit({ 'package.json': ws.git('show', `${tip}:package.json`) + '\n', 'a.txt': 'a' });
+    await site.prepare({ head: moved, tree: moved, tip: moved });
+    expect(existsSync(`${site.worktree.root}.spare`)).toBe(false);
+  });
+});
+
 test("an edited, a removed and an added patch of patch-package each count, whatever the user's packages hold", async () => {
   const file = 'node_modules/tiny/index.js';
   const patch = (line) => ({

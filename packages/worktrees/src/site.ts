@@ -8,6 +8,7 @@ import type { Session } from '#project';
 import type { Place } from '#workspace';
 import { confinementAdvice } from './advice.js';
 import { leftBySetUp, type Made, runSetUp, type SetupFailure, type Start } from './set-up.js';
+import { Spare } from './spare.js';
 import type { Surroundings } from './surroundings.js';
 import { toolCaches, touchedFiles } from './touched.js';
 
@@ -42,6 +43,9 @@ export class Site<W extends Worktree> {
   readonly #isInstallInput: (path: string) => boolean;
   readonly #isListedInput: (path: string) => boolean;
   readonly #isPatch: (path: string) => boolean;
+  /** What was installed for a commit, while the checks go back to the tip that it builds on. */
+  readonly #spare: Spare<{ stamp: Stamp; tip: string }>;
+  #ahead: Promise<unknown> | undefined;
   /** The tree that this run has last put there. */
   shown: string | undefined;
 
@@ -54,6 +58,7 @@ export class Site<W extends Worktree> {
     readonly copies: string[],
   ) {
     this.#stampFile = `${worktree.root}.setup`;
+    this.#spare = new Spare(worktree);
     this.#isInstallInput = picomatch(session.workspace.dependencies.inputs, { dot: true });
     // Prisma's own install script reads the schema.
     const listed = ['**/*.prisma', ...(session.project.settings.worktree.setupInputs ?? [])];
@@ -75,8 +80,24 @@ export class Site<W extends Worktree> {
     return this.#stamp()?.kept ?? [];
   }
 
+  get isSetUp(): boolean {
+    return this.#stamp() !== undefined;
+  }
+
+  /** Starts on what the next `prepare` will ask for. That one waits for it, and meets any failure again. */
+  prepareAhead(contents: Contents): void {
+    this.#ahead = this.prepare(contents).catch(() => {});
+  }
+
+  /** Waits for what `prepareAhead` has started. */
+  async untilIdle(): Promise<void> {
+    await this.#ahead;
+  }
+
   /** Shows these contents and nothing else. The tree that comes back has the lockfile that a changed manifest calls for. */
   async prepare(contents: Contents): Promise<Prepared> {
+    await this.#ahead;
+    await this.#useSpare(contents);
     const { head, tree, tip } = contents;
     const stamp = this.#stamp();
     const changed = stamp && (await this.#changedPaths(stamp.tree, tree));
@@ -96,7 +117,26 @@ export class Site<W extends Worktree> {
       (!changed.some(this.#isListedInput) &&
         (stamp.hadLanded || (await this.#hasInputsOf(stamp.tree, tip))) &&
         this.#touchedDependency(stamp) === undefined);
-    return this.#setUp(contents, canBuildOn ? { last: stamp, mustInstall } : await this.#firstStart(contents), settle);
+    if (canBuildOn) return this.#setUp(contents, { last: stamp, mustInstall }, settle);
+    if (tree === tip && this.firstTouched() === undefined) {
+      rmSync(this.#stampFile);
+      this.#spare.put(stamp.kept, { stamp, tip });
+    }
+    return this.#setUp(contents, await this.#firstStart(contents), settle);
+  }
+
+  /** Brings the spare back where it saves an install. It is of no more use once the tip has moved on without it. */
+  async #useSpare({ head, tree, tip }: Contents): Promise<void> {
+    const spare = this.#spare.note;
+    if (!spare) return;
+    const present = this.#stamp();
+    const fits = (stamp: Stamp): Promise<boolean> => this.#hasInputsOf(stamp.tree, tree);
+    if ((await fits(spare.stamp)) && !(present && (await fits(present)))) {
+      rmSync(this.#stampFile, { force: true });
+      await this.show(head, spare.stamp.tree, []);
+      this.#spare.takeBack(spare.stamp.kept);
+      writeWhole(this.#stampFile, JSON.stringify(spare.stamp));
+    } else if (spare.tip !== tip) this.#spare.drop();
   }
 
   /**

@@ -15,6 +15,7 @@ import { checkTip } from '#gates';
 import { currentStates, currentStories, progressOf, storyJob } from '#state';
 import { tipOf } from '../landing/land.js';
 import type { MergeLock } from '../queue/merge-queue.js';
+import { setUpAhead } from '../start/set-up-ahead.js';
 import type { Workers } from '../start/workers.js';
 import { reopenAnswered } from '../steering/notes.js';
 import { isPaused, isStopping, pause } from '../steering/requests.js';
@@ -46,6 +47,7 @@ export async function runLoop(workers: Workers, lock: MergeLock): Promise<LoopEn
     } finally {
       board.isClosed = true;
       changes.emit('change');
+      await worker.agentSite.untilIdle();
     }
   });
   const { stopped, fellShort, setbacks } = board;
@@ -137,7 +139,12 @@ async function takeTask(
   lock: MergeLock,
 ): Promise<LoopEnd> {
   const { emit } = worker;
-  if (progressOf(worker, task).stage !== 'passed') await timed(worker, task, 'setup', () => checkTip(worker, tip));
+  const { stage } = progressOf(worker, task);
+  if (stage !== 'passed')
+    await timed(worker, task, 'setup', async () => {
+      if (stage === 'open') await setUpAhead(worker, tip);
+      await checkTip(worker, tip);
+    });
   for (const check of worker.checks.list) check.beforeTask?.(worker, tip, states);
   const red = worker.baseline.blockers(worker.project.name);
   const isAlone = goesAlone(task, red.length > 0);
