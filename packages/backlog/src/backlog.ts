@@ -1,7 +1,10 @@
-import type { Task } from '#core';
+import type { Story, Task } from '#core';
+
+/** The tasks of one story share this object. The backlog chooses its id. */
+export type NewStory = Pick<Story, 'title' | 'description' | 'criteria'>;
 
 export type NewTask = Pick<Task, 'id' | 'title'> &
-  Partial<Omit<Task, 'id' | 'title' | 'status' | 'setback' | 'context' | 'story' | 'notes'>>;
+  Partial<Omit<Task, 'id' | 'title' | 'status' | 'setback' | 'context' | 'story' | 'notes'>> & { story?: NewStory };
 
 /** A file's new bytes. The path is relative to the workspace root. */
 export interface FileEdit {
@@ -22,6 +25,8 @@ export interface Backlog {
   /** Shell commands that every task must pass. */
   gates: string[];
   tasks: Task[];
+  /** Whether `withTasks` can write a task's story. */
+  holdsStories: boolean;
   /** Why it can be counted but not run, apart from its dependencies. */
   problem?: string;
   /** What looks like work to do, but is not run. */

@@ -34,6 +34,7 @@ export interface Reading<E extends Entry = Entry> extends Pick<
   'project' | 'branchName' | 'description' | 'problem' | 'warning' | 'gates'
 > {
   entries: E[];
+  holdsStories?: boolean;
   /** The checks that stand outside the tasks, and are no gates. */
   unrun: Unrun[];
   /** The error for a file without entries. */

@@ -1,5 +1,9 @@
 import { RalphError } from '#config';
-import type { NewTask } from './backlog.js';
+import type { NewStory, NewTask } from './backlog.js';
+
+export function storiesOf(tasks: NewTask[]): NewStory[] {
+  return [...new Set(tasks.flatMap(({ story }) => story ?? []))];
+}
 
 /** Trims what reading would trim, and refuses tasks that could not be told apart or would say nothing. */
 export function checkNewTasks(file: string, tasks: NewTask[], usedIds: Iterable<string>): NewTask[] {

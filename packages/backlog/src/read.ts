@@ -60,6 +60,7 @@ export function readBacklog(file: string, bytes: Buffer, { read, allowEmpty }: R
     warning,
     gates,
     tasks,
+    holdsStories: reading.holdsStories ?? false,
     locate: (task, dependency) => entryOf(task).locate(byId.get(task.id)?.writtenAt[dependency ?? -1]),
     logOf: (task) => reading.logOf?.(entryOf(task)) ?? '',
     markDone(task, notes, addedToLog = '') {

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
 import { applied, changesBy, open, samples, texts } from './samples.test-support.js';
 
 const storiesOf = (files) => open(files).tasks.map(({ story }) => story);
@@ -137,4 +138,72 @@ test("a story without a log gets one for a review's text", () => {
   const backlog = open(files);
   expect(texts(applied(files, backlog.markDone(backlog.tasks[1], undefined, 'Round 1')))[log]).toMatch(/^Round 1\n/);
   expect(texts(applied(files, backlog.markStory('001-cart', 'done', 'Seen.')))[log]).toBe('Seen.\n');
+});
+
+describe('new stories', () => {
+  const keep = {
+    title: 'Keep a note',
+    description: 'To remember.\n\nAlways.',
+    criteria: ['It is kept', 'It is listed'],
+  };
+  const find = { title: 'Find a note', description: 'By a word.', criteria: ['It is found'] };
+  const adding = (files, stories) => {
+    const ids = open(files).nextIds(stories.length);
+    const tasks = stories.map((story, index) => ({ id: ids[index], title: `Do ${ids[index]}`, story }));
+    return applied(files, open(files).withTasks(tasks));
+  };
+  const formats = ['prd.json', 'checklist', 'spec-kit', 'Kiro', 'task bullets'];
+
+  test.each(formats)('are read back from %s, and no later task or story joins them', (format) => {
+    const files = adding(adding(adding(samples[format], [undefined, keep, keep, find]), [undefined]), [{ ...keep }]);
+    const { tasks, warning, problem, holdsStories } = open(files);
+    expect(tasks.slice(0, 3)).toEqual(open(samples[format]).tasks);
+    expect(storiesOf(files).slice(3)).toMatchObject([undefined, keep, keep, find, undefined, keep]);
+    expect(new Set(idsOf(files).slice(3)).size).toBe(4);
+    expect([warning, problem, holdsStories]).toEqual([undefined, undefined, true]);
+  });
+
+  test.each(['prd.json', 'checklist', 'task bullets'])('keep any text in %s, and their tasks stay open', (format) => {
+    const piece = fc.constantFrom(
+      ...[
+        'Later',
+        'Done',
+        'Verification',
+        'Validation Commands',
+        '`npm test`',
+        '(P1)',
+        '[ ] ',
+        '### Task 1: a',
+        '<!--',
+      ],
+      ...[': ', ' - ', ' #', '- ', '&amp;', '```', '**Task:** ', '語', 'Depends on: 1'],
+    );
+    const text = fc.array(piece, { minLength: 1, maxLength: 3 }).map((parts) => parts.join('').trim());
+    const anyStory = fc.record({ title: text, description: text, criteria: fc.array(text, { maxLength: 2 }) });
+    const property = fc.property(anyStory, (story) => {
+      const { tasks, gates, problem } = open(adding(samples[format], [story]));
+      expect([tasks.slice(3), gates, problem]).toMatchObject([
+        [{ status: 'open', story: { ...story } }],
+        [],
+        undefined,
+      ]);
+    });
+    fc.assert(property, { seed: 3, numRuns: 50 });
+  });
+
+  test('become one story of supermango, with the criteria of all', () => {
+    expect(storiesOf(adding(samples.supermango, [keep, find])).at(-1)).toMatchObject({
+      title: 'Keep a note; Find a note',
+      criteria: [...keep.criteria, ...find.criteria],
+    });
+  });
+
+  test.each(['a list without ids', 'task-master', 'ralphex'])('are left out of %s, which says so', (format) => {
+    const files = adding(samples[format], [keep, keep]);
+    expect([open(files).holdsStories, open(files).tasks.length, storiesOf(files).filter(Boolean)]).toEqual([
+      false,
+      5,
+      [],
+    ]);
+  });
 });

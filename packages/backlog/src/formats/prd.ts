@@ -1,11 +1,12 @@
 import type { Node } from 'jsonc-parser';
-import { didYouMean, keyNodes, RalphError, repeatedKey } from '#config';
+import { applyEdits, didYouMean, keyNodes, RalphError, repeatedKey } from '#config';
 import type { Format, Reading } from '../format.js';
 import { checksOfFile } from '../json/checks.js';
 import { appendTo, factsOf, itemsOf, keyOf, membersOf, removeAll, rootOf, textOf } from '../json/document.js';
 import { hasStatus } from '../json/status.js';
 import { type JsonEntry, readStories, type Stories } from '../json/stories.js';
-import { withStories } from '../json/story-details.js';
+import { nameStories, withDetails, withStories } from '../json/story-details.js';
+import { storiesOf } from '../new-tasks.js';
 import { NoTasksError } from '../no-tasks.js';
 import type { Source } from '../source.js';
 
@@ -66,7 +67,16 @@ export function readList(source: Source, list: Node, stories: Stories): Reading<
     idPattern: { first: 'US-001' },
     frame: () => factsOf(root, (value) => value === list),
     markDone: (entry, notes) => source.edited(stories.doneEdits(entry, notes)),
-    add: (tasks) => source.edited([appendTo(source, list, stories.write(tasks))]),
+    holdsStories: list !== root,
+    add(tasks) {
+      const names = nameStories(source, stories.entries, list === root ? [] : storiesOf(tasks));
+      const written = stories.write(tasks).map((task, index) => {
+        const story = tasks[index]?.story;
+        return { ...task, ...(story && names.has(story) && { story: names.get(story) }) };
+      });
+      const text = withDetails(source.path, applyEdits(source.text, [appendTo(source, list, written)]), names);
+      return source.edited([{ offset: 0, length: source.text.length, content: text }]);
+    },
     remove: (entries) =>
       source.edited(
         removeAll(

@@ -1,11 +1,12 @@
 import type { Node } from 'jsonc-parser';
 import { type Edit, setMember } from '#config';
-import type { FileEdit, NewTask } from '../backlog.js';
+import type { FileEdit, NewStory, NewTask } from '../backlog.js';
 import { appendTo, textOf } from '../json/document.js';
-import { escapeText } from '../markdown/escape.js';
+import { escapeText, reference } from '../markdown/escape.js';
 import { insertAfter, linesOf } from '../markdown/lines.js';
 import { bodyLines } from '../markdown/new-body.js';
 import { sectionHeading } from '../markdown/sections.js';
+import { storiesOf } from '../new-tasks.js';
 import type { Source } from '../source.js';
 import { fileOf, type Story, type StoryEntry } from './supermango-story.js';
 
@@ -52,13 +53,27 @@ export function addTasks(source: Source, list: Node, stories: Story[], tasks: Ne
       name: task.title,
       status: 'pending',
     }));
+    const told = storiesOf(own);
+    const title = told.map((one) => one.title).join('; ') || 'More tasks';
     if (story?.list) edits.push(appendTo(source, story.list, items));
-    else added.push({ id, title: 'More tasks', status: 'pending', tasks: items });
+    else added.push({ id, title, status: 'pending', tasks: items });
     const prose = fileOf(source, id, 'story.md');
-    if (!story && prose.text === '') files.push(...prose.edited([insertAfter(prose, undefined, ['# More tasks'])]));
+    if (!story && prose.text === '') files.push(...prose.edited([insertAfter(prose, undefined, proseOf(title, told))]));
     files.push(...withSections(fileOf(source, id, 'tasks.md'), own));
   }
   return [...files, ...source.edited(added.length > 0 ? [...edits, appendTo(source, list, added)] : edits)];
+}
+
+/** Ids name their story, and new ones all name the same. So several new stories become one, with the criteria of each. */
+function proseOf(title: string, stories: NewStory[]): string[] {
+  const line = (text: string): string => escapeText(text).replace(/^[^\p{L}&]/u, reference);
+  const descriptions = stories.flatMap(({ description }) => (description ? ['', line(description)] : []));
+  const criteria = stories.flatMap((story) => story.criteria.map((criterion) => `- ${line(criterion)}`));
+  return [
+    `# ${escapeText(title)}`,
+    ...descriptions,
+    ...(criteria.length > 0 ? ['', '## Acceptance Criteria', '', ...criteria] : []),
+  ];
 }
 
 function withSections(details: Source, tasks: NewTask[]): FileEdit[] {

@@ -63,6 +63,7 @@ export const supermango: Format = {
       ],
       markStory: (id, state, logEntry) =>
         isForeign ? [] : qaEdits(source, stories.find((story) => story.id === id) as Story, state, logEntry),
+      holdsStories: true,
       add: (tasks) => addTasks(source, list, stories, tasks, newStory),
       remove(removed) {
         const gone = new Set(removed.map(({ node }) => node));

@@ -1,6 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
-import { didYouMean, findProblems, formatPath, member, RalphError } from '#config';
+import { addChild, didYouMean, findProblems, formatPath, member, parseJson, RalphError, replaceNode } from '#config';
 import type { Story } from '#core';
+import type { NewStory } from '../backlog.js';
 import type { Source } from '../source.js';
 import { type Members, membersOf, properties, rootOf, textOf } from './document.js';
 import type { JsonEntry } from './stories.js';
@@ -37,6 +38,27 @@ export function describedStory(id: string, members: Members): Story {
     description: textOf(storyMember(members, 'description'))?.trim() ?? '',
     criteria: criteriaIn(storyMember(members, 'acceptanceCriteria')),
   };
+}
+
+/** An unused name for each new story. One made from a title such as "Verification" would be read as a check. */
+export function nameStories(source: Source, entries: JsonEntry[], stories: NewStory[]): Map<NewStory, string> {
+  const taken = [...readDetails(source).keys(), ...entries.map(nameOf)];
+  const last = taken.reduce((most, name) => Math.max(most, Number(/^story-(\d{1,9})$/.exec(name)?.[1] ?? 0)), 0);
+  return new Map(stories.map((story, index) => [story, `story-${last + index + 1}`]));
+}
+
+/** A backlog's text with these stories in its `storyDetails`. */
+export function withDetails(path: string, text: string, names: Map<NewStory, string>): string {
+  return [...names].reduce((soFar, [{ title, description, criteria }, name]) => {
+    const root = parseJson(path, soFar, 'a list of tasks');
+    const details = membersOf(root).get('storydetails');
+    const story = { title, description, acceptanceCriteria: criteria };
+    if (details) return addChild(soFar, details, name, story);
+    const unset = member(root, 'storyDetails');
+    return unset
+      ? replaceNode(soFar, unset, { [name]: story })
+      : addChild(soFar, root, 'storyDetails', { [name]: story });
+  }, text);
 }
 
 function nameOf({ members }: JsonEntry): string {

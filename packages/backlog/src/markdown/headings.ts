@@ -15,10 +15,8 @@ const kindsOfWork =
 const optionalHeading = new RegExp(`^(?:${optionalWords})(?: (?:and |or )?(?:${optionalWords}|${kindsOfWork}))*$`);
 
 /** The word must be all that a part of the heading says: "Optional chaining" is a topic. */
-function isOptional(heading: Line, isFirst: boolean): boolean {
-  // The plan's title names a feature, as in "Tasks: Future work".
-  const isTitle = isFirst && heading.depth === 1;
-  return (isTitle ? [headingText(heading)] : headingText(heading).split(/[():]| [-—–] /)).some((part) =>
+export function setsAside(heading: string, isTitle = false): boolean {
+  return (isTitle ? [heading] : heading.split(/[():]| [-—–] /)).some((part) =>
     optionalHeading.test(
       part
         .toLowerCase()
@@ -33,7 +31,8 @@ export const topPlace: Place = { headings: [], isOptional: false };
 const optionalByHeading = new WeakMap<Line, boolean>();
 
 export function placeUnder({ headings }: Place, heading: Line): Place {
-  optionalByHeading.set(heading, isOptional(heading, headings.length === 0));
+  // The plan's title names a feature, as in "Tasks: Future work".
+  optionalByHeading.set(heading, setsAside(headingText(heading), headings.length === 0 && heading.depth === 1));
   const trail = [...headings.filter(({ depth }) => depth < heading.depth), heading];
   return { headings: trail, isOptional: trail.some((line) => optionalByHeading.get(line)) };
 }

@@ -1,6 +1,8 @@
 import type { Story } from '#core';
+import type { NewStory } from '../backlog.js';
 import { type Doubt, placed } from '../checks/unrun.js';
 import type { Entry, Reading } from '../format.js';
+import { storiesOf } from '../new-tasks.js';
 import type { Source } from '../source.js';
 import { wordingOf } from '../wording.js';
 import { bodyFacts, noteEdits } from './body.js';
@@ -12,7 +14,7 @@ import { findItems, groupsOf, type Item, type Marker, statusOf } from './item-tr
 import { comparable, insertAfter, type Line, linesOf, removeLines } from './lines.js';
 import { bodyLines } from './new-body.js';
 import { dueSteps, passedOver } from './passed-over.js';
-import { storiesIn } from './stories.js';
+import { isUnderStory, lastStoryNumber, storiesIn, storyOpening } from './stories.js';
 
 /** How a list item says that it is a task. */
 export interface ItemKind {
@@ -62,21 +64,32 @@ export function readItems(source: Source, kind: ItemKind): Reading<ItemEntry> {
         ...dueSteps(item).flatMap((step) => tick(step, letter)),
       ]);
     },
+    holdsStories: true,
     add(tasks) {
-      const anchor = anchorAmong(items);
+      const stories = storiesOf(tasks);
+      // A story needs a heading of its own, and no other task may come to stand under one.
+      const last = anchorAmong(items);
+      const anchor = last && stories.length === 0 && !isUnderStory(last) ? last.root : undefined;
       const style = sample?.idStyle ?? kind.idStyle;
       const isSpaced =
         anchor !== undefined &&
         lines[anchor.index - 1]?.kind === 'blank' &&
         items.some(({ root }) => root.last === anchor.index - 2);
-      const added = tasks.flatMap((task, index) => {
-        const prefix = (anchor?.prefix ?? '- ')
-          .replace(/\d+/, (number) => String(Number(number) + index + 1))
-          .replace(/\S$/, '$& ');
-        const body = bodyLines(task, { bullet: bulletOf(anchor) });
-        const head = prefix + kind.opening + writeHeadline(task, style);
-        return [...(isSpaced ? [''] : []), head, ...body.map((line) => indentBelow(prefix) + line)];
-      });
+      const linesFor = (story?: NewStory): string[] =>
+        tasks
+          .filter((task) => task.story === story)
+          .flatMap((task, index) => {
+            const prefix = (anchor?.prefix ?? '- ')
+              .replace(/\d+/, (number) => String(Number(number) + index + 1))
+              .replace(/\S$/, '$& ');
+            const body = bodyLines(task, { bullet: bulletOf(anchor) });
+            const head = prefix + kind.opening + writeHeadline(task, style);
+            return [...(isSpaced ? [''] : []), head, ...body.map((line) => indentBelow(prefix) + line)];
+          });
+      const added = linesFor();
+      let number = lastStoryNumber(lines, items);
+      for (const story of stories)
+        added.push(...(added.length > 0 ? [''] : []), ...storyOpening(++number, story), ...linesFor(story));
       const after = anchor ? lines[anchor.last] : lines.findLast((line) => line.kind !== 'blank');
       return source.edited([insertAfter(source, after, anchor ? added : [...newPart(lines, end), ...added])]);
     },
@@ -147,14 +160,14 @@ function doubtsOfGroup(item: Item): Doubt[] {
   return checkLine ? [{ offset: checkLine.start + checkLine.prefix.length, isRefused: true, text }] : doubts;
 }
 
-/** The top-level item that new tasks follow: the last under the last heading that is for work to come. */
-function anchorAmong(items: Item[]): Line | undefined {
+/** The item that new tasks follow: the last under the last heading that is for work to come. */
+function anchorAmong(items: Item[]): Item | undefined {
   const isForWork = ({ place }: Item): boolean =>
     !place.isOptional &&
     !trailOf(place).some((heading) =>
       /^\P{L}*(completed?|done|finished|archived?)\b|\b(criteria|checklist)\b/iu.test(heading),
     );
-  return items.findLast(isForWork)?.root;
+  return items.findLast(isForWork);
 }
 
 function bulletOf(line: Line | undefined): string {

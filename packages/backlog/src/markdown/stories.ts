@@ -1,9 +1,12 @@
 import type { Story } from '#core';
+import type { NewStory } from '../backlog.js';
 import { readBody } from './body.js';
-import { unescapeText } from './escape.js';
+import { escapeText, reference, unescapeText } from './escape.js';
 import { labelOf } from './fields.js';
+import { setsAside } from './headings.js';
 import { groupsOf, type Item } from './item-tree.js';
 import { headingText, type Line, textOfLine } from './lines.js';
+import { bodyLines } from './new-body.js';
 
 // spec-kit: "Phase 3: User Story 1 + 2 — Open the modal (Priority: P1) 🎯 MVP"
 const storyHeading = /^\P{L}*(?:Phase [\w.]+ *[-—–:] *)?User Stor(?:y|ies) +(\d+(?: *(?:[+&,]|and) *\d+)*)\b(.*)$/iu;
@@ -12,12 +15,14 @@ const storyHeading = /^\P{L}*(?:Phase [\w.]+ *[-—–:] *)?User Stor(?:y|ies) +
 export function storiesIn(lines: Line[], items: Item[]): (item: Item) => Story | undefined {
   const byTag = new Map<string, Story>();
   const byHeading = new Map<Line, Story>();
+  const itemLines = new Set(items.map(({ line }) => line.index));
   for (const heading of new Set(items.flatMap(({ place }) => place.headings))) {
     const [, numbers, rest = ''] = storyHeading.exec(headingText(heading)) ?? [];
     const tags = numbers?.match(/\d+/g)?.map((number) => `US${number}`) ?? [];
     if (tags.length === 0) continue;
     // Stories that share a phase share its test too, so they count as one.
-    const story = tags.map((tag) => byTag.get(tag)).find(Boolean) ?? phaseStory(tags.join('+'), rest, heading, lines);
+    const story =
+      tags.map((tag) => byTag.get(tag)).find(Boolean) ?? phaseStory(tags.join('+'), rest, heading, lines, itemLines);
     byHeading.set(heading, story);
     for (const tag of tags) if (!byTag.has(tag)) byTag.set(tag, story);
   }
@@ -33,10 +38,35 @@ export function storiesIn(lines: Line[], items: Item[]): (item: Item) => Story |
   };
 }
 
-function phaseStory(id: string, name: string, heading: Line, lines: Line[]): Story {
+export function isUnderStory({ place }: Item): boolean {
+  return place.headings.some((heading) => storyHeading.test(headingText(heading)));
+}
+
+/** The highest number that a story has in a heading or a tag. */
+export function lastStoryNumber(lines: Line[], items: Item[]): number {
+  const named = [
+    ...lines.map((line) => (line.kind === 'heading' && storyHeading.exec(headingText(line))?.[1]) || ''),
+    ...items.map(({ headline }) => headline.tags),
+  ];
+  return (named.join(' ').match(/\d+/g) ?? []).reduce((most, number) => Math.max(most, Number(number)), 0);
+}
+
+/** The lines that open a new story, as spec-kit has them. */
+export function storyOpening(number: number, story: NewStory): string[] {
+  const escaped = escapeText(story.title).replace(/\((?=Priority|P\d)|#$|^[-—–:.]/g, reference);
+  // A title such as "Later" would call the story's tasks off.
+  const title = setsAside(`User Story ${number}: ${escaped}`)
+    ? escaped.replace(/(?<![\p{L}&])\p{L}/gu, reference)
+    : escaped;
+  const body = bodyLines({ id: '', ...story }, { bullet: '-' });
+  return [`### User Story ${number}: ${title}`, '', ...(body.length > 0 ? [...body, ''] : [])];
+}
+
+function phaseStory(id: string, name: string, heading: Line, lines: Line[], itemLines: Set<number>): Story {
   const end = lines.findIndex(
     ({ index, kind, content }) =>
-      index > heading.last && (kind === 'heading' || (kind === 'item' && content.startsWith('['))),
+      index > heading.last &&
+      (kind === 'heading' || itemLines.has(index) || (kind === 'item' && content.startsWith('['))),
   );
   const opening = lines.slice(heading.last + 1, end < 0 ? undefined : end).map((line) => {
     const { label = '', value = '' } = (line.kind === 'text' && labelOf(line.content.replace(' Criteria', ''))) || {};

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { FileEdit } from '#backlog';
 import { RalphError } from '#config';
-import { listed, oneLine, slug } from '#core';
+import { listed, oneLine, printable, slug } from '#core';
 import { type Context, readContext } from '#delta';
 import { contextInCheckout } from '#inputs';
 import type { Session } from '#project';
@@ -38,20 +38,29 @@ export async function outputsOf(session: InterviewSession, draft: Draft): Promis
   const { workspace, project, state, emit } = session;
   const folder = specFolder(session, session.name, draft.title);
   const spec = posix.join(folder, 'spec.md');
-  const tasks = draft.stories.flatMap(({ title, tasks }) =>
-    tasks.map((task) => ({
+  const tasks = draft.stories.flatMap(({ title, description, acceptanceCriteria, tasks }) => {
+    const story = {
+      title: oneLine(title),
+      description: printable(description).trim(),
+      criteria: acceptanceCriteria.map(oneLine),
+    };
+    return tasks.map((task) => ({
       ...task,
+      story,
       // Models number the tasks of each story from 1, so the list's order counts.
       priority: undefined,
       description: `${task.description?.trim() ?? ''}\n\nPart of the story "${oneLine(title)}" in ${spec}.`,
-    })),
-  );
+    }));
+  });
   const context = contextEdit(session, await contextInCheckout(workspace.root, project), draft);
   if (context.leftOut.length > 0) {
     const text = `${context.file} keeps its own definitions, so these are only in ${spec}. Add them if you agree:\n${listed(context.leftOut)}`;
     emit({ type: 'warning', text });
   }
-  const { edits, present } = merge(session, currentBacklog(session), tasks);
+  const backlog = currentBacklog(session);
+  const { edits, present, file } = merge(session, backlog, tasks);
+  if (backlog && !backlog.holdsStories && project.settings.review.stories)
+    emit({ type: 'warning', text: `${file} cannot hold stories, so each task is reviewed, but no story as a whole.` });
   if (present.length > 0) {
     const twins = present.map(({ id, status, title }) => `${id} (${status}) ${oneLine(title)}`);
     emit({ type: 'warning', text: `The backlog has tasks of these titles, so they are not added:\n${listed(twins)}` });

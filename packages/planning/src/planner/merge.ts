@@ -6,8 +6,8 @@ import { lockedProject, type Repository } from '#git';
 import { backlogInCheckout } from '#inputs';
 import { checkoutFolders, locateProject, type Placement, type Session } from '#project';
 import { stateOf } from '#state';
-import type { Placed, PlannedTask } from './draft.generated.js';
-import { place } from './place.js';
+import type { Placed } from './draft.generated.js';
+import { place, type TaskToPlace } from './place.js';
 
 export interface Merge extends Placement {
   file: string;
@@ -39,7 +39,7 @@ export function checkNoBuildRuns({ project }: Session, repository: Repository): 
 export function merge(
   { workspace, project }: Session,
   backlog: Backlog | undefined,
-  planned: PlannedTask[],
+  planned: TaskToPlace[],
   { placed = [], dropped = [] }: { placed?: Placed[]; dropped?: Task[] } = {},
 ): Merge {
   const file = backlog?.file ?? project.settings.backlog ?? posix.join(project.root, 'IMPLEMENTATION_PLAN.md');

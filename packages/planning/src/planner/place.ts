@@ -3,6 +3,9 @@ import { oneLine, printable, type Task, titleKey } from '#core';
 import type { Placement } from '#project';
 import type { Placed, PlannedTask } from './draft.generated.js';
 
+/** The interview's tasks come in stories. */
+export type TaskToPlace = PlannedTask & Pick<NewTask, 'story'>;
+
 export interface Target {
   /** The backlog's tasks that stay. */
   existing: Task[];
@@ -14,7 +17,7 @@ export interface Target {
 }
 
 /** Turns planned tasks into new ones for a backlog. They go after its open tasks, but for a bootstrap task. */
-export function place(planned: PlannedTask[], { existing, placed, nextIds, hasPriorities }: Target): Placement {
+export function place(planned: TaskToPlace[], { existing, placed, nextIds, hasPriorities }: Target): Placement {
   const byId = new Map(existing.map((task) => [task.id, task]));
   const byTitle = new Map(existing.map((task) => [titleKey(task.title), task]));
   const earlier = new Map(placed.map(({ id, title }) => [titleKey(title), id]));
@@ -48,6 +51,8 @@ export function place(planned: PlannedTask[], { existing, placed, nextIds, hasPr
       dependsOn,
       mayChange: (task.mayChange ?? []).map(oneLine),
       bootstrap: task.bootstrap ?? false,
+      // The set-up of the tests goes first, and belongs to every story alike.
+      ...(task.story && !task.bootstrap && { story: task.story }),
       // Whether to ask for the proof at all is the user's choice.
       ...(task.tdd === false && { tdd: false }),
       fieldRequirements: Object.entries(task.field_requirements ?? {}).map(([model, fields]) => ({ model, fields })),
