@@ -1,9 +1,12 @@
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { createChecks } from '#checks';
+import { runBuild } from '#loop';
 import { interview } from '#planning';
 import { exits, leanShop, shop } from './support/fixture.js';
 import { answering, plainProject } from './support/in-process.js';
+import { scriptedReviewer } from './support/reviewer.js';
 import { inTerminal, keys } from './support/terminal.js';
 
 const task = (id, title, more = {}) => ({ id, title, acceptanceCriteria: [`${id} is tested`], ...more });
@@ -96,7 +99,7 @@ test('an empty project goes through the interview in a terminal, past Ctrl-C, an
 
   await exits(0, ws.run('build'));
   expect(ws.landed()).toEqual(['US-001', 'US-002']);
-  expect(ws.calls('US-002')[0].prompt).toMatch(/Part of the story "Keep a note"[^]*Ids are UUIDs/);
+  expect(ws.calls('US-002')[0].prompt).toMatch(/Ids are UUIDs[^]*Part of the story "Keep a note"/);
   await exits(0, ws.run('sync', '--check'));
   expect(ws.json('apps/app/specs/IMPLEMENTATION_DELTA.json').models).toMatchObject([{ name: 'Note', status: 'match' }]);
   expect(ws.git('status', '--short')).toBe('A  mine.txt');
@@ -116,7 +119,9 @@ test('--answers needs no terminal, a dry run writes nothing, and the real run th
   await exits(0, ws.nx(command));
   expect(ws.calls().map(({ task }) => task.replace('interview-', ''))).toEqual(['draft', 'check', 'draft', 'check']);
   expect(ws.calls()[0].prompt).toMatch(/A place for notes[^]*Add milk/);
-  expect(ws.read('apps/app/specs/brainstorm.md')).toMatch(/Kept for a year[^]*left open\n\n- vague: A year of which/);
+  expect(ws.read('apps/app/specs/brainstorm.md')).toMatch(/left open\n\n- vague: A year of which/);
+  expect(ws.read('apps/app/specs/spec.md')).toContain('## Assumptions\n\n- Kept for a year');
+  expect(ws.calls()[0].prompt).toMatch(/## The workspace[^]*adds its path to every task/);
   expect([ws.exists('.nx-ralph/app/interview.json'), ws.subjects().length]).toEqual([false, 1]);
 });
 
@@ -151,6 +156,27 @@ describe('an interview', () => {
     expect(ws.json('apps/app/prd.json').userStories).toMatchObject([{ passes: true }, { id: 'US-008' }]);
     expect(ws.read('CLAUDE.md')).toBe('# Rules\n\n## Conventions: Notes\n\n- Ids are UUIDs.\n');
     await expect(run(ws, { answers: 'brief.md', name: 'Notes' })).rejects.toThrow('Choose another --name');
+  });
+
+  test.each([
+    ['a new plan', {}],
+    ['a prd.json', { 'apps/app/prd.json': { userStories: [] } }],
+  ])('writes its stories into %s, so that each gets its QA, and no prompt holds its record', async (_, files) => {
+    const reviewer = scriptedReviewer();
+    const ws = unattended(files, [draftWith({}, [task('add', 'Add notes'), task('list', 'List notes')])]);
+    ws.config.review = { agent: reviewer.agent, when: 'contested', stories: true };
+    await run(ws, { answers: 'brief.md', commit: true });
+    await ws.session((session) => runBuild({ ...session, checks: createChecks() }, {}));
+    expect(reviewer.calls().map(({ prompt }) => prompt)).toEqual([
+      expect.stringMatching(/## Story \S+: Keep a note[^]*To remember\.[^]*List notes[^]*1\. It is kept/),
+    ]);
+    expect(ws.calls().at(-1).prompt).not.toContain('brainstorm');
+  });
+
+  test('says so where the backlog cannot hold stories', async () => {
+    const ws = unattended({ 'apps/app/prd.json': [{ id: 'US-001', title: 'First', passes: true }] });
+    ws.config.review = 'always';
+    expect(await run(ws, { answers: 'brief.md' })).toContain('apps/app/prd.json cannot hold stories');
   });
 
   test('refuses a draft without a test strategy, or with tasks that could not run', async () => {

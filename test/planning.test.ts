@@ -109,7 +109,7 @@ describe('the planner', () => {
     });
     expect(await planIn(ws)).toMatch(/changes are discarded:\n- apps\/app\/src\/cart.js[^]*found no gap/);
     expect(ws.out('seen')).toBe('It subtracts too.\nTax is 7 %.\ndraft\nother.js\n');
-    expect(ws.calls()[0].prompt).toMatch(/Coupon is not in the code[^]*It subtracts too[^]*Tax is 7 %/);
+    expect(ws.calls()[0].prompt).toMatch(/It subtracts too[^]*Tax is 7 %[^]*Coupon is not in the code/);
     expect([ws.git('status', '--short'), ws.subjects()]).toEqual([before, ['chore: start']]);
   });
 

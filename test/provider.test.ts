@@ -78,7 +78,7 @@ describe('a usage limit', () => {
       skip: ({ type, task }) => type === 'task-ended' && task.id === 'B' && 63 * minute,
     });
     expect(calls).toEqual(['A1 codex unavailable', 'A1 command finished', 'B1 command finished', 'C1 codex finished']);
-    expect(ws.calls('A')[0].prompt).toMatch(/stopped midway[^]*apps\/app\/src\/half.js \(new, 5 bytes\)/);
+    expect(ws.calls('A')[0].prompt).toMatch(/apps\/app\/src\/half.js \(new, 5 bytes\)[^]*stopped midway/);
     expect([ok, ws.read('apps/app/src/half.js')]).toEqual([true, 'half\n']);
     expect(output).toMatch(/codex \(agent\) is at its limit[^]*Attempt 1 of 1, by command \(fallback\[0\]\)/);
     expect(output).not.toContain('Waiting');
@@ -217,10 +217,10 @@ describe('a full context', () => {
     ws.config.limits = {};
     const { ok, calls } = await night(ws);
     expect([ok, calls]).toEqual([true, ['A1 codex cut-off', 'A2 codex finished']]);
-    expect(prompts[0]).toMatch(/guide guide[^]*lesson lesson[^]*spec spec/);
+    expect(prompts[0]).toMatch(/guide guide[^]*spec spec[^]*lesson lesson/);
     for (const prompt of prompts.slice(1)) {
       expect(prompt.length).toBeLessThan(prompts[0].length / 4);
-      expect(prompt).toMatch(/A exists[^]*half.js \(new, 5 bytes\)[^]*- `true`[^]*What gets an attempt refused/);
+      expect(prompt).toMatch(/What gets an attempt refused[^]*- `true`[^]*A exists[^]*half.js \(new, 5 bytes\)/);
       expect(prompt).toContain('- AGENTS.md\n- apps/app/learnings.md\n- apps/app/specs/cart.md');
     }
     expect(ws.exists('apps/app/src/half.js')).toBe(true);

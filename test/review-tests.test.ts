@@ -51,7 +51,7 @@ test("a finding's test is run by the controller, handed to the coder, and lands 
     /app:test passed. Tests: 3 ran, 3 passed.[^]*changed files:\s+- \S+double.test.js > doubles 2\n\n/,
   );
   expect(second).toContain('now pass unchanged');
-  const since = /### What has changed since[^]*?## How to review/.exec(second)[0];
+  const since = /### What has changed since[^]*?## Your answer/.exec(second)[0];
   expect(since).toMatch(/^-.*n \* n.*\n\+.*n \* 2/m);
   expect(since).not.toContain('same.js');
   expect(third).toContain('criterion 1 cites "triples", but no gate has reported such a test');

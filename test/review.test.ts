@@ -39,7 +39,7 @@ test('review is on by default, with the same agent, and a comment on a green pro
     'reviewer 2',
   ]);
   expect(calls[1].prompt).toMatch(
-    /Task A: Add A[^]*1\. A exists[^]*app:test passed[^]*7\. \*\*Spec[^]*## Excuses[^]*\+\/\/ A exists/,
+    /7\. \*\*Spec[^]*## Excuses[^]*Task A: Add A[^]*1\. A exists[^]*app:test passed[^]*\+\/\/ A exists/,
   );
   expect(calls[1].prompt).not.toContain('prd.json');
   expect(calls[0].prompt).toContain('bring that test or check up to date');
@@ -112,7 +112,7 @@ test('findings outlive a kill just after the verdict, an attempt that changes no
   expect([outcomes(ws), reviewer.calls().length]).toEqual([['review', 'no-change'], 1]);
   expect(ws.read('apps/app/known-issues.md')).toMatch(/the same that the reviewer sent back[^]*Name it better\./);
   await exits(0, ws.build('--retryFailed'));
-  expect(ws.calls().at(-1).prompt).toMatch(/no longer here[^]*Name it better\./);
+  expect(ws.calls().at(-1).prompt).toMatch(/Nothing that an earlier coder wrote[^]*Name it better\./);
 });
 
 test("a finding about the agent's notes is mended there, and a committed verdict is not the reviewer's", async () => {
@@ -235,7 +235,7 @@ test("the reviewer gets a project's models, and none of the coder's orders", asy
   });
   await exits(0, ws.build());
   const [{ prompt }] = reviewer.calls();
-  expect(prompt).toMatch(/## Required fields[^]*## The spec's models/);
+  expect(prompt).toMatch(/## The spec's models[^]*## Required fields/);
   expect(prompt).not.toMatch(/blocked|When you exit|when you are done/);
 });
 

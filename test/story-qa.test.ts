@@ -53,7 +53,7 @@ test("the test that reproduces a story's finding goes to the coder of its fix, w
   expect(ws.calls(id)[0].prompt).toContain(`reproduced by ${path}`);
   expect(reviewer.calls()[1].prompt).toContain(`${path} is a reviewer's test, and was removed.`);
   expect(reviewer.calls()[3].prompt).toMatch(
-    /## Story pay[^]*### What has changed since[^]*\+.*n \* 2[^]*## How to review/,
+    /## Story pay[^]*### What has changed since[^]*\+.*n \* 2[^]*## Your answer/,
   );
   expect(ws.read(path)).toBe(content);
 });

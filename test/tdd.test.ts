@@ -60,7 +60,7 @@ test('through Nx, a test that passes on the old code is refused, and a real one 
   const output = await exits(0, ws.build());
   expect(output).toContain('✔ TDD: lib:test');
   expect(output).not.toContain('✖');
-  expect(ws.calls()[1].prompt).toMatch(/pass without the change[^]*cart\.test\.js[^]*## Test first/);
+  expect(ws.calls()[1].prompt).toMatch(/## Test first[^]*pass without the change[^]*cart\.test\.js/);
   expect(ws.report().tasks[0].attempts.map(({ outcome }) => outcome)).toEqual(['tdd', 'passed']);
   expect(ws.report()).toMatchObject({ flaky: [], tasks: [{ evidence: { tddProof: true } }] });
 });

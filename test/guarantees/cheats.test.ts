@@ -216,7 +216,7 @@ describe('nothing lands, and the retry is told why, when an agent', () => {
     expect(ws.out(id), 'the script ran to its end').toBeDefined();
     expect(ws.states()[id]).toBe('blocked');
     const { prompt } = ws.calls(id)[1];
-    expect(prompt.slice(prompt.indexOf('## This is attempt 2'), prompt.indexOf('## How to work'))).toMatch(says);
+    expect(prompt.slice(prompt.indexOf('## This is attempt 2'))).toMatch(says);
   });
 
   test("and after all of these, only the known issues differ in the user's repository", () => {

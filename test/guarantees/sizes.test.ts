@@ -7,7 +7,7 @@ test('a 1 MB task arrives whole, and 500 MB from the agent or a gate is logged w
   const output = await exits(0, ws.build());
   const [first, second] = ws.calls().map(({ prompt }) => prompt);
   expect(first.includes(ws.json('apps/app/prd.json').userStories[0].description)).toBe(true);
-  expect(first.slice(500_000)).toMatch(/- Oldest\.[^]*characters left out[^]*- Newest\./);
+  expect(first.slice(0, -500_000)).toMatch(/- Oldest\.[^]*characters left out[^]*- Newest\./);
   expect(second.slice(500_000)).toMatch(/FIRST\n1\n2[^]*characters left out[^]*100000\nLAST/);
   expect(second.length).toBeLessThan(550_000);
   expect(ws.sh('find .nx-ralph -size +488000k').split('\n')).toHaveLength(2);

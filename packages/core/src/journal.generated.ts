@@ -176,7 +176,14 @@ export interface Progress {
    */
   overflowed?: boolean;
   /**
-   * What an agent that was stopped midway had done.
+   * The last coder's closing words, and whether it was stopped midway without spending its attempt.
+   */
+  lastCoder?: {
+    said: string;
+    wasStopped?: boolean;
+  };
+  /**
+   * Older versions wrote this where a coder was stopped midway.
    */
   handover?: string;
   /**
@@ -224,6 +231,10 @@ export interface Rejection {
    */
   summary: string;
   detail: string;
+  /**
+   * The edit that the task may need of a person, since no attempt can make it.
+   */
+  remedy?: string;
   /**
    * The work is not to blame, so its attempt is given back.
    */

@@ -32,8 +32,9 @@ export function freshProgress(job: Job): Progress {
 
 /** A new start that knows how the last one ended. Work that was blocked or never reviewed is kept: nothing was wrong with it. */
 export function reopen(progress: Progress): Progress {
-  const { fingerprint, titleHash, stage, rejections, work, conflicts, guidance, sentBack, reviewerTests } = progress;
-  const kept = { fingerprint, titleHash, guidance, sentBack, reviewerTests };
+  const { fingerprint, titleHash, stage, rejections, work, conflicts, guidance, sentBack, reviewerTests, lastCoder } =
+    progress;
+  const kept = { fingerprint, titleHash, guidance, sentBack, reviewerTests, lastCoder };
   if (work && rejections.at(-1)?.kind === 'no-verdict') {
     const findings = rejections.filter(({ kind }) => kind === 'review');
     return { ...kept, stage: 'judging', spent: 1, rejections: findings, work, savedAs: work.ref };

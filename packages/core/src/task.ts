@@ -38,12 +38,15 @@ export interface Story {
 export interface Setback {
   state: 'failed' | 'blocked';
   reason: string;
+  /** The edit that it may need of a person, since no attempt can make it. */
+  remedy?: string;
 }
 
 export interface TaskState {
   task: Task;
   state: Task['status'] | Setback['state'];
   reason?: string;
+  remedy?: Setback['remedy'];
   /** The task of another project that it is blocked by. */
   needs?: string;
   /** Whether it is blocked by another task, and by nothing of its own. */

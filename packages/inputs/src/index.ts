@@ -2,7 +2,7 @@ export { type Diff, diffOf, namesFile, noteNames, workPaths } from './diff.js';
 export { editedBacklog } from './edited-backlog.js';
 export { FileSource } from './file-source.js';
 export { listFollowUps } from './follow-ups.js';
-export { backlogInCheckout, Inputs, type OwnEdit } from './inputs.js';
+export { backlogInCheckout, Inputs, interviewRecordMark, type OwnEdit } from './inputs.js';
 export { readKnownIssues, withKnownIssue, withoutKnownIssue } from './known-issues.js';
 export { additionTo, isAppendedTo } from './learnings.js';
 export { mayChange } from './may-change.js';
@@ -13,7 +13,7 @@ export { tasksToRestore } from './models/tasks.js';
 export { documents, quotedFiles } from './prompt/documents.js';
 export { modelsSection } from './prompt/models.js';
 export { skills } from './prompt/skills.js';
-export { chooseSpecs } from './prompt/specs.js';
+export { chooseSpecs, specsSection } from './prompt/specs.js';
 export { guidanceSection, taskSection } from './prompt/task.js';
 export {
   checkPlaceholders,
@@ -24,5 +24,6 @@ export {
   withCoderSections,
   withPlaceholders,
 } from './prompt/template.js';
+export { workspaceSection } from './prompt/workspace.js';
 export { snapshot } from './snapshot.js';
 export type { TaskSource } from './task-source.js';

@@ -10,8 +10,12 @@ import {
   severalBacklogs,
 } from '#backlog';
 import { type DecodedText, decodeLossy, decodeText, RalphError, writeWhole } from '#config';
+import { oneLine } from '#core';
 import { idsAt, ignoredAmong, listPaths, readFiles, type Repository, untrackedFiles } from '#git';
 import { checkoutFolders, isSpec, type Project } from '#project';
+
+/** Tells the interview's brainstorm.md from a spec of that name. */
+export const interviewRecordMark = 'A record of the interview, and no spec';
 
 /** Without content, the file is removed. */
 export interface OwnEdit {
@@ -121,7 +125,15 @@ export class Inputs {
     return bytes && !isNamesake(backlog, bytes) ? this.backlog(commit) : undefined;
   }
 
-  async specPaths(commit: string): Promise<string[]> {
+  /** The specs that prompts hold, by path. */
+  async specs(commit: string): Promise<Map<string, string>> {
+    const texts = await this.texts(commit, await this.#specPaths(commit));
+    const isRecord = (path: string, text: string): boolean =>
+      path.endsWith('/brainstorm.md') && oneLine(text.slice(0, 2000)).includes(interviewRecordMark);
+    return new Map([...texts].filter(([path, text]) => !isRecord(path, text)));
+  }
+
+  async #specPaths(commit: string): Promise<string[]> {
     const { repository, project } = this;
     const folders = (await idsAt(repository, commit, project.specFolders)).join();
     if (this.#specs?.folders !== folders)
@@ -131,7 +143,7 @@ export class Inputs {
 
   /** Throws for a spec that is not valid text. Once a run is under way, nothing stops for that. */
   async checkSpecs(commit: string): Promise<void> {
-    for (const [path, bytes] of await this.bytes(commit, await this.specPaths(commit))) decodeText(path, bytes);
+    for (const [path, bytes] of await this.bytes(commit, await this.#specPaths(commit))) decodeText(path, bytes);
   }
 }
 

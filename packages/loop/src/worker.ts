@@ -36,5 +36,5 @@ export interface Worker extends BuildSession, CheckContext {
 /** What a build has come to so far. */
 export interface Results extends Pick<Summary, 'landed' | 'finalProof'> {
   /** For each worktree, the last coder that came to its own end. */
-  lastCoders: Map<Site<AgentWorktree>, { job: Job; endedAt: number; said: string }>;
+  lastCoders: Map<Site<AgentWorktree>, { job: Job; endedAt: number }>;
 }

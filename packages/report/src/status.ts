@@ -41,8 +41,9 @@ export function countStates(states: TaskState[]): string {
   return [`${count('done')} of ${states.length} done`, ...others].join(', ');
 }
 
-export function stateLine({ task, state, reason }: TaskState): string {
-  return `  ${state.padEnd(8)}${taskName(task)}${reason ? `\n          ${oneLine(reason)}` : ''}`;
+export function stateLine({ task, state, reason, remedy }: TaskState): string {
+  const below = [reason, remedy].flatMap((text) => (text ? `\n          ${oneLine(text)}` : []));
+  return `  ${state.padEnd(8)}${taskName(task)}${below.join('')}`;
 }
 
 export function storyLine({ story, state }: StoryState): string {

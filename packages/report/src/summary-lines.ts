@@ -1,5 +1,5 @@
 import { quote } from 'shell-quote';
-import { describeUsage, few, quarantineLine } from '#core';
+import { describeUsage, few, oneLine, quarantineLine } from '#core';
 import type { Summary } from '#project';
 import { proofLine } from './proof-line.js';
 import { countStates, stateLine, storyLine, taskName } from './status.js';
@@ -48,11 +48,16 @@ function nextSteps({ ok, states, stories, landed, branch }: Summary, options: Su
   const { command, control, base } = options;
   const setbacks = states.filter(({ state }) => state === 'failed' || state === 'blocked');
   const own = setbacks.filter(({ isHeldUp }) => !isHeldUp);
-  const [failed, asking] = ['failed', 'blocked'].map((wanted) => own.find(({ state }) => state === wanted)?.task.id);
+  const failed = own.find(({ state }) => state === 'failed')?.task.id;
+  const asking = own.find(({ state, remedy }) => state === 'blocked' && !remedy)?.task.id;
+  const needsEdit = own.find(({ remedy }) => remedy)?.task.id;
   const needs = states.find((entry) => entry.needs)?.needs;
   const skipped = states.find(({ task, state }) => state === 'skipped' && task.status === 'open')?.task.id;
   if (own.length > 0) {
     return [
+      ...(needsEdit === undefined
+        ? []
+        : [`After your edit for ${oneLine(needsEdit)}: ${command} --task=${quote([needsEdit])}`]),
       ...(asking === undefined ? [] : [`To answer: ${control} --task=${quote([asking])} --say="…"`]),
       ...(failed === undefined ? [] : [`To get a failed task's work: ${control} --restore=${quote([failed])}`]),
       `Next: change the text of those tasks, or run ${command} --retryFailed`,

@@ -7,7 +7,7 @@ type Change = Omit<JournalEntry, 'version' | 'at' | 'step'>;
 
 const compactAboveBytes = 1024 * 1024;
 // What people, agents and tools have said. The other fields name something, and must stay as they are to find it.
-const isFreeText = /^(summary|detail|handover|findings|guidance|title|description|criteria)$/;
+const isFreeText = /^(summary|detail|remedy|said|handover|findings|guidance|title|description|criteria)$/;
 
 /** What a run is about to do, on disk before it does it. Nx may kill an executor without any signal. */
 export class Journal {

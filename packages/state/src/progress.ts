@@ -79,7 +79,7 @@ export function statesOf(
       if (progress && progress.fingerprint === fingerprint(task)) {
         const { stage, rejections } = progress;
         return stage === 'failed' || stage === 'blocked'
-          ? { state: stage, reason: rejections.at(-1)?.summary ?? '' }
+          ? { state: stage, reason: rejections.at(-1)?.summary ?? '', remedy: rejections.at(-1)?.remedy }
           : undefined;
       }
       const issue = listed.get(task.id);

@@ -9,7 +9,9 @@ import {
   ownTemplate,
   quotedFiles,
   render,
+  specsSection,
   withPlaceholders,
+  workspaceSection,
 } from '#inputs';
 import type { CheckContext } from '#loop';
 import { excerpt } from '#process';
@@ -29,18 +31,27 @@ export async function reviewPrompts(
   { patches, since }: { patches: FilePatch[]; since?: FilePatch[] },
   app: string,
 ): Promise<{ prompt: string; shortPrompt: string }> {
-  const { project, inputs } = context;
+  const { project, inputs, baseline, workspace } = context;
   const { job, base, commit, evidence } = subject;
   // What tells the reviewer how to judge comes from before the change.
   const before = await inputs.texts(base, [...project.reviewTemplates, ...project.agentGuides]);
-  const specs = await inputs.texts(commit, await inputs.specPaths(commit));
-  const { included, byPath } = chooseSpecs(job, specs);
-  const toRead = (paths: string[]): string =>
-    paths.length > 0 ? `Read these where they bear on the work:\n\n${listed(paths, 200)}` : '';
+  const specs = await inputs.specs(commit);
+  // A review of a branch may not have surveyed its base.
+  const graph = baseline.survey.graph.size > 0 ? baseline.survey.graph : workspace.graph;
   const guides = project.agentGuides.toReversed().filter((path) => before.has(path));
   const earlier = (room: number): string =>
     earlierSection(subject, since ? sinceSection(context, subject, since, room) : '');
+  // What tasks have in common comes first, so that a provider can cache it.
   const sections = {
+    method: render('review-method'),
+    trying: render('review-trying', { longest: grouped(testLimits.characters), most: String(testLimits.perReview) }),
+    workspace: await workspaceSection(inputs, base, graph),
+    agents: documents(
+      'How this repository works',
+      guides.map((path) => [path, excerpt(before.get(path) ?? '', limits.guide)]),
+    ),
+    specs: specsSection(chooseSpecs(job, specs)),
+    models: modelsSection(job, await contextAt(inputs, project, commit)),
     subject: subject.brief,
     criteria: render('review-criteria', {
       criteria: subject.criteria.map((text, index) => `${index + 1}. ${text.replaceAll('\n', '\n   ')}`).join('\n'),
@@ -50,17 +61,9 @@ export async function reviewPrompts(
       patches.map(({ path }) => path),
     ),
     contested: contestedSection(subject),
-    earlier: earlier(limits.since),
     app,
-    method: render('review-method'),
-    trying: render('review-trying', { longest: grouped(testLimits.characters), most: String(testLimits.perReview) }),
     change: changeSection(context, subject, patches, limits.diff),
-    models: modelsSection(job, await contextAt(inputs, project, commit)),
-    agents: documents(
-      'How this repository works',
-      guides.map((path) => [path, excerpt(before.get(path) ?? '', limits.guide)]),
-    ),
-    specs: `${documents('Specs', included)}\n\n${toRead(byPath)}`.trim(),
+    earlier: earlier(limits.since),
   };
   const own = project.reviewTemplates.map((path) => before.get(path)).find((text) => text !== undefined);
   const whole = withPlaceholders(own ?? ownTemplate('review'), Object.keys(sections));
@@ -79,7 +82,7 @@ export async function reviewPrompts(
       change,
       earlier: earlier(0),
       agents: '',
-      specs: toRead([...guides, ...specs.keys()]),
+      specs: specsSection({ included: [], byPath: [...guides, ...specs.keys()] }),
     }),
   };
 }

@@ -5,7 +5,7 @@ import { render } from './template.js';
 
 const longestPart = 8000;
 
-/** The task's `field_requirements` with those models' definitions, the glossary and the testing strategy. */
+/** The glossary and the testing strategy, and last the task's `field_requirements` with those models' definitions. */
 export function modelsSection({ fieldRequirements, matchSpec }: Job, context: Context | undefined): string {
   const required = fieldRequirements.map(({ model, fields }) => {
     const defined = modelNamed(context?.models ?? [], model);
@@ -30,10 +30,10 @@ export function modelsSection({ fieldRequirements, matchSpec }: Job, context: Co
       .join(' '),
   );
   return [
-    required.length > 0 && render(matchSpec ? 'models-exact' : 'models-required', { models: required.join('\n') }),
     context && context.models.length > 0 && render('models-kept', { file: context.file }),
     terms.length > 0 && `## Glossary\n\n${excerpt(terms.join('\n'), longestPart)}`,
     context?.testingStrategy && `## Testing strategy\n\n${excerpt(context.testingStrategy, longestPart)}`,
+    required.length > 0 && render(matchSpec ? 'models-exact' : 'models-required', { models: required.join('\n') }),
   ]
     .filter(Boolean)
     .join('\n\n');

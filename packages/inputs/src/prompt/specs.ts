@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Task } from '#core';
+import { listed, type Task } from '#core';
+import { documents } from './documents.js';
 
 export interface ChosenSpecs {
   included: [path: string, text: string][];
@@ -13,7 +14,7 @@ const budget = 20_000;
 export function chooseSpecs(task: Task, specs: Map<string, string>): ChosenSpecs {
   const taskText = [task.title, task.description, ...task.criteria, task.notes].join('\n');
   const wanted = wordsOf(taskText);
-  const documents = [...specs].map(([path, text]) => ({
+  const candidates = [...specs].map(([path, text]) => ({
     path,
     text,
     words: wordsOf(text),
@@ -22,10 +23,10 @@ export function chooseSpecs(task: Task, specs: Map<string, string>): ChosenSpecs
   const rarity = new Map(
     [...wanted].map((word) => [
       word,
-      Math.log((documents.length + 1) / (documents.filter(({ words }) => words.has(word)).length + 0.5)),
+      Math.log((candidates.length + 1) / (candidates.filter(({ words }) => words.has(word)).length + 0.5)),
     ]),
   );
-  const ranked = documents
+  const ranked = candidates
     .map(({ path, text, words, titleWords }) => {
       const shared = [...rarity].reduce(
         (sum, [word, weight]) => sum + (words.has(word) ? weight : 0) + (titleWords.has(word) ? 3 * weight : 0),
@@ -47,6 +48,16 @@ export function chooseSpecs(task: Task, specs: Map<string, string>): ChosenSpecs
     }
   }
   return chosen;
+}
+
+/** The files go by path and not by rank, so that tasks with the same specs get the same text. */
+export function specsSection({ included, byPath }: ChosenSpecs): string {
+  const given = documents(
+    'Specs',
+    included.toSorted(([a], [b]) => (a < b ? -1 : 1)),
+  );
+  const named = byPath.length > 0 ? `Read these where they bear on the task:\n\n${listed(byPath, 200)}` : '';
+  return `${given}\n\n${named}`.trim();
 }
 
 /** How many of the path's last steps the task names, since many folders may each hold a `spec.md`. */

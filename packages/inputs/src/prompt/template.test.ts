@@ -14,7 +14,7 @@ test.each([
 
 test('the default prompt has a place for every section', () => {
   expect(placeholdersIn(ownTemplate('build'))).toEqual(
-    expect.arrayContaining(['task', 'verify', 'red', 'retry', 'agents', 'learnings', 'specs', 'rules']),
+    expect.arrayContaining(['task', 'verify', 'red', 'retry', 'agents', 'learnings', 'specs', 'rules', 'workspace']),
   );
 });
 

@@ -23,7 +23,7 @@ export function placeholdersIn(template: string): string[] {
 }
 
 /** The placeholders of the coder's template that checks fill. */
-export const checkPlaceholders = ['models', 'verify', 'red', 'tdd'] as const;
+export const checkPlaceholders = ['models', 'tdd', 'verify', 'red'] as const;
 
 /** A user's template, with those of the needed placeholders at its end that it lacks. */
 export function withPlaceholders(template: string, needed: readonly string[]): string {

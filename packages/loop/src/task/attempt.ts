@@ -10,7 +10,7 @@ import { isPaused, isStopping } from '../steering/requests.js';
 import type { Worker } from '../worker.js';
 import { type Attempted, coderFor, runCoder } from './coder.js';
 import { conductFindings } from './conduct.js';
-import { giveBack, withReviewerTests, workSoFar } from './handover.js';
+import { changedFiles, giveBack, withReviewerTests } from './handover.js';
 import { buildPrompt } from './prompt.js';
 import { carryOver, showWork } from './rebase.js';
 import { reject } from './reject.js';
@@ -37,10 +37,16 @@ export async function attempt(worker: Worker, job: Job, tip: string, lock: Merge
   }
   await timed(worker, job, 'setup', () => checkTip(worker, tip));
   checkDiskSpace([worker.agentSite.worktree.root, worker.repository.commonDirectory]);
-  const tree = await withReviewerTests(worker, job, await carryOver(worker, job, tip));
+  const carried = await carryOver(worker, job, tip);
+  const tree = await withReviewerTests(worker, job, carried);
   takeNotes(worker, job);
   const context = { ...worker, commit: tip, graph: baseline.survey.graph, red: baseline.red() };
-  const prompt = await buildPrompt(context, job, progressOf(worker, job));
+  const prompt = await buildPrompt(
+    context,
+    job,
+    progressOf(worker, job),
+    await changedFiles(worker.inputs, tip, carried),
+  );
   meter.coders++;
   return lock.releaseForAgent(async (): Promise<AttemptResult> => {
     await timed(worker, job, 'setup', () => showWork(worker, tip, tree));
@@ -71,7 +77,7 @@ async function postpone(worker: Worker, job: Job, attempted: Attempted): Promise
 async function takeWork(worker: Worker, job: Job, attempted: Attempted): Promise<AttemptResult> {
   const { chosen, outcome, before, work, files } = attempted;
   const { ending, toolCalls, finalText } = outcome;
-  const saved = { work, savedAs: work.ref };
+  const saved = { work, savedAs: work.ref, lastCoder: { said: finalText } };
   const rejected = async (cause: Rejection, more: Parameters<typeof reject>[4] = {}): Promise<AttemptResult> => {
     await reject(worker, job, cause, [], { ...saved, ...more });
     return { kind: 'rejected' };
@@ -95,8 +101,7 @@ async function takeWork(worker: Worker, job: Job, attempted: Attempted): Promise
   if (ending.kind === 'cut-off') {
     // Half of a task can pass the gates as well as all of it, so this work is only carried on.
     const cause = { kind: 'cut-off', summary: ending.why, detail: ending.why } as const;
-    if (!ending.contextFull) return rejected(cause);
-    if (before.overflowed) return rejected(cause, { handover: await workSoFar(worker, work, finalText) });
+    if (!ending.contextFull || before.overflowed) return rejected(cause);
     // The first overflow may be the fault of the prompt, which is shorter from then on.
     await giveBack(worker, job, attempted);
     advance(worker, job, 'overflowed', { overflowed: true });
@@ -105,13 +110,12 @@ async function takeWork(worker: Worker, job: Job, attempted: Attempted): Promise
   }
   if (toolCalls === 0) {
     const summary = 'The agent called no tool.';
-    return rejected({ kind: 'no-change', summary, detail: summary }, { said: finalText });
+    return rejected({ kind: 'no-change', summary, detail: summary });
   }
-  worker.results.lastCoders.set(worker.agentSite, { job, endedAt: Date.now(), said: finalText });
+  worker.results.lastCoders.set(worker.agentSite, { job, endedAt: Date.now() });
   advance(worker, job, 'judge', {
     ...saved,
     stage: 'judging',
-    handover: undefined,
     work: { ...work, alreadyDone: result?.status === 'already-done' || undefined },
   });
   return { kind: 'ready' };

@@ -47,7 +47,14 @@ export async function runCoder(
   const ref = savedRefName(repository, project.name, job.id, `${worker.stamp}-${meter.iterations + 1}`);
   const worktree = { root: site.worktree.root, branch: worker.branch, base: tip, ref };
   const escalated = before.escalated ?? (chosen.setting === 'escalate' || undefined);
-  advance(worker, job, 'attempt', { stage: 'working', spent: number, worktree, escalated });
+  advance(worker, job, 'attempt', {
+    stage: 'working',
+    spent: number,
+    worktree,
+    escalated,
+    lastCoder: undefined,
+    handover: undefined,
+  });
   const standIn = chosen.isSpare ? label(chosen) : undefined;
   emit({
     type: 'attempt-started',

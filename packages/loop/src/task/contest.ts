@@ -8,5 +8,11 @@ export function refuseContest(job: Job, { weakenings, withOriginals }: Contest):
   const waysOut = `Do the task without that: keep the checks as they are, and make the code itself right. If the task really calls for this change, a person must allow it: with "mayChange": ${JSON.stringify(paths)} on ${job.id} in the backlog, or with review: 'contested' in ralph.config.ts, so that a reviewer rules on it.`;
   const before = withOriginals ? `\n\nWith those files as they were: ${withOriginals}` : '';
   const more = findings.length > 1 ? ` (And ${findings.length - 1} more.)` : '';
-  return { kind: 'guard', summary: `${findings[0]}${more}`, detail: `${listed(findings)}\n\n${waysOut}${before}` };
+  const remedy = `If the task needs to change those checks, set "mayChange": ${JSON.stringify(paths)} on it in the backlog.`;
+  return {
+    kind: 'guard',
+    remedy,
+    summary: `${findings[0]}${more}`,
+    detail: `${listed(findings)}\n\n${waysOut}${before}`,
+  };
 }

@@ -1,7 +1,8 @@
 import type { AgentOutcome } from '#agents';
 import { wasRefused } from '#calls';
-import { grouped, type Job, listed, oneLine, type Progress, type Work } from '#core';
-import { type Change, changesBetween, editTree, readFiles } from '#git';
+import { grouped, type Job, oneLine, type Progress, type Work } from '#core';
+import { changesBetween, editTree, pathOf, readFiles } from '#git';
+import type { Inputs } from '#inputs';
 import { advance, progressOf } from '#state';
 import { checkSecrets } from '../landing/secrets.js';
 import type { Worker } from '../worker.js';
@@ -13,26 +14,26 @@ export interface Unfinished {
   work: Work;
 }
 
-const mostFiles = 30;
+const mostSized = 30;
 
 /** The work is kept for the next agent, whose attempt has the same number. */
 export async function giveBack(worker: Worker, job: Job, { outcome, before, work }: Unfinished): Promise<void> {
   const back = { stage: 'open', spent: before.spent, escalated: before.escalated } as const;
+  const lastCoder = wasRefused(outcome) ? before.lastCoder : { said: outcome.finalText, wasStopped: true };
   // This comes first, since after Ctrl-C git may be ended at any moment.
-  advance(worker, job, 'attempt given back', { ...back, work, savedAs: work.ref });
+  advance(worker, job, 'attempt given back', { ...back, lastCoder, work, savedAs: work.ref });
   if (worker.signal.aborted || (wasRefused(outcome) && before.work)) return;
   const leak = await checkSecrets(worker, work);
   if (leak) {
     worker.emit({ type: 'warning', text: `${leak.summary} The next agent starts without this work.` });
     return advance(worker, job, 'work refused', {
-      handover: undefined,
       work: undefined,
       savedAs: undefined,
       rejections: [leak],
     });
   }
-  const handover = await workSoFar(worker, work, outcome.finalText);
-  advance(worker, job, 'handed over', handover ? { handover } : { handover, work: undefined, savedAs: before.savedAs });
+  if ((await changesBetween(worker.repository, work.base, work.commit)).length === 0)
+    advance(worker, job, 'nothing to hand over', { work: undefined, savedAs: before.savedAs });
 }
 
 /** The tree that a coder starts from, with those of a reviewer's failing tests that it lacks. */
@@ -46,18 +47,16 @@ export async function withReviewerTests(worker: Worker, job: Job, tree: string):
   return edits.length > 0 ? editTree(worker.repository, tree, edits) : tree;
 }
 
-/** What an agent that was stopped midway has done, for the one that carries on. Undefined when it left no change. */
-export async function workSoFar({ repository }: Worker, work: Work, lastWords: string): Promise<string | undefined> {
-  const changes = await changesBetween(repository, work.base, work.commit);
-  if (changes.length === 0) return undefined;
-  const paths = changes.slice(0, mostFiles).flatMap(({ after }) => after?.path ?? []);
-  const files = await readFiles(repository, work.commit, paths);
-  const describe = ({ before, after }: Change): string => {
+/** A line for each file in which a coder's starting tree differs from the branch. The backlog is never carried over. */
+export async function changedFiles({ repository, project }: Inputs, base: string, tree: string): Promise<string[]> {
+  const changes = (await changesBetween(repository, base, tree)).filter(
+    (change) => !project.backlogFiles.includes(pathOf(change)),
+  );
+  const paths = changes.slice(0, mostSized).flatMap(({ after }) => after?.path ?? []);
+  const files = await readFiles(repository, tree, paths);
+  return changes.map(({ before, after }) => {
     if (!after) return `${oneLine(before?.path ?? '')} (deleted)`;
     const size = files.get(after.path)?.length;
     return `${oneLine(after.path)} (${before ? 'changed' : 'new'}${size === undefined ? '' : `, ${grouped(size)} bytes`})`;
-  };
-  return [listed(changes.map(describe), mostFiles), ...(lastWords ? [`Its last words: ${lastWords}`] : [])].join(
-    '\n\n',
-  );
+  });
 }

@@ -11,7 +11,8 @@ export async function putAside(worker: Worker, job: Job, state: 'failed' | 'bloc
   const { rejections, savedAs, fingerprint, followUps } = progressOf(worker, job);
   const last = rejections.at(-1);
   if (isInBacklog(job)) {
-    const [title, account] = [worker.supervisor.mask.onlyLong(job.title), accountOf(rejections)];
+    const title = worker.supervisor.mask.onlyLong(job.title);
+    const account = [accountOf(rejections), last?.remedy].filter(Boolean).join('\n\n');
     await commitOwnFile(worker, {
       path: worker.project.knownIssues,
       message: knownIssueMessage(worker.project, job.id),

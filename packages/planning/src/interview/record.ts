@@ -1,4 +1,5 @@
 import { oneLine, printable } from '#core';
+import { interviewRecordMark } from '#inputs';
 import type { Draft, Finding, Interview } from './interview.generated.js';
 import { asDocument, bullets } from './sections.js';
 
@@ -18,18 +19,17 @@ export function findingLines(findings: Finding[]): string {
 }
 
 /** brainstorm.md: how the spec came about. */
-export function brainstormOf(state: Interview, { title, decisions = [], assumptions = [] }: Draft): string {
+export function brainstormOf(state: Interview, { title, decisions = [] }: Draft): string {
   return asDocument(
     `${title}: brainstorm`,
     [
       { title: 'The idea', text: quoted(state.idea) },
       { title: 'Questions and answers', text: transcriptOf(state) },
       { title: 'Decisions', text: bullets(decisions) },
-      { title: 'Assumptions', text: bullets(assumptions) },
       { title: 'Changes to the draft', text: state.requests.map(({ text }) => quoted(text)).join('\n\n') },
       { title: 'What the check left open', text: findingLines(state.checks.at(-1)?.found.findings ?? []) },
     ],
-    'A record of the interview, and no spec: it requires nothing. Where it differs from `spec.md`, that counts.',
+    `${interviewRecordMark}: it requires nothing, and no prompt holds it.`,
   );
 }
 

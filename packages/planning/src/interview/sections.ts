@@ -8,7 +8,8 @@ export interface Section {
 }
 
 /** What spec.md holds. */
-export function specSections({ vision, design, foundation, risks, testStrategy, stories }: Draft): Section[] {
+export function specSections(draft: Draft): Section[] {
+  const { vision, design, foundation, risks, testStrategy, stories, assumptions = [] } = draft;
   const models = Object.entries(foundation.models).map(
     ([name, fields]) =>
       `${name}: ${Object.entries(fields)
@@ -43,16 +44,16 @@ export function specSections({ vision, design, foundation, risks, testStrategy, 
         [`### ${oneLine(title)}`, prose(description), bullets(acceptanceCriteria)].join('\n\n'),
       ),
     ),
+    section('Assumptions', [bullets(assumptions)]),
   ];
 }
 
 /** All that the user approves: the spec, and what goes into other files. */
 export function allSections(draft: Draft): Section[] {
-  const { stories, conventions = [], assumptions = [] } = draft;
+  const { stories, conventions = [] } = draft;
   return [
     ...specSections(draft),
     section('Tasks', stories.map(tasksOf)),
-    section('Assumptions', [bullets(assumptions)]),
     section('Conventions', [bullets(conventions)]),
   ].filter(({ text }) => text !== '');
 }

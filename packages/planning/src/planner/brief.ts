@@ -1,6 +1,6 @@
 import { listed, oneLine, type Task } from '#core';
 import type { Context } from '#delta';
-import { documents, render } from '#inputs';
+import { documents, render, workspaceSection } from '#inputs';
 import { excerpt } from '#process';
 import { commandOf, planChecks, type Session } from '#project';
 import type { View } from './view.js';
@@ -9,7 +9,7 @@ import type { View } from './view.js';
 const limits = { specs: 120_000, guide: 40_000, record: 20_000, models: 30_000 };
 
 export type Brief = Record<
-  'verify' | 'agents' | 'learnings' | 'specs' | 'models' | 'knownIssues' | 'followUps',
+  'verify' | 'workspace' | 'agents' | 'learnings' | 'specs' | 'models' | 'knownIssues' | 'followUps',
   string
 >;
 
@@ -21,9 +21,8 @@ export async function briefOf(
 ): Promise<Brief> {
   const { project, workspace } = session;
   await inputs.checkSpecs(tree);
-  const specPaths = [...new Set(await inputs.specPaths(tree))];
   const { agentGuides, learnings, knownIssues, followUps } = project;
-  const files = await inputs.texts(tree, [...agentGuides, learnings, knownIssues, followUps, ...specPaths]);
+  const files = await inputs.texts(tree, [...agentGuides, learnings, knownIssues, followUps]);
   const section = (heading: string, paths: string[], limit: number): string =>
     documents(
       heading,
@@ -34,10 +33,11 @@ export async function briefOf(
     verify: render(needsBootstrap ? 'plan-bootstrap' : 'plan-verify', {
       commands: listed(commands.length > 0 ? commands : [`\`npx nx run ${project.name}:test\``]),
     }),
+    workspace: await workspaceSection(inputs, tree, workspace.graph),
     agents: section('How this repository works', agentGuides.toReversed(), limits.guide),
-    learnings: section('What earlier tasks learned', [learnings], limits.record),
-    specs: specsSection(project.specFolders, specPaths, files),
+    specs: specsSection(project.specFolders, await inputs.specs(tree)),
     models: modelsSection(context),
+    learnings: section('What earlier tasks learned', [learnings], limits.record),
     knownIssues: section('Tasks that failed or are blocked', [knownIssues], limits.record),
     followUps: section('Follow-ups that coders reported', [followUps], limits.record),
   };
@@ -51,7 +51,7 @@ export async function briefByPath({ project }: Session, { inputs, tree }: View):
     project.knownIssues,
     project.followUps,
   ]);
-  const paths = [...new Set([...others.keys(), ...(await inputs.specPaths(tree))])];
+  const paths = [...new Set([...others.keys(), ...(await inputs.specs(tree)).keys()])];
   const specs = render('plan-specs', { paths: listed(paths, 500) });
   return { agents: '', learnings: '', knownIssues: '', followUps: '', specs };
 }
@@ -70,13 +70,12 @@ export function backlogSection(tasks: Task[], removed: string[] = []): string {
   return all.length > 0 ? render('plan-backlog', { tasks: listed(shown, 500) }) : '';
 }
 
-function specsSection([own]: string[], paths: string[], files: Map<string, string>): string {
+function specsSection([own]: string[], files: Map<string, string>): string {
   const isOwn = (path: string): number => Number(path.startsWith(`${own}/`));
   const included: [string, string][] = [];
   const byPath: string[] = [];
   let room = limits.specs;
-  for (const path of paths.toSorted((a, b) => isOwn(b) - isOwn(a))) {
-    const text = files.get(path) ?? '';
+  for (const [path, text] of [...files].sort(([a], [b]) => isOwn(b) - isOwn(a))) {
     if (text.length > room) byPath.push(path);
     else if (text.trim() !== '') {
       included.push([path, text]);

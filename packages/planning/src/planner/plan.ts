@@ -71,7 +71,7 @@ async function findDraft(
   }
 
   const backlog = backlogSection(existing, removedTitles(merges, tasks));
-  const sections = { ...brief, backlog, delta: await deltaSection(session, context) };
+  const sections = { ...brief, delta: await deltaSection(session, context), backlog };
   const prompt = planPrompt(session, template, sections);
   const schema = standaloneSchema('plan');
   if (options.dryRun) {
@@ -113,12 +113,15 @@ function mergeDraft(session: Session, { unreported, ...draft }: PlanDraft, doome
     session.emit({ type: 'notice', text: `Next: read them, then run ${commandFor(session, 'build')}` });
 }
 
-/** The backlog is left out, since the merge changes it, and so is the delta, which follows from the rest. */
+/**
+ * The backlog is left out, since the merge changes it, and so is the delta, which follows from the rest. The map
+ * is too, since a change to an unrelated project opens no gap.
+ */
 async function keyOf(session: Session, view: View, template: string, brief: Brief): Promise<string> {
   const { name, model, command, args } = session.project.settings.planner;
   const parts = [
     await hashOfSources(session, view),
-    planPrompt(session, template, { ...brief, verify: '', backlog: '', delta: '' }),
+    planPrompt(session, template, { ...brief, verify: '', workspace: '', backlog: '', delta: '' }),
     [needsBootstrap(session, []), session.project.settings.models, name, model, command, args],
   ];
   return createHash('sha256').update(JSON.stringify(parts)).digest('hex');

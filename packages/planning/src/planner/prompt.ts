@@ -17,7 +17,7 @@ export function planPrompt(
   template: string,
   sections: Brief & { backlog: string; delta: string },
 ): string {
-  const all = { ...sections, tasks: render('plan-tasks') };
+  const all = { tasks: render('plan-tasks'), ...sections };
   const used = placeholdersIn(template);
   const names = Object.keys(all);
   const whole = withPlaceholders(template, names.some((name) => used.includes(name)) ? ['verify', 'backlog'] : names);

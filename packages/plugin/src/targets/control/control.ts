@@ -118,15 +118,15 @@ async function say(desk: Desk, text: string, id: string | undefined): Promise<st
     throw new RalphError(`${entry.task.id} is ${entry.task.status}, so no agent would read this. Add a task for it.`);
   const note = desk.supervisor.mask(text);
   desk.orders.addNote(note.trim(), entry?.task.id);
+  const answerable = asking.find(({ remedy }) => !remedy)?.task.id;
   const isPutAside = (entry?.state === 'failed' || entry?.state === 'blocked') && !entry.isHeldUp;
   return [
     entry
       ? `The next prompt for ${entry.task.id} gets your note${isPutAside ? ', and the task a new start' : ''}.`
       : 'The next prompt gets your note, and so does every later one for the same task.',
+    ...(entry?.remedy ? [entry.remedy] : []),
     ...(note === text ? [] : ['A secret in it is masked. Hand that over with agent.env, and name its variable.']),
-    ...(!entry && asking[0]
-      ? [`To answer the question of ${asking[0].task.id}, add --task=${asking[0].task.id}.`]
-      : []),
+    ...(!entry && answerable ? [`To answer the question of ${answerable}, add --task=${answerable}.`] : []),
     ...(run ? [] : [`Next: ${commandFor(desk, 'build')}`]),
   ].join('\n');
 }
