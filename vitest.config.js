@@ -35,7 +35,17 @@ export const areas = {
   caching: ['caching*', 'remote-cache'],
   browser: ['live-qa', 'report-page'],
   install: ['install', 'dependencies', 'set-up', 'doctor', 'demo'],
-  checks: ['gates', 'evidence*', 'final-proof', 'tdd', 'review*', 'story-qa', 'models', 'test-results*'],
+  checks: [
+    'gates',
+    'verify-attempt',
+    'evidence*',
+    'final-proof',
+    'tdd',
+    'review*',
+    'story-qa',
+    'models',
+    'test-results*',
+  ],
   planning: ['planning', 'interview'],
   loop: ['**/*'],
 };

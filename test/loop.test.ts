@@ -49,11 +49,11 @@ describe('a backlog of three tasks, one of which fails its gate once', () => {
     });
   });
 
-  test('puts one task, the commands, the guide, the learnings and the specs in the prompt', () => {
+  test('puts one task, the command, the guide, the learnings and the specs in the prompt', () => {
     const [{ prompt }] = ws.calls('B');
     for (const text of [
       'B exists',
-      'npx nx run app:test',
+      'npx nx run app:ralph-verify --attempt',
       'Prices are cents.',
       '- Mind the tax.\n- Sums start at 0.',
       'sum of the prices',

@@ -5,12 +5,13 @@ import { commandGate, exits, leanShop, shop, story } from './support/fixture.js'
 import { doubling, failingTest, shownBy, verdict } from './support/reviewer.js';
 import { startScriptedModel } from './support/scripted-model.js';
 
-/** Has the workspace's agent CLI talk to a model that plays one list of steps for each agent process. */
+/** Has the workspace's agent CLI talk to a model that plays one script for each agent process. */
 async function scriptModel(ws, name, plays) {
   const prompts = [];
-  const model = await startScriptedModel(({ prompt, turn }) => {
-    if (turn === 0) prompts.push(prompt);
-    return plays[prompts.length - 1][turn];
+  const model = await startScriptedModel((request) => {
+    if (request.turn === 0) prompts.push(request.prompt);
+    const play = plays[prompts.length - 1];
+    return Array.isArray(play) ? play[request.turn] : play(request);
   });
   onTestFinished(model.close);
   const { env, binDirectory } = cliEnvironment(name, { url: model.url, home: ws.home });
@@ -95,6 +96,28 @@ test.each(['claude', 'codex', 'gemini', 'opencode', 'copilot'])(
     await exits(0, ws.build());
     expect([requests[2].results[1], requests.length]).toEqual([expect.stringContaining('9 !== 6'), 4]);
     expect([ws.read(failingTest.path), ws.exists('scratch.txt')]).toEqual([failingTest.content, false]);
+  },
+);
+
+test.each(['claude', 'codex', 'gemini', 'opencode', 'copilot'])(
+  '%s checks its attempt inside the sandbox with the command of its prompt',
+  async (name) => {
+    const ws = shop({ config: { ...commandGate, agent: name, finalProof: false } });
+    const check = 'npx nx run app:ralph-verify --attempt --output-style=stream-without-prefixes';
+    const play = [write('A.test.js', "import { test } from 'node:test';\ntest('is new', () => { throw 1; });\n")];
+    // A CLI hands a slow command back before its end, so the model looks for the output until it is there.
+    const steps = (results) => {
+      if (results.length === 1)
+        return { shell: `${check} > "$OUT/part" 2>&1; echo "exit=$?" >> "$OUT/part"; mv "$OUT/part" "$OUT/check"` };
+      if (ws.out('check') === undefined) return { shell: 'sleep 2' };
+      if (ws.out('mended') === undefined)
+        return { shell: 'mv apps/app/src/A.test.js apps/app/src/A.js; touch "$OUT/mended"' };
+    };
+    const { prompts } = await scriptModel(ws, name, [({ turn, results }) => play[turn] ?? steps(results)]);
+    await exits(0, ws.build());
+    expect(prompts).toEqual([expect.stringContaining(check)]);
+    expect(ws.out('check')).toMatch(/would reject this work[^]*is new[^]*exit=1/);
+    expect(ws.landed()).toEqual(['A']);
   },
 );
 

@@ -2,3 +2,4 @@ export { reviewBranch } from './branch-review.js';
 export { createChecks } from './list.js';
 export { sync } from './spec/sync.js';
 export { verify } from './verify.js';
+export { verifyAttempt } from './verify-attempt.js';

@@ -5,6 +5,9 @@ import { decodeLossy } from './text.js';
 
 export const configFileNames = ['ts', 'mts', 'js', 'mjs', 'cjs', 'cts'].map((ending) => `ralph.config.${ending}`);
 
+/** Only a coder's worktree has this file. It tells `ralph-verify --attempt` what to check. */
+export const attemptPath = '.nx-ralph/attempt.json';
+
 export function findConfigFile(workspaceRoot: string): string | undefined {
   return configFileNames.find((name) => existsSync(join(workspaceRoot, name)));
 }

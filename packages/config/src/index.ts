@@ -3,7 +3,7 @@ export type * from './hook-events.js';
 export { errorCode, RalphError } from './error.js';
 export { applyEdits, type Edit, keyNodes, member, parseJson, plainKey, repeatedKey, setMember } from './json-text.js';
 export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode, reviseObject } from './json-edit.js';
-export { configFileNames, findConfigFile } from './files.js';
+export { attemptPath, configFileNames, findConfigFile } from './files.js';
 export { loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';

@@ -1,2 +1,2 @@
 // For inference, which runs with every Nx command. The index takes 40 ms longer to load.
-export { configFiles } from './files.js';
+export { attemptPath, configFiles } from './files.js';

@@ -1,5 +1,5 @@
 import { type Graph, ownerOf } from '#core';
-import { Git, readFiles } from '#git';
+import { readFiles } from '#git';
 import { aliasFiles, scanImports } from '#workspace';
 import type { GateContext } from './context.js';
 
@@ -18,7 +18,7 @@ export async function findAffected(
 ): Promise<Affected> {
   const files = await readFiles(repository, commit, aliasFiles);
   const read = (path: string): string | undefined => files.get(path)?.toString();
-  const imports = await scanImports({ git: new Git(repository.workspaceRoot), commit, read }, graph);
+  const imports = await scanImports({ git: repository.gitIn(repository.workspaceRoot), commit, read }, graph);
   // The old graph counts too, so that dropping an edge hides no dependent from this very change.
   const graphs = [baseline.survey.graph, graph];
   const affected = projectsTouchedBy(paths, graphs, byNx, imports);

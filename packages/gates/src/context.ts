@@ -11,6 +11,8 @@ export interface GateContext extends Session, Records {
   baseline: Baseline;
   warnings: Warnings;
   hooks: GateHooks[];
+  /** Set for `ralph-verify --attempt`, whose verdict spends no attempt. */
+  isAdvice?: boolean;
 }
 
 /** How a check follows what happens in the gates' worktree while it is not running itself. */

@@ -27,6 +27,7 @@ export async function tryOnTip(
   checks: LayerCheck[],
 ): Promise<OnTip> {
   const { baseline } = context;
+  if (context.isAdvice) return 'steady';
   // One failure that is surely the candidate's rejects it anyway.
   if (failures.some((failure) => failingTests(failure).length === 0)) return 'steady';
   const suspects = failures.flatMap(failingTests);

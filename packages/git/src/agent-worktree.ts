@@ -1,25 +1,15 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { type AgentConduct, conductIn } from './conduct.js';
 import { readIfThere } from './files.js';
-import { nulSeparated } from './git.js';
 import { stageCaseRenames } from './letter-case.js';
 import { saveRef } from './refs.js';
 import type { Repository } from './repository.js';
 import { readSettings, type Setting } from './settings.js';
+import { nestedRepositories, stageFiles, stageForcedFiles } from './staging.js';
 import { commitTree } from './trees.js';
 import { Worktree } from './worktree.js';
-
-/** What an agent did to its repository, beside changing files. */
-export interface AgentConduct {
-  /** Undefined when HEAD is on no branch, or the repository is gone. */
-  branch: string | undefined;
-  keptHistory: boolean;
-  /** Settings that it added or changed, as `key=value`. */
-  settings: string[];
-  /** The hooks that it installed, with their text. */
-  hooks: { name: string; text: string }[];
-}
 
 export interface SavedWork {
   commit: string;
@@ -30,7 +20,7 @@ export interface SavedWork {
 }
 
 // What the agent's own git commands need to see the files as the controller's do.
-const sharedSettings =
+export const sharedSettings =
   /^(user\.(name|email)|core\.(autocrlf|eol|filemode|ignorecase|symlinks|precomposeunicode|longpaths))$/;
 
 /** The agent's folder. Its repository has no hooks, remotes or filters of the user's. */
@@ -64,6 +54,11 @@ export class AgentWorktree extends Worktree {
     return new AgentWorktree(repository, root, await readSettings(repository), { branch, refs }, ignoreRules);
   }
 
+  /** The text of its repository's config at `handOver`. */
+  get givenConfig(): string {
+    return this.#config.given;
+  }
+
   async show(head: string, tree: string, keep: string[]): Promise<void> {
     await this.checkOut(head, tree, keep);
     if (tree === head) copyFileSync(this.index, join(this.clone.directory, 'index'));
@@ -93,9 +88,7 @@ export class AgentWorktree extends Worktree {
     await this.submodules.detach(this.git);
     const renamed = this.ignoresCase ? await stageCaseRenames(this.git) : undefined;
     const { nested, unaddable } = await this.#addFiles(ref);
-    const forced = (await this.#forcedFiles()).map((path) => renamed?.get(path) ?? path);
-    if (forced.length > 0)
-      await this.git.try(['update-index', '--add', '-z', '--stdin'], { input: nulSeparated(forced) });
+    await stageForcedFiles(this.git, this.clone, renamed);
     const commit = await commitTree(this.repository, await this.git.text(['write-tree']), base, message);
     await saveRef(this.repository, ref, commit);
     await this.#saveOtherRefs(ref);
@@ -103,19 +96,8 @@ export class AgentWorktree extends Worktree {
   }
 
   /** Call this after `save`. */
-  async conduct(base: string): Promise<AgentConduct> {
-    const { git, directory } = this.clone;
-    const branch = /^ref: refs\/heads\/(.*)/.exec(this.clone.read('HEAD'))?.[1];
-    const isUnmoved = this.clone.read(`refs/heads/${branch}`).trim() === base;
-    const hooks = join(directory, 'hooks');
-    return {
-      branch,
-      keptHistory: isUnmoved || (await git.try(['merge-base', '--is-ancestor', base, 'HEAD'])).ok,
-      settings: await this.#changedSettings(),
-      hooks: (existsSync(hooks) ? readdirSync(hooks) : [])
-        .filter((name) => !name.endsWith('.sample'))
-        .map((name) => ({ name, text: readIfThere(join(hooks, name)) })),
-    };
+  conduct(base: string): Promise<AgentConduct> {
+    return conductIn(this.clone, base, this.#config, this.repository.git);
   }
 
   /** What was edited, added or deleted since `handOver`. */
@@ -134,47 +116,24 @@ export class AgentWorktree extends Worktree {
 
   async #addFiles(ref: string): Promise<Omit<SavedWork, 'commit'>> {
     const nested = await this.#flattenRepositories();
-    const { stderr } = await this.git.try(['add', '--all', '--ignore-errors']);
-    if (/No space left|quota exceeded|unable to write|failed to insert/i.test(stderr))
-      await this.git.text(['add', '--all']);
-    if (!/^fatal:/m.test(stderr)) return { nested, unaddable: [] };
-    // One file can make git give up on all, as one does that is not in the encoding that its attributes name.
-    const unaddable: SavedWork['unaddable'] = [];
-    for (const path of await this.git.list(['ls-files', '-z', '--others', '--modified', '--exclude-standard'])) {
-      const added = await this.git.try(['--literal-pathspecs', 'add', '--all', '--', path]);
-      if (added.ok) continue;
+    const { unaddable } = await stageFiles(this.git);
+    for (const [index, { path }] of unaddable.entries()) {
       const raw = await this.git.ask(['hash-object', '-w', '--no-filters', '--', path]);
-      if (raw) await saveRef(this.repository, `${ref}-file-${unaddable.length + 1}`, raw);
-      unaddable.push({ path: this.repository.toWorkspacePath(path), why: added.stderr.split('\n').at(-1) ?? '' });
+      if (raw) await saveRef(this.repository, `${ref}-file-${index + 1}`, raw);
     }
-    return { nested, unaddable };
+    return {
+      nested,
+      unaddable: unaddable.map(({ path, why }) => ({ path: this.repository.toWorkspacePath(path), why })),
+    };
   }
 
   /** Git would save a repository inside the worktree as a link to a commit that nobody has, and none of its files. */
   async #flattenRepositories(): Promise<string[]> {
-    const folders = (await this.git.list(['ls-files', '-z', '--others', '--exclude-standard'])).filter(
-      (path) => path.endsWith('/') && existsSync(join(this.root, path, '.git')),
-    );
+    const folders = await nestedRepositories(this.git);
     if (folders.length === 0) return [];
     for (const folder of folders) rmSync(join(this.root, folder, '.git'), { recursive: true });
-    const paths = folders.map((folder) => this.repository.toWorkspacePath(folder.slice(0, -1)));
+    const paths = folders.map((folder) => this.repository.toWorkspacePath(folder));
     return [...paths, ...(await this.#flattenRepositories())];
-  }
-
-  /** `git add --force` is how one says that an ignored file belongs in the commit. */
-  async #forcedFiles(): Promise<string[]> {
-    const listed = await this.clone.git.ask([
-      'ls-files',
-      '-z',
-      '--cached',
-      '--ignored',
-      '--exclude-per-directory=.gitignore',
-    ]);
-    return (listed ?? '')
-      .split('\0')
-      .filter(
-        (path) => path !== '' && !/(^|\/)(node_modules|\.nx-ralph)\//.test(path) && existsSync(join(this.root, path)),
-      );
   }
 
   async #saveOtherRefs(ref: string): Promise<void> {
@@ -195,14 +154,5 @@ export class AgentWorktree extends Worktree {
       this.clone.directory,
       ...refspecs,
     ]);
-  }
-
-  async #changedSettings(): Promise<string[]> {
-    const { given, left } = this.#config;
-    if (left === given) return [];
-    const entries = async (input: string): Promise<string[]> =>
-      ((await this.repository.git.ask(['config', '--file', '-', '--list'], { input })) ?? '').split('\n');
-    const [before, after] = await Promise.all([entries(given), entries(left)]);
-    return after.filter((entry) => entry !== '' && !before.includes(entry));
   }
 }

@@ -1,4 +1,4 @@
-export { AgentWorktree, type AgentConduct, type SavedWork } from './agent-worktree.js';
+export { AgentWorktree, type SavedWork } from './agent-worktree.js';
 export { applyToCheckout } from './apply.js';
 export {
   branchTip,
@@ -12,6 +12,7 @@ export {
 } from './branches.js';
 export { type Change, changesBetween, gainedText, pathOf, undoing } from './changes.js';
 export { checkCanCommit, commitFiles, type HookOptions, sign, signsCommits } from './commit.js';
+export type { AgentConduct } from './conduct.js';
 export { editTree, type TreeEdit } from './edit-tree.js';
 export { type CommitDiff, diffsOf, findCommits } from './commit-diffs.js';
 export { removeFolder } from './files.js';
@@ -30,6 +31,7 @@ export { entriesWithoutSecrets, type Privacy, privacyOf } from './private-files.
 export { deleteRefs, listRefs, type Ref, refName, saveRef } from './refs.js';
 export { openRepository, Repository } from './repository.js';
 export { removeOldScratch, scratchFile } from './scratch.js';
+export { type AgentStart, readWorkSoFar } from './scratch-repository.js';
 export { commitHolds, searchObjects } from './search.js';
 export { withoutLogin } from './settings.js';
 export {

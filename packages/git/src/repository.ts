@@ -18,14 +18,20 @@ export class Repository {
     readonly gitDirectory: string,
     readonly commonDirectory: string,
     readonly objectFormat: string,
+    /** Whether it stands in for the repository that git would find in `root`, which is then an agent's worktree. */
+    readonly isScratch = false,
   ) {
-    this.git = new Git(root);
+    this.git = this.gitIn(root);
     const folder = prefix === '' ? 'root' : createHash('sha256').update(prefix).digest('hex').slice(0, 12);
     this.stateDirectory = join(commonDirectory, 'nx-ralph', folder);
   }
 
   get workspaceRoot(): string {
     return resolve(this.root, this.prefix);
+  }
+
+  gitIn(folder: string, settings: string[] = []): Git {
+    return new Git(folder, settings, this.isScratch ? { GIT_DIR: this.gitDirectory, GIT_WORK_TREE: this.root } : {});
   }
 
   toRepositoryPath(path: string): string {
@@ -40,7 +46,7 @@ export class Repository {
   async withScratchIndex<T>(work: (git: Git) => Promise<T>): Promise<T> {
     const file = scratchFile(this);
     try {
-      return await work(new Git(this.root, ['core.sparseCheckout=false']).withIndex(file));
+      return await work(this.gitIn(this.root, ['core.sparseCheckout=false']).withIndex(file));
     } finally {
       rmSync(file, { force: true });
     }

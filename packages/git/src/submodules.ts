@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { removeFolder, withoutWayOut } from './files.js';
 import { Git } from './git.js';
@@ -69,8 +69,14 @@ export class Submodules {
     for (const entry of await listEntries(parentGit, tree)) {
       const path = posix.join(parent, entry.path);
       const source = join(this.repository.root, path);
-      if (entry.mode !== submoduleMode || !existsSync(join(source, '.git'))) continue;
+      if (entry.mode !== submoduleMode) continue;
       const folder = join(this.root, path);
+      // An agent's worktree has a submodule's files without its repository.
+      if (this.repository.isScratch && existsSync(source)) {
+        removeFolder(folder);
+        cpSync(source, folder, { recursive: true, verbatimSymlinks: true });
+      }
+      if (this.repository.isScratch || !existsSync(join(source, '.git'))) continue;
       const index = `${this.root}.index-${createHash('sha256').update(path).digest('hex').slice(0, 12)}`;
       const gitDirectory = await new Git(source).text(['rev-parse', '--absolute-git-dir']);
       const git = new Git(folder, ['core.sparseCheckout=false'], {

@@ -33,7 +33,13 @@ export class Inputs {
     readonly repository: Repository,
     readonly project: Project,
     private readonly ignored: Set<string>,
+    private readonly handedOver = new Map<string, Buffer>(),
   ) {}
+
+  /** For an agent's worktree, which lacks the files that git ignores. */
+  static withIgnored(repository: Repository, project: Project, files: Map<string, Buffer>): Inputs {
+    return new Inputs(repository, project, new Set(files.keys()), files);
+  }
 
   static async open(repository: Repository, project: Project): Promise<Inputs> {
     const { backlogFiles, learnings, knownIssues, promptTemplates, agentGuides, specFolders, contextFiles } = project;
@@ -76,7 +82,8 @@ export class Inputs {
     );
     for (const path of paths.filter((candidate) => this.isIgnored(candidate))) {
       const file = join(this.repository.workspaceRoot, path);
-      if (existsSync(file)) files.set(path, readFileSync(file));
+      const bytes = this.handedOver.get(path) ?? (existsSync(file) ? readFileSync(file) : undefined);
+      if (bytes) files.set(path, bytes);
     }
     return files;
   }

@@ -22,6 +22,8 @@ import type { Evidence } from './evidence.js';
 /** What a check has to work with. */
 export interface CheckContext extends GateContext, AgentContext {
   agentSite: Site<AgentWorktree>;
+  /** The root of the worktree that the work was written in, where that is not `agentSite`. */
+  writtenIn?: string;
   /** Where the user's git hooks are. */
   gitHooks: string;
 }

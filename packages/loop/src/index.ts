@@ -1,3 +1,5 @@
+export { type AttemptFile, readAttemptFile } from './advice/attempt-file.js';
+export { checkAttempt } from './advice/check-attempt.js';
 export { runBuild, waysToABacklog } from './build.js';
 export type {
   Candidate,

@@ -7,7 +7,7 @@ export { checkSandbox } from './sandbox/confine.js';
 export { credentialStores } from './sandbox/credential-stores.js';
 export { accessTo, isWithin, realPathOf, rulesOf, type SandboxPolicy } from './sandbox/policy.js';
 export { toolPlaces } from './sandbox/tool-places.js';
-export { makeTempFolder, removeTempFolder } from './sandbox/temp-folder.js';
+export { makeTempFolder, nameTempFolder, openTempFolder, removeTempFolder } from './sandbox/temp-folder.js';
 export { tempRoot } from './sandbox/temp-root.js';
 export { type Finished, type RunOptions, shell, succeeded, Supervisor, whyItEnded } from './supervisor.js';
 export { isSecretName, type Secret, secretsOf, spellingsOf } from './secret-values.js';

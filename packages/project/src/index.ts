@@ -37,5 +37,5 @@ export {
   type Project,
   reportsFolder,
 } from './project.js';
-export { commandFor, limitsFor, logPath, type Session, timeOfStamp } from './session.js';
+export { attemptCommand, commandFor, limitsFor, logPath, type Session, timeOfStamp } from './session.js';
 export { Warnings } from './warnings.js';

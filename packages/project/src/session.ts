@@ -50,3 +50,8 @@ export function timeOfStamp(name: string): number | undefined {
   const stamp = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)(\d{3})(-.*)?$/;
   return stamp.test(name) ? Date.parse(name.replace(stamp, '$1-$2-$3T$4:$5:$6.$7Z')) : undefined;
 }
+
+/** The command with which a coder checks its work. Where Nx 24 detects an agent, its default style prints only a log's path. */
+export function attemptCommand(project: string, target: string): string {
+  return `npx nx run ${project}:${target} --attempt --output-style=stream-without-prefixes`;
+}

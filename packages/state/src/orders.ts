@@ -50,7 +50,7 @@ export class Orders {
     return new Map(this.#all('skip-').map(({ task = '', text = '' }) => [task, text]));
   }
 
-  skip({ id, title }: Task): void {
+  skip({ id, title }: Pick<Task, 'id' | 'title'>): void {
     this.#write(skipFile(id), { task: id, text: title });
   }
 

@@ -10,7 +10,7 @@ const followsPaths =
 export const ownPaths = {
   phase: 'work',
   async run({ changes }, context) {
-    const { root } = context.agentSite.worktree;
+    const root = context.writtenIn ?? context.agentSite.worktree.root;
     const followed = changes.filter(({ after }) => after && (after.mode === '120000' || followsPaths.test(after.path)));
     const paths = await gainedText(context.repository, followed, root);
     if (paths.length === 0) return { status: 'passed' };

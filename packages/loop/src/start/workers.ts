@@ -15,7 +15,7 @@ export type Workers = [Worker, ...Worker[]];
 /** Opens the worktrees, and makes one worker for each slot of the lease. */
 export async function openWorkers(
   session: BuildSession,
-  { repository, journal, slots }: Lease,
+  { repository, journal, slots }: Pick<Lease, 'repository' | 'journal' | 'slots'>,
   { options, inputs }: { options: BuildOptions; inputs: Inputs },
   branch: string,
 ): Promise<Workers> {

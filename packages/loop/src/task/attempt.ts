@@ -3,6 +3,7 @@ import { type Job, oneLine, refusal, type Rejection, stoppedByUser } from '#core
 import { checkTip } from '#gates';
 import { advance, progressOf } from '#state';
 import { checkDiskSpace } from '#worktrees';
+import { knownTip } from '../advice/known-tip.js';
 import { checkSecrets } from '../landing/secrets.js';
 import type { MergeLock } from '../queue/merge-queue.js';
 import { takeNotes } from '../steering/notes.js';
@@ -47,6 +48,7 @@ export async function attempt(worker: Worker, job: Job, tip: string, lock: Merge
     progressOf(worker, job),
     await changedFiles(worker.inputs, tip, carried),
   );
+  const known = knownTip(baseline, tip);
   meter.coders++;
   return lock.releaseForAgent(async (): Promise<AttemptResult> => {
     await timed(worker, job, 'setup', () => showWork(worker, tip, tree));
@@ -55,7 +57,7 @@ export async function attempt(worker: Worker, job: Job, tip: string, lock: Merge
       meter.coders--;
       return { kind: 'postponed' };
     }
-    const attempted = await runCoder(worker, job, { chosen: choice.chosen, prompt, tip });
+    const attempted = await runCoder(worker, job, { chosen: choice.chosen, prompt, tip, known });
     const { kind } = attempted.outcome.ending;
     const hasWorked = !worker.signal.aborted && (kind === 'finished' || kind === 'cut-off');
     return hasWorked ? takeWork(worker, job, attempted) : postpone(worker, job, attempted);

@@ -4,7 +4,7 @@ import { diffOf } from '#inputs';
 import type { Step } from '#project';
 import { advance, currentStates, owedCheck, progressOf } from '#state';
 import { setupRejection } from '#worktrees';
-import type { Candidate, Check, Draft } from '../check.js';
+import type { Candidate, Check, Draft, Unlocked } from '../check.js';
 import { contestIn, type Evidence, gatesIn, recordOf, rejectionIn } from '../evidence.js';
 import { commitWork } from '../landing/commit.js';
 import type { MergeLock } from '../queue/merge-queue.js';
@@ -28,7 +28,9 @@ export async function checkWork(worker: Worker, job: Job, subject: Subject, lock
   await checkTip(worker, tip);
   // The checks fill this as they run, so that what they hold is released even when a later one throws.
   const evidence: Evidence[] = [];
-  const verdict = await runPhases(worker, job, { ...subject, evidence }, lock).finally(() => releaseAll(evidence));
+  const checked = { ...subject, evidence, provesSince: await proofAfter(worker, job, tip) };
+  const phases = await runPhases(worker, job, checked, lock.releaseForAgent).finally(() => releaseAll(evidence));
+  const verdict = unlessContested(phases, job, evidence);
   const gates = gatesIn(evidence);
   if (verdict.kind === 'rejected') {
     const { rejection } = verdict;
@@ -47,11 +49,12 @@ export async function checkWork(worker: Worker, job: Job, subject: Subject, lock
   worker.baseline.expect(commit, gates, survey);
 }
 
-async function runPhases(
+/** Makes the work's commit and runs the worker's checks, phase by phase. What passes may still be contested. */
+export async function runPhases(
   worker: Worker,
   job: Job,
-  { work, tip, evidence }: Subject & Pick<Draft, 'evidence'>,
-  lock: MergeLock,
+  { work, tip, evidence, provesSince }: Subject & Pick<Candidate, 'evidence' | 'provesSince'>,
+  unlocked?: Unlocked,
 ): Promise<Verdict> {
   const guarded = await timed(worker, job, 'guards', () => guard(worker, { job, work, evidence }, tip));
   if ('rejection' in guarded) return { kind: 'rejected', ...guarded };
@@ -63,17 +66,22 @@ async function runPhases(
     ...(await candidateOf(worker, onTip, committed)),
     asWritten,
     label: `${job.id}-${progressOf(worker, job).spent}`,
-    provesSince: await proofAfter(worker, job, tip),
+    provesSince,
   };
 
   for (const [step, checks] of byStep(worker.checks.list)) {
-    const rejection = await timed(worker, job, step, () => runChecks(worker, checks, candidate, lock.releaseForAgent));
+    const rejection = await timed(worker, job, step, () => runChecks(worker, checks, candidate, unlocked));
     if (rejection) return { kind: 'rejected', rejection };
   }
+  return { kind: 'passed', candidate };
+}
+
+/** A contested change lands only with a reviewer's approval. */
+function unlessContested(verdict: Verdict, job: Job, evidence: Evidence[]): Verdict {
   const contest = contestIn(evidence);
-  return contest && !evidence.some(({ shows }) => shows?.review)
+  return verdict.kind === 'passed' && contest && !evidence.some(({ shows }) => shows?.review)
     ? { kind: 'rejected', rejection: refuseContest(job, contest) }
-    : { kind: 'passed', candidate };
+    : verdict;
 }
 
 /** All that can be told from an attempt's files, before anything of it runs. */

@@ -1,13 +1,16 @@
 import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { callAgent, type CallOutcome, label, type Listed, resultPath } from '#calls';
 import type { Agent } from '#config';
 import { abortingWhen, attemptsAllowed, type Job, oneLine, type Progress } from '#core';
 import { type SavedWork, scratchFile } from '#git';
 import { namesFile } from '#inputs';
+import { removeTempFolder, tempRoot } from '#process';
 import { logPath } from '#project';
 import { advance, progressOf, savedRefName } from '#state';
 import { checkDiskSpace, reserveRoom } from '#worktrees';
+import { writeAttemptFile } from '../advice/attempt-file.js';
+import type { KnownTip } from '../advice/known-tip.js';
 import type { Worker } from '../worker.js';
 import type { Unfinished } from './handover.js';
 import { lendIgnoredLearnings } from './ignored-learnings.js';
@@ -22,7 +25,7 @@ export interface Attempted extends Unfinished {
 export async function runCoder(
   worker: Worker,
   job: Job,
-  { chosen, prompt, tip }: { chosen: Listed; prompt: string; tip: string },
+  { chosen, prompt, tip, known }: { chosen: Listed; prompt: string; tip: string; known: KnownTip },
 ): Promise<Attempted> {
   const { agentSite: site, project, repository, meter, control, emit } = worker;
   const before = progressOf(worker, job);
@@ -41,6 +44,7 @@ export async function runCoder(
     [...site.kept, ...(worker.inputs.isIgnored(project.learnings) ? [project.learnings] : [])],
   );
   mkdirSync(site.worktree.file(dirname(resultPath)), { recursive: true });
+  const { scratch } = await writeAttemptFile(worker, job, tip, known);
   const logs = logPath(worker, `${job.id}-${number}`);
 
   const releaseRoom = reserveRoom(scratchFile(repository));
@@ -69,6 +73,8 @@ export async function runCoder(
     (cancel) => callAgent(worker, { ...call, agent: chosen.agent, prompt, site, logs, cancel, isCalledOff }),
   );
   meter.coders--;
+  // The sandbox takes its own temp folder away, and without one the agent has used the system's.
+  removeTempFolder(join(tempRoot(), scratch));
 
   releaseRoom();
   let saved: SavedWork;

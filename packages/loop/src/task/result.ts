@@ -12,8 +12,14 @@ const mostFollowUps = 10;
 type Result = Omit<AgentResult, 'followUps'> & { followUps: FollowUp[] };
 
 /** What the agent reported, if anything. A file that cannot be read counts as none, since the diff is the answer. */
-export function readResult({ agentSite, supervisor, emit }: Worker): Result | undefined {
-  const file = agentSite.worktree.file(resultPath);
+export function readResult(worker: Worker): Result | undefined {
+  return readResultFile(worker, worker.agentSite.worktree.file(resultPath));
+}
+
+export function readResultFile(
+  { supervisor, emit }: Pick<Worker, 'supervisor' | 'emit'>,
+  file: string,
+): Result | undefined {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile() || stats.size === 0) return undefined;
   try {

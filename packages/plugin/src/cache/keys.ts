@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PreTasksExecutionContext, TargetConfiguration } from '@nx/devkit';
 import { execa } from 'execa';
 import { Git } from '#git';
+import { attemptPath } from '#light/config';
 import type { NxGraph } from '#workspace';
 import { hasOptions, readCommand } from './command.js';
 import { Inputs, type TargetInputs } from './inputs.js';
@@ -22,7 +23,10 @@ import { nxDataFolder, readSpoiled } from './spoiled.js';
 
 /** Never fails: an error here would stop every task of the command. Without keys, each Ralph target is a miss. */
 export async function setKeys(env: NodeJS.ProcessEnv, context: PreTasksExecutionContext): Promise<void> {
-  Object.assign(env, (await keysFor(context).catch(explainMiss)) ?? { [keysVariable]: '' });
+  // `targetDefaults` may turn the cache back on in a coder's worktree, where `--attempt` must never be a hit.
+  const isAttempt = existsSync(join(context.workspaceRoot, attemptPath));
+  const keys = isAttempt ? undefined : await keysFor(context).catch(explainMiss);
+  Object.assign(env, keys ?? { [keysVariable]: '' });
 }
 
 /**

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { ExecutorContext } from '@nx/devkit';
 import { cliAgents } from '#agents';
-import { type RalphError, type Role, withAgent } from '#config';
+import { type RalphConfig, type RalphError, type Role, withAgent } from '#config';
 import { createMask, Supervisor } from '#process';
 import { commandFor, describeStop, locateProject, type LoopEvent, type Session } from '#project';
 import {
@@ -27,6 +27,8 @@ export interface Outputs {
 
 interface Options {
   agent?: string;
+  /** Takes the place of the workspace's config file. */
+  config?: RalphConfig;
   role?: Role;
   onBadConfig?: (error: RalphError) => void;
   /** Gets the error that ended the session, with its secrets masked. */
@@ -37,7 +39,7 @@ interface Options {
 export async function inSession(
   context: Pick<ExecutorContext, 'root' | 'projectName' | 'targetName' | 'projectGraph' | 'nxJsonConfiguration'> &
     Partial<Pick<ExecutorContext, 'isVerbose'>>,
-  { agent, role, onBadConfig, onError }: Options,
+  { agent, role, config: given, onBadConfig, onError }: Options,
   work: (session: Session, outputs: Outputs) => Promise<boolean>,
 ): Promise<{ success: boolean }> {
   const stop = watchForStop();
@@ -54,7 +56,7 @@ export async function inSession(
   try {
     const root = realpathSync(context.root);
     const name = context.projectName ?? '';
-    const config = await readConfig(root, context, onBadConfig);
+    const config = given ?? (await readConfig(root, context, onBadConfig));
     const projectRoot = context.projectGraph.nodes[name]?.data.root || '.';
     const workspace = openWorkspace({
       root,

@@ -1,6 +1,8 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import type { CreateNodesContextV2, CreateNodesResultV2 } from '@nx/devkit';
 import { rootsOfBacklog } from '#light/backlog';
+import { attemptPath } from '#light/config';
 import { rememberedConfig } from './config.js';
 import { projectFiles } from './inputs.js';
 import { findProjects } from './projects.js';
@@ -27,10 +29,11 @@ export async function infer(
   // A command at the top of the config is the same for all who inherit it, so one of them is enough to run it.
   const heirs = described.filter(({ own }) => !own?.verify).sort((a, b) => (a.root < b.root ? -1 : 1));
   const firstHeir = heirs.find(({ isSetUp }) => isSetUp) ?? heirs[0];
+  const isAttempt = existsSync(join(workspaceRoot, attemptPath));
   return described.map((project) => {
     const { root, manifest, own, isSetUp } = project;
     const ownFiles = filesOf({ ...project, ownsCommands: own?.verify !== undefined || project === firstHeir });
-    return [manifest, { projects: { [root]: ralphTargets(options, root, ownFiles, isSetUp) } }];
+    return [manifest, { projects: { [root]: ralphTargets(options, root, ownFiles, isSetUp, isAttempt) } }];
   });
 }
 

@@ -23,6 +23,7 @@ export function ralphTargets(
   root: string,
   { inputs, inherited, ofLayers, selectsTasks, deltas }: ProjectFiles,
   isSetUp: boolean,
+  isAttempt = false,
 ): Pick<ProjectConfiguration, 'targets' | 'metadata' | 'namedInputs'> {
   const names = { ...defaultTargetNames, ...options };
   const draftName = `${names.planTargetName}-draft`;
@@ -33,7 +34,8 @@ export function ralphTargets(
   });
   const cached = (kind: Kind, description: string, files: Input[]): TargetConfiguration => ({
     ...target(kind, description),
-    cache: true,
+    // In a coder's worktree, `--attempt` depends on the task and on git's state, which no key holds.
+    cache: !(isAttempt && kind === 'verify'),
     inputs: [{ env: keyVariable(kind, root) }, { runtime: probeCommand }, ...files],
     outputs: kind === 'sync' ? deltas : [`{workspaceRoot}/${receiptPath(kind, root)}`],
   });

@@ -1,0 +1,37 @@
+import { gateName, isFailedCheck, listed, type Rejection } from '#core';
+import { type Contest, contestIn, type Evidence, gatesIn } from '../evidence.js';
+import type { Gaps } from './gaps.js';
+
+export interface Outcome {
+  rejection: Rejection | undefined;
+  evidence: Evidence[];
+}
+
+/** What a coder is told of its work so far. A rejection is in the words that the next coder would get. */
+export function describeOutcome({ rejection, evidence }: Outcome, { notRun, lacking }: Gaps): string {
+  const old = gatesIn(evidence).filter(({ status }) => status === 'red-before');
+  const contest = contestIn(evidence);
+  const mayLack = rejection && isFailedCheck(rejection) && lacking.length > 0;
+  return [
+    old.length > 0 && `These failed before this task too, and do not count: ${old.map(gateName).join(', ')}.`,
+    contest && describeContest(contest),
+    rejection ? `${headingOf(rejection)}\n\n${rejection.detail}` : 'The work so far passes these checks.',
+    mayLack &&
+      `Only the controller's gates have ${lacking.join(', and ')}. A failure that comes from the lack of those will not count there.`,
+    !rejection && notRun.length > 0 && `Left to the controller: ${notRun.join(', ')}.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function headingOf({ kind }: Rejection): string {
+  return kind === 'guard'
+    ? 'The controller would refuse this work, and take all of its changes away:'
+    : 'The controller would reject this work:';
+}
+
+function describeContest({ weakenings, withOriginals }: Contest): string {
+  const findings = listed([...new Set(weakenings.map(({ path, reason }) => `${path} ${reason}.`))]);
+  const before = withOriginals ? `\n\nWith those files as they were: ${withOriginals}` : '';
+  return `These changes are contested. They land only if a reviewer finds that the task or a spec calls for them, so undo any other:\n${findings}${before}`;
+}
