@@ -47,7 +47,9 @@ test("Nx's TUI shows the same in a build's pane", async () => {
   });
   const terminal = inTerminal(ws, ['run-many', '-t', 'ralph-build', '--tui', '--tuiAutoExit=true']);
   await ws.waitFor('agent', terminal.ended);
-  await terminal.on('lib:ralph-build', `${keys.down}${keys.enter}`);
+  // The order of the list depends on which builds have started or ended, so a filter picks this one.
+  await terminal.on('lib:ralph-build', `/lib:${keys.enter}`);
+  await terminal.on('lib:', keys.enter);
   // The TUI draws only the cells that have changed, so no more than a word can be looked for.
   await terminal.on('attempt', '');
   ws.signal('agent-go');
