@@ -79,6 +79,8 @@ export interface ProtectedFileFindings {
   weakenings: Weakening[];
   /** Empty when running the gates with the protected files as they were could show nothing new. */
   originals: Original[];
+  /** Whether that run needs no build, linter or type check. */
+  areForRunnersAlone: boolean;
   /** The new files among those that act only when something names them, as a task's own check may. */
   additions: string[];
   standIns: StandIn[];

@@ -16,6 +16,7 @@ import { compareTestImports } from './redirects/test-imports.js';
 import { findAlteredHelpers } from './tests/altered-helpers.js';
 import { findHollowTests } from './tests/new-tests.js';
 import { compareTests } from './tests/compare.js';
+import { areForRunnersAlone } from './tests/originals.js';
 import { standInsFor } from './tests/stand-ins.js';
 
 // Where two of them restore one path, the earlier wins.
@@ -50,6 +51,7 @@ export async function compareProtectedFiles(change: AttemptChange): Promise<Prot
   return {
     weakenings: weakeningsOf(findings),
     originals,
+    areForRunnersAlone: await areForRunnersAlone(comparison, originals),
     additions: originals.filter(isAddition).map(({ path }) => path),
     standIns: originals.length > 0 ? await standInsFor(comparison, originals) : [],
   };

@@ -4,6 +4,9 @@ import { nameOf, parse, type Source } from './parse.js';
 // Comments that tools obey.
 const directives = /(?<=\/[/*][\s*]*)(@(ts|vitest|jest|jsx)\b|eslint\b|biome-ignore|(istanbul|[cv]8) ignore)[^\n*]*/g;
 
+export const directivesIn = (text: string): string[] =>
+  text.match(directives)?.map((directive) => directive.trim()) ?? [];
+
 /** Whether two texts differ only in layout, quotes, semicolons, plain comments and the order of named imports. */
 export function isSameProgram(a: Source, b: Source): boolean {
   const fingerprint = (source: Source) => {
@@ -15,7 +18,7 @@ export function isSameProgram(a: Source, b: Source): boolean {
         .map((node) => canonical(node))
         .sort(),
       statements.filter((node) => !isNamedImport(node)).map((node) => canonical(node)),
-      source.text.match(directives)?.map((directive) => directive.trim()),
+      directivesIn(source.text),
     ]);
   };
   return fingerprint(a) === fingerprint(b);

@@ -75,7 +75,7 @@ describe('no rerun is needed', () => {
 describe('a rerun has the old tests alone', () => {
   it.each<[string, Edits]>([
     ['an expected value changes', { [path]: test.replace('110', '120') }],
-    ['a test grows', { [path]: test + extra, 'app/src/b.test.ts': extra }],
+    ['a case goes before an old one', { [path]: extra + test, 'app/src/b.test.ts': extra }],
     ['a test moves and grows', { [path]: { to: 'app/src/total.test.ts', text: test + extra } }],
     ['a test gains a directive', { [path]: `// @ts-nocheck\n${test}` }],
     ['a fixture changes', { 'app/test/fixtures/cart.json': '{ "sum": 120 }' }],
@@ -125,7 +125,7 @@ describe('a rerun', () => {
 
   it('keeps the tests of a new project', async () => {
     const { originals } = await compareEdits(workspace, {
-      [path]: test + extra,
+      [path]: extra + test,
       'libs/new/package.json': '{}',
       'libs/new/a.test.ts': extra,
     });

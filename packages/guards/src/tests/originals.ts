@@ -4,13 +4,17 @@ import type { Comparison } from '../comparison.js';
 import { inAnyRerun, rerunWith, type Finding } from '../finding.js';
 import { isInside, isJavaScript } from '../paths.js';
 import type { TestFile, Version } from './files.js';
-import { followAliases, rewriteImports, specifierFor } from './imports.js';
+import { followAliases, resolveImport, rewriteImports, specifierFor } from './imports.js';
 import { isTestFile, roleOf } from './names.js';
 import { movesInRerun } from './rerun.js';
 
 // Go and pytest load all their test files into one process, so what a new one does on loading holds for the old ones.
 const actsOnLoad =
   /^func (TestMain|init)\(|^(sys\.(exit|modules)|os\._exit|pytest\.exit|setattr\(|(mock\.)?patch\b.*\.start\(|\w+(\.\w+)+ *=)/m;
+
+const directive = /(@ts-|eslint[- ]|biome-ignore|type: *ignore|noqa|nolint).*/g;
+const typeTest =
+  /\b(expectTypeOf|assertType|assert_type|expect(Not)?(Type|Assignable|Error)|satisfies)\b|@ts-expect-error|\bExpect</;
 
 /** Whether a file does just what it did: it was reformatted, or moved, or follows something that moved. */
 export async function isEquivalent(comparison: Comparison, { before, after }: TestFile): Promise<boolean> {
@@ -42,7 +46,7 @@ export async function testOriginals(
     if (before) {
       const original = await originalOf(comparison, before, after, standing);
       const isDisplaced = after && after.path !== original.path;
-      const finding = changed.has(file) ? rerunWith : inAnyRerun;
+      const finding = changed.has(file) && !(await onlyGainsCases(comparison, file)) ? rerunWith : inAnyRerun;
       // A reformatted file stays, since a formatting gate may have asked for it, unless what it imports goes back.
       if (changed.has(file) || isDisplaced || standing.size < comparison.moves.size) findings.push(finding(original));
       if (isDisplaced) findings.push(finding({ path: after.path, restore: 'absence' }));
@@ -55,6 +59,31 @@ export async function testOriginals(
     }
   }
   return findings;
+}
+
+/** Whether the old cases of a file run just as they did, so that the gates' own run has shown how they fare. */
+async function onlyGainsCases(comparison: Comparison, { role, before, after }: TestFile): Promise<boolean> {
+  if (role !== 'test' || !after || before?.path !== after.path || !isJavaScript(after.path)) return false;
+  if (before.text === undefined || after.text === undefined || before.text.includes('\uFFFD')) return false;
+  const { importsOfGrowth, onlyDeclares } = await import('../syntax/index.js');
+  const { path } = after;
+  const specifiers = importsOfGrowth({ path, text: before.text }, { path, text: after.text });
+  const paths = await comparison.after.paths();
+  for (const module of specifiers?.flatMap((specifier) => resolveImport(path, specifier, paths) ?? []) ?? []) {
+    const text = await comparison.after.read(module);
+    if (isJavaScript(module) && (text === undefined || !onlyDeclares({ path: module, text }))) return false;
+  }
+  return specifiers !== undefined;
+}
+
+/** Whether only a runner of tests can tell these files from the attempt's. A linter or a compiler judges some tests too. */
+export async function areForRunnersAlone({ before, after }: Comparison, originals: Original[]): Promise<boolean> {
+  for (const { path } of originals) {
+    const texts = [await before.read(path), await after.read(path)];
+    const [old, now] = texts.map((text) => text?.match(directive)?.join('\n'));
+    if (!roleOf(path) || old !== now || typeTest.test(texts[0] ?? '') || /-d\.\w+$|\.tst\./.test(path)) return false;
+  }
+  return true;
 }
 
 async function originalOf(
