@@ -36,7 +36,7 @@ export const areas = {
   browser: ['live-qa', 'report-page'],
   install: ['install', 'dependencies', 'set-up', 'doctor', 'demo'],
   checks: [
-    'gates',
+    'gates*',
     'verify-attempt',
     'evidence*',
     'final-proof',

@@ -18,22 +18,31 @@ const order = (ws) => ws.out('order').trim().split('\n');
 const appWith = (targets) => ({ 'apps/app/project.json': { name: 'app', implicitDependencies: ['lib'], targets } });
 const breakGreeting = `sed -i.local s/hello/bye/ libs/lib/src/lib.js; rm libs/lib/src/*.local`;
 
-test('the default layers run in order, and e2e runs at the end, where a failure is repaired', async () => {
+test('the default layers run after each task, and e2e runs at the end, where a failure is repaired', async () => {
   const targets = ['e2e', 'test', 'lint', 'build', 'serve'].map((name) => [
     name,
     { command: logged(name, name === 'e2e' ? 'cat apps/app/src/repair.js' : 'true') },
   ]);
   const ws = gatedShop({ files: appWith(Object.fromEntries(targets)) });
   await exits(0, ws.build());
-  const round = ['build', 'lint', 'test'];
+  const round = ['build', 'test'];
   const [failsTwice, failedBefore] = [
     ['e2e', 'e2e'],
     ['build', 'e2e', 'e2e'],
   ];
-  expect(order(ws)).toEqual([...round, ...round, ...failsTwice, ...failedBefore, ...round, 'e2e']);
+  // The linter runs beside those two.
+  expect(order(ws).filter((name) => name === 'lint')).toHaveLength(3);
+  expect(order(ws).filter((name) => name !== 'lint')).toEqual([
+    ...round,
+    ...round,
+    ...failsTwice,
+    ...failedBefore,
+    ...round,
+    'e2e',
+  ]);
   expect(ws.calls('repair')[0].prompt).toMatch(/app:e2e failed[^]*No such file/);
   expect(ws.subjects().slice(1)).toEqual(['feat(app): add A', 'fix(app): repair e2e']);
-  expect(ws.report().end).toMatchObject([...round, 'e2e'].map((layer) => ({ layer, status: 'passed' })));
+  expect(ws.report().end).toMatchObject(['build', 'lint', 'test', 'e2e'].map((layer) => ({ layer, status: 'passed' })));
 });
 
 test('an end layer that no repair mends fails this run and the next, until it is fixed', async () => {

@@ -246,13 +246,13 @@ describe('screenshots that tests write', () => {
       const target = { commands: [], configFiles: [], dependsOn: [] };
       workspace.graph.get('app').targets = { lint: target, test: target };
       workspace.survey = async () => ({ graph: workspace.graph, affected: [] });
-      workspace.runTarget = async ({ cwd }, { target, projects, useCache }) => {
+      workspace.runTargets = async ({ cwd }, { targets: [target], cached }) => {
+        const useCache = cached.includes(target);
         asked.push(`${target} ${useCache ? 'cached' : 'run'}`);
         if (target === 'test' && !useCache) ws.sh(`cd '${cwd}'; mkdir -p shots; cp page.png shots`);
         return {
           finished: { ending: 'exited', exitCode: 0, output: '' },
-          passed: new Set(projects),
-          cached: new Set(),
+          tasks: 'passed',
         };
       };
       return build(session, {});

@@ -30,7 +30,7 @@ export function layerWorkspace(files = {}, projects = { app: { root: 'apps/app' 
     const env = { ...ws.env, CI: 'true', ...session.workspace.nxApart(join(ws.folder, 'nx')) };
     const check = { layer: { name: 'test', required: true, timeoutSeconds: 500, ...own }, projects };
     const options = { place: { cwd: ws.root, env, sandbox }, label: 'gate', useCache, only };
-    return (await runOnce(session, check, options)).map((result) => ({
+    return (await runOnce(session, [check], options)).map(({ result }) => ({
       ...result,
       printed: readFileSync(join(ws.root, result.log), 'utf8'),
     }));

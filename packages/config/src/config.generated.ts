@@ -17,9 +17,9 @@ export type FallbackSetting = AgentSetting[];
  */
 export type Escalate = AgentSetting;
 /**
- * The verify layers, in order: Nx targets and shell commands. Default: those of 'build', 'typecheck', 'lint', 'test' and 'e2e' that exist.
+ * The verify layers, in order: Nx targets and shell commands. Those of a nested list run together. Default: [['build', 'typecheck', 'lint', 'test'], 'e2e'], as far as they exist.
  */
-export type VerifySetting = (string | LayerConfig)[];
+export type VerifySetting = (string | LayerConfig | (string | LayerConfig)[])[];
 /**
  * Attempts per task, the first included. Also how often a reviewer or planner may try to give a valid answer. Default: 3.
  */
@@ -83,7 +83,7 @@ export interface RalphConfig {
    */
   plan?: PlanConfig;
   /**
-   * The verify layers, in order: Nx targets and shell commands. Default: those of 'build', 'typecheck', 'lint', 'test' and 'e2e' that exist.
+   * The verify layers, in order: Nx targets and shell commands. Those of a nested list run together. Default: [['build', 'typecheck', 'lint', 'test'], 'e2e'], as far as they exist.
    */
   verify?: VerifySetting;
   /**
@@ -518,7 +518,7 @@ export interface ProjectConfig {
    */
   plan?: PlanConfig;
   /**
-   * The verify layers, in order: Nx targets and shell commands. Default: those of 'build', 'typecheck', 'lint', 'test' and 'e2e' that exist.
+   * The verify layers, in order: Nx targets and shell commands. Those of a nested list run together. Default: [['build', 'typecheck', 'lint', 'test'], 'e2e'], as far as they exist.
    */
   verify?: VerifySetting;
   /**

@@ -43,6 +43,8 @@ export type Layer = {
   /** A glob of the JUnit files that it writes. */
   results?: string;
   cache?: boolean;
+  /** Neighbours with the same number run together. */
+  group?: number;
   timeoutSeconds: number;
   env: Record<string, string>;
 } & ({ target: string; command?: undefined } | { command: string; target?: undefined });
@@ -104,7 +106,11 @@ export function settingsFor(config: RalphConfig, project: string): Settings {
   const limits = { ...defaultLimits, ...defined(config.limits), ...defined(own.limits) };
   const worktree = { ...defined(config.worktree), ...defined(own.worktree) };
   const agent = toAgent(merged.agent ?? 'claude');
-  const verify = merged.verify?.map((layer) => toLayer(layer, limits.gateSeconds));
+  const verify = merged.verify?.flatMap((entry, index) =>
+    Array.isArray(entry)
+      ? entry.map((layer): Layer => ({ ...toLayer(layer, limits.gateSeconds), group: index + 1 }))
+      : toLayer(entry, limits.gateSeconds),
+  );
   return {
     agent,
     fallback: (merged.fallback ?? []).map((setting) => toAgent(setting, agent)),

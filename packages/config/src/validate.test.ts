@@ -48,7 +48,7 @@ test.each([
   [{ agent: { name: 'claude', command: ['x'] } }, 'agent has both "name" and "command".'],
   [{ verify: 'test' }, 'verify must be a list, but is "test".'],
   [{ verify: [' '] }, 'verify[0] must not be empty.'],
-  [{ verify: [undefined] }, 'verify[0] must be text or an object, but is undefined.'],
+  [{ verify: [undefined] }, 'verify[0] must be text or an object or a list, but is undefined.'],
   [{ verify: [{ target: 'a', command: 'b' }] }, 'verify[0] needs either "target" or "command"'],
   [{ verify: [{ target: 'a', env: { A: undefined, B: 1 } }] }, 'verify[0].env.B must be text, but is 1.'],
   [{ verify: [{ command: 'a', inputs: ['src/**'] }] }, 'verify[0].inputs[0] must start with {projectRoot}/ or'],

@@ -28,13 +28,18 @@ function* sectionProblems(section: ProjectConfig): Generator<Problem> {
   for (const [index, other] of fallback.entries()) yield* agentProblems(['fallback', index], other);
   yield* qaProblems(section.qa);
   yield* hookProblems(section);
-  for (const [index, layer] of verify.entries()) {
+  const layers = verify.flatMap((entry, index) =>
+    Array.isArray(entry)
+      ? entry.map((layer, at) => ({ layer, path: ['verify', index, at] }))
+      : { layer: entry, path: ['verify', index] },
+  );
+  for (const { layer, path } of layers) {
     if (typeof layer === 'object' && !layer.target === !layer.command) {
-      yield { path: ['verify', index], message: 'needs either "target" or "command", and not both.' };
+      yield { path, message: 'needs either "target" or "command", and not both.' };
     }
     for (const [at, input] of (typeof layer === 'object' ? (layer.inputs ?? []) : []).entries()) {
       const message = inputProblem(input);
-      if (message) yield { path: ['verify', index, 'inputs', at], message };
+      if (message) yield { path: [...path, 'inputs', at], message };
     }
   }
   for (const [, word = ''] of commit?.message?.matchAll(/<(\w+)>/g) ?? []) {

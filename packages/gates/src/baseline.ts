@@ -1,6 +1,7 @@
 import { gateName, type GateResult, type Graph, type TestResult } from '#core';
 import type { LayerCheck } from '#project';
 import type { TestStore } from '#state';
+import type { GraphFile } from '#workspace';
 import type { Outputs } from '#worktrees';
 
 /** How Nx sees one commit. */
@@ -8,6 +9,7 @@ export interface Survey {
   graph: Graph;
   /** Tracked files that Nx's hashes leave out. */
   hidden: string[];
+  graphFile?: GraphFile;
 }
 
 function withoutAge(test: TestResult): TestResult {
@@ -29,6 +31,10 @@ export class Baseline {
   readonly steady = new Set<string>();
   /** Whether the gates change installed or generated files without any agent's work, as `prisma generate` does. */
   gatesChangeSetup = false;
+  /** Whether only an earlier run has seen the project's gates pass. */
+  isRecalled = false;
+  /** Whether layers that ran together have given no verdict, so that they now run one by one. */
+  runsApart = false;
   /** What the last candidate's gates have shown in the way that the final proof asks for. */
   shown: { commit: string; checks: LayerCheck[]; gates: GateResult[]; outputs: Outputs } | undefined;
 
@@ -52,6 +58,7 @@ export class Baseline {
     this.store.advance(from, to);
     this.tip = to;
     if (this.#expected?.commit !== to) return;
+    this.isRecalled = false;
     this.survey = this.#expected.survey;
     for (const result of this.#expected.results) this.note(result);
   }

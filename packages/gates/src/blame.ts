@@ -29,6 +29,7 @@ export async function resultsAt(
   gates: Pick<GateResult, 'project' | 'layer'>[],
   checks: LayerCheck[],
   notice: string,
+  { useCache = false } = {},
 ): Promise<GateResult[]> {
   const { baseline } = context;
   const known = commit === baseline.tip ? baseline.results : new Map<string, GateResult>();
@@ -38,7 +39,7 @@ export async function resultsAt(
     // What an attempt's tests did to the dependencies must not pass for an old failure.
     if (commit === baseline.tip) distrustGates(context, { hasFailed: false });
   }
-  for (const result of await runOnEarlier(context, commit, checksBehind(checks, unknown), 'before'))
+  for (const result of await runOnEarlier(context, commit, checksBehind(checks, unknown), 'before', { useCache }))
     known.set(gateName(result), result);
   return gates.flatMap((gate) => known.get(gateName(gate)) ?? []);
 }

@@ -21,8 +21,13 @@ export interface GateHooks {
   onTip?(context: GateContext, tip: string): Promise<void>;
   /** The run itself has moved the branch. */
   onLanded?(from: string, to: string): void;
-  /** Wraps each run of a layer. */
-  aroundLayer?(context: GateContext, contents: Contents, check: LayerCheck, runLayer: RunLayer): Promise<GateResult[]>;
+  /** Wraps each run of a layer, or of the layers that run together. */
+  aroundLayer?(
+    context: GateContext,
+    contents: Contents,
+    checks: LayerCheck[],
+    runLayer: RunLayer,
+  ): Promise<GateResult[]>;
 }
 
 export type RunLayer = (mayUseCache: boolean) => Promise<GateResult[]>;

@@ -3,7 +3,7 @@ import { checksBehind, type LayerCheck } from '#project';
 import type { GateContext } from './context.js';
 import { distrustGates } from './distrust.js';
 import { runOnEarlier } from './landed.js';
-import { filesOf } from './layer.js';
+import { filesOf } from './reruns.js';
 import { testsBefore } from './tests-before.js';
 
 /** What the tests that a candidate has failed do without its change. */
@@ -49,7 +49,7 @@ export async function tryOnTip(
   };
   const startedAt = Date.now();
   for (let runs = 0; runs < mostRuns && Date.now() - startedAt < longestMs; runs++) {
-    const results = await runOnEarlier(quiet, tip, needed, 'flaky', filesOf(suspects));
+    const results = await runOnEarlier(quiet, tip, needed, 'flaky', { only: filesOf(suspects), useCache: true });
     const unsteady = results.flatMap((result) => among(result, 'failed', 'flaky'));
     baseline.store.addFlaky(unsteady);
     if (unsteady.some((name) => !known.has(name))) return 'flaky';

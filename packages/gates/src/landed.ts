@@ -2,6 +2,7 @@ import { RalphError } from '#config';
 import type { GateResult, Graph } from '#core';
 import type { LayerCheck } from '#project';
 import { prepareTip } from '#worktrees';
+import type { Survey } from './baseline.js';
 import type { GateContext } from './context.js';
 import { type Round, runRound } from './round.js';
 import { surveyGate } from './survey.js';
@@ -12,7 +13,7 @@ export async function runOnTip(
   commit: string,
   checks: LayerCheck[],
   label: string,
-  options: Partial<Pick<Round, 'useCache' | 'startsWith' | 'only'>> = {},
+  options: Partial<Pick<Round, 'useCache' | 'startsWith' | 'only' | 'caption' | 'graphFile'>> = {},
 ): Promise<GateResult[]> {
   const contents = { head: commit, tree: commit, tip: commit };
   const results = await runRound(context, {
@@ -20,6 +21,7 @@ export async function runOnTip(
     checks,
     label,
     useCache: true,
+    graphFile: commit === context.baseline.tip ? context.baseline.survey.graphFile : undefined,
     endsRound: () => false,
     ...options,
   });
@@ -30,17 +32,19 @@ export async function runOnTip(
   return results;
 }
 
-/** Runs those of the checks that an earlier commit has, without the cache. What is new cannot have been red. */
+/** Runs those of the checks that an earlier commit has. What is new cannot have been red. */
 export async function runOnEarlier(
   context: GateContext,
   commit: string,
   checks: LayerCheck[],
   label: string,
-  only?: string[],
+  { only, useCache = false }: Partial<Pick<Round, 'only' | 'useCache'>> = {},
 ): Promise<GateResult[]> {
   if (checks.length === 0) return [];
-  const graph = commit === context.baseline.tip ? context.baseline.survey.graph : await graphAt(context, commit);
-  return runOnTip(context, commit, existingIn(graph, checks), label, { useCache: false, only });
+  const { tip, survey } = context.baseline;
+  const { graph, graphFile } = commit === tip ? survey : await surveyAt(context, commit);
+  const caption = commit === tip ? 'without the change' : `in ${commit.slice(0, 7)}`;
+  return runOnTip(context, commit, existingIn(graph, checks), label, { useCache, graphFile, only, caption });
 }
 
 /** The checks, for those of their projects and targets that a graph has. */
@@ -55,8 +59,8 @@ export function existingIn(graph: Graph, checks: LayerCheck[]): LayerCheck[] {
     .filter(({ projects }) => projects.length > 0);
 }
 
-async function graphAt(context: GateContext, commit: string): Promise<Graph> {
+async function surveyAt(context: GateContext, commit: string): Promise<Survey> {
   await prepareTip(context.gateSite, commit);
   const survey = await surveyGate(context, commit, commit);
-  return 'failure' in survey ? new Map() : survey.graph;
+  return 'failure' in survey ? { graph: new Map(), hidden: [] } : survey;
 }

@@ -3,6 +3,7 @@ import { commitsWithTrailer } from '#git';
 import { planChecks } from '#project';
 import { prepareTip } from '#worktrees';
 import type { GateContext } from './context.js';
+import { recallTip, rememberTip } from './green-tip.js';
 import { runOnTip } from './landed.js';
 import { surveyTip } from './survey.js';
 
@@ -10,20 +11,34 @@ import { surveyTip } from './survey.js';
 export async function checkTip(context: GateContext, tip: string): Promise<void> {
   const { baseline, emit, project } = context;
   if (baseline.tip === tip) return;
-  const isKnownGreen = baseline.red().length === 0 && (await hasOnlyTasksSince(context, baseline.tip, tip));
+  const recalled = baseline.tip === undefined ? recallTip(context) : undefined;
+  const known = baseline.tip ?? recalled?.commit;
+  const isKnownGreen = baseline.red().length === 0 && (known === tip || (await hasOnlyTasksSince(context, known, tip)));
   baseline.tip = undefined;
   baseline.results.clear();
   await prepareTip(context.gateSite, tip);
   const survey = await surveyTip(context, tip);
   baseline.survey = survey;
+  if (isKnownGreen && recalled) {
+    emit({
+      type: 'notice',
+      text: `${project.name} has passed its gates on this branch, so they do not run again first`,
+    });
+    for (const path of recalled.byproducts) baseline.byproducts.add(path);
+    baseline.gatesChangeSetup = recalled.gatesChangeSetup;
+    baseline.isRecalled = true;
+  }
   if (isKnownGreen) return void (baseline.tip = tip);
+  baseline.isRecalled = false;
   emit({ type: 'notice', text: `Checking ${project.name} as it is before the next task` });
-  const results = await runOnTip(context, tip, planChecks(context, survey.graph, [], ['task']), 'regression');
+  const checks = planChecks(context, survey.graph, [], ['task']);
+  const results = await runOnTip(context, tip, checks, 'regression', { graphFile: survey.graphFile });
   for (const result of results) baseline.results.set(gateName(result), result);
   baseline.tip = tip;
   baseline.gatesChangeSetup = context.gateSite.firstTouched() !== undefined;
   emit({ type: 'checked', purpose: 'regression', results });
   await noteByproducts(context, results);
+  rememberTip(context);
   for (const hooks of context.hooks) await hooks.onTip?.(context, tip);
 }
 
@@ -33,7 +48,9 @@ async function hasOnlyTasksSince(
   known: string | undefined,
   tip: string,
 ): Promise<boolean> {
-  const tasks = known === undefined ? [] : await commitsWithTrailer(repository, 'Ralph-Task', [`${known}..${tip}`]);
+  // The commit of an earlier run may be gone.
+  const tasks =
+    known === undefined ? [] : await commitsWithTrailer(repository, 'Ralph-Task', [`${known}..${tip}`]).catch(() => []);
   return (
     tasks.at(-1)?.commit === tip && tasks.every(({ parent }, index) => parent === (tasks[index - 1]?.commit ?? known))
   );

@@ -1,16 +1,22 @@
-import type { Layer } from '#config';
 import { gateName, type GateResult, testName } from '#core';
-import type { LayerCheck } from '#project';
+import { allLayers, type LayerCheck } from '#project';
+import type { GraphFile } from '#workspace';
 import { checkDiskSpace, type Contents, type Outputs, warnOfConfinement } from '#worktrees';
 import type { GateContext, RunLayer } from './context.js';
-import { runLayer } from './layer.js';
+import { staticTargets } from './kinds.js';
+import { type LayerOptions, settle } from './layer.js';
 import { startGateServices, withServices } from './services.js';
+import { batchesOf, runTogether } from './together.js';
 
 export interface Round {
   contents: Contents;
   checks: LayerCheck[];
   label: string;
+  /** On which files the layers run, where those are not the ones that are being judged. */
+  caption?: string;
   useCache: boolean;
+  /** The graph of the contents. Without it, each target is a start of Nx, which makes the graph anew. */
+  graphFile?: GraphFile;
   /** What earlier layers have left on the same contents. */
   startsWith?: Outputs;
   /** The test files that matter, from the workspace root. A runner may still run more. */
@@ -19,51 +25,20 @@ export interface Round {
   endsRound: (failure: GateResult) => boolean;
 }
 
-/** Whether a layer is known to run no tests. */
-export function isStatic({ target = '' }: Layer): boolean {
-  return ['build', 'lint', 'typecheck'].includes(target);
-}
-
-/** Tests read files that nobody declared as their inputs, so only the other targets are taken at their word. */
-function isCacheable(layer: Layer): boolean {
-  return layer.cache !== false && isStatic(layer);
-}
-
 /** Runs layers in order in the gate worktree, on these contents and nothing else. `failure` is set-up's or the services'. */
-export async function runRound(
-  context: GateContext,
-  { contents, checks, label, useCache, startsWith, only, endsRound }: Round,
-): Promise<GateResult[] | { failure: string }> {
+export async function runRound(context: GateContext, round: Round): Promise<GateResult[] | { failure: string }> {
+  const { contents, checks, startsWith } = round;
   if (checks.length === 0) return [];
   const { gateSite: site, repository, baseline } = context;
   const prepared = await site.prepare(contents);
   const outcome =
     'failure' in prepared
       ? { failure: prepared.failure.output }
-      : await withServices(startGateServices(context), async () => {
-          const results: GateResult[] = [];
+      : await withServices(startGateServices(context), () => {
           startsWith?.putBack();
-          for (const check of checks) {
-            // A layer such as `eslint --fix` must not mend the work for later layers, since the commit stays as it is.
-            if (results.length > 0) await site.worktree.restoreFiles(contents.tip);
-            const before =
-              results.length > 0 || startsWith || context.project.settings.services.up
-                ? await site.worktree.untracked()
-                : site.kept;
-            const beforeRerun = (): Promise<void> => site.show(contents.head, prepared.tree, before);
-            const layer = (mayUseCache: boolean): Promise<GateResult[]> =>
-              runLayer(context, check, {
-                place: site.place,
-                label,
-                useCache: useCache && mayUseCache && isCacheable(check.layer),
-                only,
-                beforeRerun,
-                knownFlaky: () => baseline.store.flaky(),
-              });
-            results.push(...(await withHooks(context, contents, check, layer)(true)));
-            if (results.some((result) => result.status === 'failed' && endsRound(result))) break;
-          }
-          return results;
+          const isUntouched = !startsWith && !context.project.settings.services.up;
+          const batches = baseline.runsApart ? checks.map((check) => [check]) : batchesOf(checks);
+          return runBatches(context, { ...round, tree: prepared.tree, isUntouched }, batches);
         });
   if ('failure' in outcome || outcome.some(({ status }) => status === 'failed'))
     checkDiskSpace([site.worktree.root, repository.commonDirectory]);
@@ -79,10 +54,71 @@ export async function runRound(
   return outcome;
 }
 
-function withHooks(context: GateContext, contents: Contents, check: LayerCheck, layer: RunLayer): RunLayer {
+interface Underway extends Round {
+  /** The tree that the worktree shows. */
+  tree: string;
+  /** Whether it holds nothing but that and what set-up has made. */
+  isUntouched: boolean;
+  isRerun?: boolean;
+}
+
+async function runBatches(context: GateContext, round: Underway, batches: LayerCheck[][]): Promise<GateResult[]> {
+  const { gateSite: site } = context;
+  const results: GateResult[] = [];
+  for (const batch of batches) {
+    // A layer such as `eslint --fix` must not mend the work for later layers, since the commit stays as it is.
+    if (results.length > 0) await site.worktree.restoreFiles(round.contents.tip);
+    const before = results.length === 0 && round.isUntouched ? site.kept : await site.worktree.untracked();
+    const reset = (): Promise<void> => site.show(round.contents.head, round.tree, before);
+    const layer: RunLayer = (mayUseCache) =>
+      runBatch(context, { ...round, useCache: round.useCache && mayUseCache }, batch, reset);
+    results.push(...(await withHooks(context, round.contents, batch, layer)(true)));
+    if (results.some((result) => result.status === 'failed' && round.endsRound(result))) break;
+  }
+  return results;
+}
+
+async function runBatch(
+  context: GateContext,
+  round: Underway,
+  batch: LayerCheck[],
+  reset: () => Promise<void>,
+): Promise<GateResult[]> {
+  const { gateSite: site, baseline } = context;
+  const options: LayerOptions = {
+    ...round,
+    place: site.place,
+    useCache: round.useCache ? cachedTargets(context) : false,
+    beforeRerun: reset,
+    knownFlaky: () => baseline.store.flaky(),
+  };
+  const first = await runTogether(context, batch, options);
+  const hasEdited = batch.length > 1 && (await site.worktree.restoreFiles(round.contents.tip));
+  if (!hasEdited && !first.some(({ doubt }) => doubt === 'unknown')) return settle(context, batch, first, options);
+
+  const cause = hasEdited ? 'One of them changed files of the work' : 'They came to no verdict';
+  const names = batch.map(({ layer }) => layer.name).join(', ');
+  context.emit({ type: 'notice', text: `  ${names} ran together. ${cause}, so they now run one by one` });
+  baseline.runsApart = true;
+  await reset();
+  const again = { ...round, isUntouched: false, useCache: round.useCache && !hasEdited, isRerun: !hasEdited };
+  return runBatches(
+    context,
+    again,
+    batch.map((check) => [check]),
+  );
+}
+
+/** Tests read files that nobody declared as their inputs, so only the other targets are taken at their word. */
+export function cachedTargets(context: GateContext): string[] {
+  const uncached = allLayers(context).flatMap(({ target, cache }) => (cache === false ? target : []));
+  return staticTargets.filter((target) => !uncached.includes(target));
+}
+
+function withHooks(context: GateContext, contents: Contents, batch: LayerCheck[], layer: RunLayer): RunLayer {
   return context.hooks.reduce<RunLayer>(
     (inner, hooks) => (outerAllows) =>
-      hooks.aroundLayer?.(context, contents, check, (allows) => inner(outerAllows && allows)) ?? inner(outerAllows),
+      hooks.aroundLayer?.(context, contents, batch, (allows) => inner(outerAllows && allows)) ?? inner(outerAllows),
     layer,
   );
 }

@@ -39,7 +39,7 @@ export async function startGateServices(context: GateContext): Promise<Services>
   const { gateSite: site, project } = context;
   const { failure, stop } = await startServices(context, site.placeAsUser);
   const mayBeRewritten = failure === undefined && project.settings.services.down !== undefined;
-  return { failure, stop: mayBeRewritten ? () => site.worktree.restoreFiles().finally(stop) : stop };
+  return { failure, stop: mayBeRewritten ? async () => void (await site.worktree.restoreFiles().finally(stop)) : stop };
 }
 
 /** Runs `work` while services are up, and stops them. */

@@ -3,8 +3,8 @@ import { checkOf, type LayerCheck } from '#project';
 import type { TestsByGate } from '#state';
 import { resultsAt } from './blame.js';
 import type { GateContext } from './context.js';
+import { isStatic } from './kinds.js';
 import { existingIn } from './landed.js';
-import { isStatic } from './round.js';
 
 /** Those of the checks that may run tests, and that must hold before and after any task. */
 export function testLayers(checks: LayerCheck[]): LayerCheck[] {
@@ -28,7 +28,7 @@ export async function testsBefore(
   );
   const missing = gates.filter((gate) => context.baseline.results.has(gateName(gate)) || !(gate.key in stored));
   const notice = 'Running the tests as they were before this task, to compare';
-  const found = byGate(checks, await resultsAt(context, tip, missing, checks, notice));
+  const found = byGate(checks, await resultsAt(context, tip, missing, checks, notice, { useCache: !afresh }));
   if (Object.keys(found).some((key) => afresh || !(key in stored))) store.add(tip, found);
   return gates.flatMap(({ key }) => (key in found ? found[key] : stored[key]) ?? []);
 }

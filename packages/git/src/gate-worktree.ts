@@ -36,13 +36,14 @@ export class GateWorktree extends Worktree {
     copyFileSync(this.index, join(this.clone.directory, 'index'));
   }
 
-  /** Undoes what programs have done to tracked files: to all, or to those in which the shown tree differs from `base`. */
-  async restoreFiles(base?: string): Promise<void> {
+  /** Undoes what programs have done to tracked files: to all, or to those in which the shown tree differs from `base`. Says whether there was any. */
+  async restoreFiles(base?: string): Promise<boolean> {
     const edited = await this.git.list(['diff-files', '-z', '--name-only', '--ignore-submodules=all']);
-    if (edited.length === 0) return;
+    if (edited.length === 0) return false;
     const changed = new Set(base === undefined ? edited : await this.#changedSince(base));
     const input = nulSeparated(edited.filter((path) => changed.has(path)));
     if (input) await this.git.text(['checkout-index', '--force', '--index', '-z', '--stdin'], { input });
+    return input !== '';
   }
 
   /** The files here that git neither tracks nor ignores, beside those at or under `known`. */

@@ -19,6 +19,8 @@ interface Details {
   /** The layers that it meant to run, and the results of all that it ran. */
   layers?: LayerCheck[];
   gates?: GateResult[];
+  /** Whether Nx's hashes cover all that the attempt has changed. */
+  isCacheSafe?: boolean;
   flags?: Flag[];
   originals?: Originals;
   briefing?: Briefing;
@@ -36,6 +38,8 @@ export interface Contest {
 /** The edits that put changed tests and definitions back as they were. */
 export interface Originals {
   forLayers: TreeEdit[];
+  /** Whether only the layers that run tests can tell them from the attempt's files. */
+  areForRunnersAlone?: boolean;
   /** A verification has to pass with one of these sets. */
   forVerifications: TreeEdit[][];
 }

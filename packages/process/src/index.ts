@@ -1,5 +1,5 @@
 export { setAwakeTimeout } from './awake-time.js';
-export { excerpt } from './excerpt.js';
+export { Excerpt, excerpt } from './excerpt.js';
 export { homeOf } from './home.js';
 export { keepAwake } from './keep-awake.js';
 export { ancestorWithout, type Identity, identify, isAlive, ownIdentity } from './process-table.js';

@@ -14,6 +14,8 @@ export interface OutputOptions {
   log?: string;
   /** Gets each line as it was printed, secrets included, since masking could break its JSON. */
   onLine?: (line: string, stream: StreamName) => void;
+  /** Gets each line with secrets masked. */
+  onMaskedLine?: (line: string) => void;
 }
 
 const excerptLimit = 16_000;
@@ -37,14 +39,14 @@ export class Output {
 
   /** Resolves when the stream has closed. */
   read(stream: Readable, name: StreamName, onActivity: () => void): Promise<void> {
-    const { onLine } = this.options;
+    const { onLine, onMaskedLine } = this.options;
     const toLines = onLine && splitLines((line) => onLine(line, name));
-    const toShow = this.show && splitLines(this.show);
+    const toMasked = [this.show, onMaskedLine].flatMap((listener) => (listener ? splitLines(listener) : []));
     const mask = this.mask.stream();
     const take = (piece: string, last = false): void => {
       toLines?.(piece, last);
       const masked = mask(piece, last);
-      toShow?.(masked, last);
+      for (const toLine of toMasked) toLine(masked, last);
       this.#keep(masked);
     };
     this.#flushes.push(() => take('', true));

@@ -97,7 +97,8 @@ type Happening =
   /** The task of another project that the run waits for. Undefined once the wait is over. */
   | { type: 'awaiting'; what?: string }
   | { type: 'step-ended'; task: Task; attempt: number; step: Step; durationMs: number }
-  | { type: 'gate-ran'; results: GateResult[] }
+  /** One layer's results. `caption` says on which files, where those are not the ones that are being judged. */
+  | { type: 'gate-ran'; results: GateResult[]; caption?: string }
   | { type: 'checked'; purpose: 'regression' | 'end'; results: GateResult[] }
   | {
       type: 'attempt-ended';

@@ -26,7 +26,9 @@ const anyOther = '';
 type Scope = Pick<Session, 'project' | 'config'>;
 
 export function layersOf({ verify, limits }: Settings): Layer[] {
-  return verify ?? defaultTargets.map((target) => toLayer(target, limits.gateSeconds));
+  if (verify) return verify;
+  const layers = defaultTargets.map((target) => toLayer(target, limits.gateSeconds));
+  return layers.map((layer) => (layer.when === 'task' ? { ...layer, group: 0 } : layer));
 }
 
 /** A plan's own validation commands are gates too, after the configured layers. */

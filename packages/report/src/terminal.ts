@@ -115,7 +115,7 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
     case 'step-ended':
       return options.verbose ? [`    The step ${event.step} took ${event.durationMs} ms`] : [];
     case 'gate-ran':
-      return [...gateLines(event.results), ...quarantineLines(event.results)];
+      return [...gateLines(event), ...quarantineLines(event.results)];
     case 'checked':
       return event.results
         .filter(({ status }) => status === 'failed')
@@ -184,13 +184,13 @@ function linesOf(event: LoopEvent, options: TerminalOptions): string[] {
   }
 }
 
-function gateLines(results: GateResult[]): string[] {
+function gateLines({ results, caption }: { results: GateResult[]; caption?: string }): string[] {
   const wordFor = ({ status, cached }: GateResult): string =>
     status === 'flaky' ? 'flaky: passed when it was run again' : cached ? 'passed (cached)' : status;
   return [...new Set(results.map(wordFor))].map((word) => {
     const group = results.filter((result) => wordFor(result) === word);
     const projects = group.length > 5 ? `${group.length} projects` : group.map(({ project }) => project).join(', ');
-    return `  ${group[0]?.status === 'failed' ? '✖' : '✔'} ${oneLine(group[0]?.layer ?? '')} (${projects}) ${word}, ${((group[0]?.durationMs ?? 0) / 1000).toFixed(1)} s`;
+    return `  ${group[0]?.status === 'failed' ? '✖' : '✔'} ${oneLine(group[0]?.layer ?? '')} (${projects}) ${word}${caption ? ` ${caption}` : ''}, ${((group[0]?.durationMs ?? 0) / 1000).toFixed(1)} s`;
   });
 }
 

@@ -20,6 +20,7 @@ export function collectResults(request: Request): Collector {
   });
   return {
     ...collector,
-    read: async () => new Map([...(await collector.read())].map(([project, tests]) => [project, tests.map(tidied)])),
+    read: async (layer) =>
+      new Map([...(await collector.read(layer))].map(([project, tests]) => [project, tests.map(tidied)])),
   };
 }

@@ -25,7 +25,7 @@ export interface Collector {
   place: Place;
   /** What to run for a shell command. */
   script(command: string): string;
-  /** By project, after the run. A project for which no runner reported is left out. */
-  read(): Promise<Map<string, TestResult[]>>;
+  /** By project, after the run, for one of the layers that shared it. A project for which no runner reported is left out. */
+  read(layer?: Pick<Request, 'target' | 'projects'>): Promise<Map<string, TestResult[]>>;
   close(): void;
 }

@@ -22,6 +22,7 @@ export function collectFromHooks(request: Request): Collector {
   }
   const { sandbox } = place;
   const getsHooks = canLoadHooks(request.command ?? '');
+  let found: RunnerRecord[] | undefined;
   return {
     place: {
       ...place,
@@ -29,7 +30,7 @@ export function collectFromHooks(request: Request): Collector {
       sandbox: sandbox && { ...sandbox, read: [...sandbox.read, folder], write: [...sandbox.write, records] },
     },
     script: (command) => (getsHooks ? scriptWithHooks(command, hooks) : command),
-    read: () => Promise.resolve(byProject(readRecords(records, request), request)),
+    read: (layer) => Promise.resolve(byProject((found ??= readRecords(records, request)), { ...request, ...layer })),
     close: () => removeTempFolder(folder),
   };
 }

@@ -23,4 +23,4 @@ export type { Records } from './records.js';
 export { type SavedRef, savedRefName, savedRefs } from './saved-work.js';
 export { readStatus, type Status } from './status.js';
 export { currentStories, isDue, owedCheck, storyJob, storyStates } from './stories.js';
-export { type TestsByGate, TestStore } from './test-store.js';
+export { type GreenTip, type TestsByGate, TestStore } from './test-store.js';

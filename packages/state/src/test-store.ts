@@ -7,6 +7,15 @@ import type { Repository } from '#git';
 /** By gate. Null where a gate ran, and no runner reported. */
 export type TestsByGate = Record<string, TestResult[] | null>;
 
+/** That a project's gates have passed on a commit. */
+export interface GreenTip {
+  commit: string;
+  /** Stands for the settings and variables that they ran with. */
+  key: string;
+  byproducts: string[];
+  gatesChangeSetup: boolean;
+}
+
 const mostFlaky = 1000;
 
 /**
@@ -41,6 +50,19 @@ export class TestStore {
     const gates = { ...this.testsAt(from), ...this.#expected.get(to) };
     this.#expected.clear();
     if (Object.keys(gates).length > 0) this.#write('results.json', { commit: to, gates });
+  }
+
+  greenTip(project: string): GreenTip | undefined {
+    return new Map(this.#greenTips()).get(project);
+  }
+
+  setGreenTip(project: string, tip: GreenTip | undefined): void {
+    const others = this.#greenTips().filter(([name]) => name !== project);
+    this.#write('green.json', { projects: tip ? [...others, [project, tip]] : others });
+  }
+
+  #greenTips(): [string, GreenTip][] {
+    return this.#read<{ projects: [string, GreenTip][] }>('green.json')?.projects ?? [];
   }
 
   /** The full names of the tests that have passed and failed on the same files. */

@@ -1,4 +1,5 @@
 export { type NxGraph, toGraph } from './graph.js';
+export { haveSameEdges } from './graph-for-run.js';
 export { openWorkspace } from './workspace.js';
 export { packageManagerOf } from './package-manager.js';
 export { readSecretFiles } from './secret-files.js';

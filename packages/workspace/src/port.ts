@@ -42,20 +42,17 @@ export interface Workspace {
   /** The graph of the files in a place, and the projects that Nx finds affected between two commits. */
   survey(
     place: Place,
-    range: { base: string; head: string },
+    request: { base: string; head: string; graphFile?: GraphFile },
     limits: Limits,
-  ): Promise<{ graph: Graph; affected: string[] } | { failure: Finished }>;
-  runTarget(
-    place: Place,
-    request: { target: string; projects: string[]; useCache: boolean },
-    limits: Limits,
-  ): Promise<TargetRun>;
+  ): Promise<{ graph: Graph; affected: string[]; graphFile?: GraphFile } | { failure: Finished }>;
+  /** Runs targets in one start of Nx. */
+  runTargets(place: Place, request: TargetRequest, limits: Limits): Promise<TargetRun>;
   /** The command that runs a task such as `web:serve` until it is ended. */
   serveCommand(place: Place, task: string, args: string[]): Command;
   /** The `sync` key of a place's nx.json. */
   syncSettings(place: Place): SyncSettings;
-  /** Runs `nx sync`. */
-  sync(place: Place, limits: Limits): Promise<Finished>;
+  /** Runs `nx sync`. The graph is that of the files as they were before it. */
+  sync(place: Place, limits: Limits): Promise<{ finished: Finished; graphFile?: GraphFile }>;
   dependencies: Dependencies;
 }
 
@@ -64,10 +61,37 @@ export interface SyncSettings {
   disabledTaskSyncGenerators?: string[];
 }
 
+/** The graph as Nx stores it. Making it is most of what a start of Nx costs, so later starts on the same files get this. */
+export type GraphFile = string;
+
+export interface TargetRequest {
+  /** Each runs for all of the projects that have it. */
+  targets: string[];
+  projects: string[];
+  /** The targets that may use the cache. So may those that they depend on. */
+  cached: string[];
+  graphFile?: GraphFile;
+  /** The targets that wait for their own project's `build`. It takes a `graphFile`. */
+  afterBuild?: string[];
+  /** What the targets depend on has just run, and its files are still there. */
+  skipsDependencies?: boolean;
+}
+
 export interface TargetRun {
   finished: Finished;
-  passed: Set<string>;
-  cached: Set<string>;
+  /** Those that started. Where Nx has left no record, the exit code says that all have passed, or nothing. */
+  tasks: TaskRun[] | 'passed' | 'unknown';
+}
+
+export interface TaskRun {
+  project: string;
+  target: string;
+  hasPassed: boolean;
+  isCached: boolean;
+  startedAt: number;
+  endedAt: number;
+  /** Of a failure: the two ends of what this task printed. */
+  output?: string;
 }
 
 export interface InstallRequest {

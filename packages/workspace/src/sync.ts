@@ -2,9 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NxJsonConfiguration } from '@nx/devkit';
 import { parse } from 'jsonc-parser';
-import type { Finished } from '#process';
-import { runNx } from './nx.js';
-import type { Limits, Place, SyncSettings } from './port.js';
+import { readGraphFile, runNx } from './nx.js';
+import type { Limits, Place, SyncSettings, Workspace } from './port.js';
 
 export function syncSettings({ cwd }: Place): SyncSettings {
   const file = join(cwd, 'nx.json');
@@ -15,6 +14,7 @@ export function syncSettings({ cwd }: Place): SyncSettings {
   };
 }
 
-export function sync(place: Place, limits: Limits): Promise<Finished> {
-  return runNx(place, ['sync'], limits);
+export async function sync(place: Place, limits: Limits): ReturnType<Workspace['sync']> {
+  const finished = await runNx(place, ['sync'], limits, '');
+  return { finished, graphFile: readGraphFile(place) };
 }

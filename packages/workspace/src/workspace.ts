@@ -1,8 +1,9 @@
 import { Environments, nxApart } from './environment.js';
 import { type NamedInputs, type NxGraph, toGraph } from './graph.js';
 import { dependenciesOf } from './install.js';
-import { runTarget, serveCommand, survey } from './nx.js';
+import { serveCommand, survey } from './nx.js';
 import type { Workspace } from './port.js';
+import { runTargets } from './run-targets.js';
 import { sync, syncSettings } from './sync.js';
 
 export interface WorkspaceOptions {
@@ -34,7 +35,7 @@ export function openWorkspace({
     nxApart,
     place: (role, cwd, options) => environments.place(role, cwd, options),
     survey,
-    runTarget,
+    runTargets,
     serveCommand,
     syncSettings,
     sync,

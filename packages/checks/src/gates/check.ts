@@ -1,7 +1,6 @@
 import { toLayer } from '#config';
-import { gateName, gateRejection, hasPassed, type Job, ownerOf, type Rejection, testName } from '#core';
-import { existingIn, noteByproducts, planProof } from '#gates';
-import { editTree } from '#git';
+import { gateName, hasPassed, type Job, ownerOf, type Rejection, testName } from '#core';
+import { doubtRecalledTip, noteByproducts, planProof } from '#gates';
 import { isTestFile } from '#guards';
 import {
   type Candidate,
@@ -14,9 +13,9 @@ import {
 } from '#loop';
 import { checkOf, type LayerCheck, ownCheck, planChecks } from '#project';
 import { gateInstructions } from './instructions.js';
-import { type GateVerdict, judgeCommit, judgeRound } from './judge-round.js';
+import { judgeCommit } from './judge-round.js';
 import { neededChanges } from './needed-changes.js';
-import { passingOnlyWithChange } from './old-verifications.js';
+import { failureWithOriginals } from './originals.js';
 
 /** The verify layers of all that a commit affects, and the task's own verification. */
 export const gates = { phase: 'commit', run: runLayers, instruct: gateInstructions } satisfies Check;
@@ -28,17 +27,24 @@ async function runLayers(candidate: Candidate, context: CheckContext): Promise<E
   const lack = lackOfGates(context, job, layers);
   if (lack) return { status: 'failed', rejection: lack };
   const originals = originalsOf(candidate);
+  const mayUseCache = isCacheSafe(context, candidate);
   // The originals go first. Were the changed files to pass first, Nx could serve that pass for them, or to a later attempt.
   const withOriginals =
-    originals.forLayers.length > 0 ? await failureWithOriginals(context, candidate, layers) : undefined;
+    originals.forLayers.length > 0
+      ? await failureWithOriginals(context, candidate, layers, originals, mayUseCache)
+      : undefined;
   // Without the cache, the last candidate's gates save the final proof from running them again.
-  const useCache = !withOriginals && !candidate.provesSince && isCacheSafe(context, candidate);
+  const useCache = !withOriginals && !candidate.provesSince && mayUseCache;
   const { gates: results, rejection } = await judgeCommit(context, candidate, {
     checks: layers,
     label,
+    graphFile: candidate.survey.graphFile,
     useCache,
   });
-  if (rejection) return { status: 'failed', rejection, gates: results };
+  if (rejection) {
+    doubtRecalledTip(context);
+    return { status: 'failed', rejection, gates: results };
+  }
   await noteByproducts(context, results);
 
   const weakenings = withOriginals ? neededChanges(candidate.changes, originals.forLayers, withOriginals.blamed) : [];
@@ -48,6 +54,7 @@ async function runLayers(candidate: Candidate, context: CheckContext): Promise<E
   return {
     ...passedUnlessContested({ weakenings, withOriginals: withOriginals?.rejection?.detail }),
     layers,
+    isCacheSafe: mayUseCache && !withOriginals,
     gates: results,
     shows: {
       gates: passed.filter((result) => !own.includes(result)).map(gateName),
@@ -97,30 +104,4 @@ function isCacheSafe({ baseline }: CheckContext, candidate: Candidate): boolean 
   );
   if (unseen.length > 0 || survey.hasUnknownImporter) return false;
   return !contestIn(evidence) && originalsOf(candidate).forLayers.every(({ path }) => isTestFile(path));
-}
-
-async function failureWithOriginals(
-  context: CheckContext,
-  candidate: Candidate,
-  checks: LayerCheck[],
-): Promise<GateVerdict | undefined> {
-  const { commit, label } = candidate;
-  const { forLayers, forVerifications } = originalsOf(candidate);
-  const existed = existingIn(
-    context.baseline.survey.graph,
-    checks.filter(({ expected }) => !expected),
-  );
-  context.emit({
-    type: 'notice',
-    text: 'The attempt changes what judges it, so the gates first run with those files as they were',
-  });
-  const layers = await judgeRound(context, candidate, {
-    tree: await editTree(context.repository, commit, forLayers),
-    checks: existed,
-    label: `${label}-originals`,
-    useCache: isCacheSafe(context, candidate),
-  });
-  if (layers.rejection) return layers;
-  const failures = await passingOnlyWithChange(context, candidate, checks, forVerifications);
-  return failures.length > 0 ? { gates: failures, blamed: failures, rejection: gateRejection(failures) } : undefined;
 }

@@ -10,7 +10,6 @@ import {
   withJudged,
 } from '#gates';
 import type { Candidate, CheckContext } from '#loop';
-import type { LayerCheck } from '#project';
 import { saveOutputs } from '#worktrees';
 
 export interface GateVerdict {
@@ -20,12 +19,7 @@ export interface GateVerdict {
   rejection?: Rejection;
 }
 
-interface Round {
-  tree: string;
-  checks: LayerCheck[];
-  label: string;
-  useCache: boolean;
-}
+type Round = Omit<Parameters<typeof runRound>[1], 'contents' | 'endsRound'> & { tree: string };
 
 const mostRounds = 3;
 

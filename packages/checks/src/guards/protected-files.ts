@@ -50,7 +50,11 @@ async function findWeakenings(diff: Diff, context: CheckContext): Promise<Eviden
   const tries = standIns.length > 0 ? [changed, [...others, ...standIns]] : [changed];
   return {
     ...passedUnlessContested({ weakenings }),
-    originals: { forLayers: originals, forVerifications: changed.length > 0 ? tries : [] },
+    originals: {
+      forLayers: originals,
+      areForRunnersAlone: findings.areForRunnersAlone,
+      forVerifications: changed.length > 0 ? tries : [],
+    },
   };
 }
 

@@ -17,23 +17,24 @@ import type { QaContext, Subject, Written } from './memory.js';
 export async function keepingScreenshots(
   context: QaContext,
   { head, tree }: Contents,
-  { layer }: LayerCheck,
+  checks: LayerCheck[],
   runLayer: (mayUseCache: boolean) => Promise<GateResult[]>,
 ): Promise<GateResult[]> {
   const globs = context.project.settings.qa?.files ?? [];
   if (globs.length === 0) return runLayer(true);
   const [memory, { cwd }, { root }] = [context.memory, context.gateSite.place, context.workspace];
   const before = versionsOf(globs, cwd);
-  const results = await runLayer(memory.writes.get(layer.name) === false);
+  const name = checks.map(({ layer }) => layer.name).join();
+  const results = await runLayer(memory.writes.get(name) === false);
   const paths = [...versionsOf(globs, cwd)].filter(([path, version]) => before.get(path) !== version);
-  if (paths.length > 0 || !memory.writes.has(layer.name)) memory.writes.set(layer.name, paths.length > 0);
+  if (paths.length > 0 || !memory.writes.has(name)) memory.writes.set(name, paths.length > 0);
   // A round on other contents, such as the old judges, says nothing of the commit.
   if (head !== tree) return results;
 
   const written: Written = memory.written.get(head) ?? { gates: new Set(), files: new Map() };
   memory.written.set(head, written);
   const by = results.map(gateName);
-  for (const name of by) written.gates.add(name);
+  for (const gate of by) written.gates.add(gate);
   for (const [path] of paths) {
     const copy = join(logPath(context, `qa-${head.slice(0, 7)}`), path).replaceAll('\\', '/');
     mkdirSync(dirname(join(root, copy)), { recursive: true });

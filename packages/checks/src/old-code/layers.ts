@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { type GateResult, hasPassed, ownerOf } from '#core';
+import { type Kind, kindOf } from '#gates';
 import { findReach, isTestFile, treeOf } from '#guards';
 import { snapshot } from '#inputs';
 import { type Candidate, type CheckContext, gatesIn } from '#loop';
 import { checkOf, type LayerCheck } from '#project';
-import { type Kind, kindOf } from './kinds.js';
 
 /** A check as far as it, or some of its tests, passed on the new code. */
 export interface Layer extends LayerCheck {

@@ -1,7 +1,6 @@
 import type { GateResult } from '#core';
-import { runOnce, startGateServices, withQuarantine, withServices } from '#gates';
+import { cachedTargets, graphOfVariant, runInOrder, startGateServices, withQuarantine, withServices } from '#gates';
 import { type Candidate, type CheckContext, gatesIn } from '#loop';
-import type { Finished } from '#process';
 import { checkOf, type LayerCheck } from '#project';
 import { checkDiskSpace } from '#worktrees';
 
@@ -21,28 +20,28 @@ interface Subject {
 
 /**
  * Runs one project's check on a tree, after the layers whose files it may need. Unlike a round of gates it tells no one
- * and repeats nothing, and Nx's cache is neither read nor written, even by an Nx that a command starts.
+ * and repeats nothing.
  */
 export async function runTrial(
   context: CheckContext,
-  { commit, tip, evidence }: Candidate,
+  { commit, tip, survey, evidence }: Candidate,
   { tree, earlier, check, label, only }: Subject,
 ): Promise<Trial> {
   const { gateSite: site, repository } = context;
   const prepared = await site.prepare({ head: commit, tree, tip });
-  const options = { place: site.place, label, useCache: false };
+  const options = {
+    place: site.place,
+    label,
+    only,
+    useCache: evidence.some(({ isCacheSafe }) => isCacheSafe) && cachedTargets(context),
+    graphFile: tree === tip ? undefined : graphOfVariant(context, survey),
+  };
   const outcome =
     'failure' in prepared
       ? { failure: prepared.failure.output }
       : await withServices(startGateServices(context), async (): Promise<Trial> => {
-          const preparation: GateResult[] = [];
-          for (const step of earlier) preparation.push(...(await runOnce(context, step, options)));
-          let end: Finished | undefined;
-          const [result] = await runOnce(context, withTimeLimit(check, gatesIn(evidence)), {
-            ...options,
-            only,
-            onEnd: (finished) => (end = finished),
-          });
+          const preparation = await runInOrder(context, limited(earlier, check, gatesIn(evidence)), options);
+          const { result, finished: end } = preparation.pop() ?? {};
           // Nx exits 0 when there is no such target, and a shell 126 or 127 when there is no such program.
           const codes = check.layer.target === undefined ? [126, 127] : [0, 126, 127];
           if (
@@ -52,15 +51,19 @@ export async function runTrial(
             return { kind: 'broken', output: result?.output ?? '' };
           const { quarantine } = context.project.settings;
           const judged = withQuarantine({ result, testsDecide: !check.expected?.length }, quarantine).result;
-          return { kind: 'ran', result: judged, isPrepared: preparation.every(({ status }) => status === 'passed') };
+          return {
+            kind: 'ran',
+            result: judged,
+            isPrepared: preparation.every((run) => run.result.status === 'passed'),
+          };
         });
   checkDiskSpace([site.worktree.root, repository.commonDirectory]);
   return 'failure' in outcome ? { kind: 'broken', output: outcome.failure } : outcome;
 }
 
 /** The test of a change that ends a hang hangs on the old code, and would hold up every task for the layer's whole limit. */
-function withTimeLimit(check: LayerCheck, gates: GateResult[]): LayerCheck {
+function limited(earlier: LayerCheck[], check: LayerCheck, gates: GateResult[]): LayerCheck[] {
   const { durationMs = 0 } = gates.find((gate) => checkOf([check], gate)) ?? {};
   const timeoutSeconds = Math.min(check.layer.timeoutSeconds, Math.ceil(Math.max(120, durationMs / 100)));
-  return { ...check, layer: { ...check.layer, timeoutSeconds } };
+  return [...earlier, { ...check, layer: { ...check.layer, timeoutSeconds } }];
 }

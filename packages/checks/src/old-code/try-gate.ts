@@ -1,4 +1,4 @@
-import { gateName, type GateResult, hasPassed, testName, type TestResult, titleOf } from '#core';
+import { dependenciesOf, gateName, type GateResult, hasPassed, testName, type TestResult, titleOf } from '#core';
 import type { Candidate, CheckContext } from '#loop';
 import { type Layer, testsFor } from './layers.js';
 import type { NewTest } from './new-tests.js';
@@ -70,7 +70,13 @@ export async function tryGate(
 ): Promise<{ found?: Red | NoRed; passed?: TestResult[] }> {
   const { candidate, layers, trees } = search;
   const gate = gateName({ project, layer: layer.layer.name });
-  const earlier = layers.slice(0, layers.indexOf(layer)).filter(({ kind }) => kind !== 'tests');
+  // A command may run any project's tests, while a target's need no build of a dependent.
+  const isNeeded = ({ layer: { target } }: Layer, name: string): boolean =>
+    !target || !layer.layer.target || name === project || dependenciesOf(candidate.survey.graph, project).has(name);
+  const earlier = layers
+    .slice(0, layers.indexOf(layer))
+    .map((one) => ({ ...one, projects: one.projects.filter((name) => isNeeded(one, name)) }))
+    .filter(({ kind, projects }) => kind !== 'tests' && projects.length > 0);
   const check = { layer: layer.layer, graph: layer.graph, projects: [project] };
   const paths = tests.map(({ path }) => path);
   const trial = (tree: string, name: string, only?: string[]): Promise<Trial> =>

@@ -2,7 +2,7 @@ import { RalphError } from '#config';
 import { gateRejection, type GateResult } from '#core';
 import { type Context, emptySpec, explain, newDrift, type Spec, unmet, type Verdict, withRequiredModels } from '#delta';
 import { checkRequirements, contextAt, modelsSection, requirementsOf } from '#inputs';
-import { type Candidate, type Check, type CheckContext, gatesIn, passedUnless, rejectionIn } from '#loop';
+import { type Candidate, type Check, type CheckContext, passedUnless } from '#loop';
 import { allProjects, type Project } from '#project';
 import { compareAt } from './compare.js';
 import { refreshedDelta } from './refresh.js';
@@ -15,12 +15,7 @@ export function specCheck(): Check & { phase: 'commit' } {
   const known: Known = new Map();
   return {
     phase: 'commit',
-    // One retry then learns of a failed layer and of drift.
-    runsAfterFailure: true,
     async run(candidate, context) {
-      const earlier = rejectionIn(candidate.evidence);
-      if (earlier && (earlier.kind !== 'gate' || gatesIn(candidate.evidence).length === 0))
-        return { status: 'skipped' };
       const gates = await runSpecGates(context, candidate, known);
       const drift = gates.filter(({ status }) => status === 'failed');
       const shows = { specCheck: gates.some(({ project }) => project === context.project.name) };

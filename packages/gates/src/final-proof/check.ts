@@ -3,6 +3,7 @@ import { type FinalProof, gateRejection, type GateResult } from '#core';
 import { changesBetween, pathsOf } from '#git';
 import { checkOf, commandOf, type LayerCheck } from '#project';
 import { findAffected } from '../affected.js';
+import type { Survey } from '../baseline.js';
 import { excuseOlderThanLandedWork, mustPass, withJudged } from '../blame.js';
 import type { GateContext } from '../context.js';
 import { runOnTip } from '../landed.js';
@@ -20,7 +21,7 @@ export async function checkFromNothing(context: GateContext, since: string, tip:
   const { affected } = await findAffected(context, tip, pathsOf(await changesBetween(repository, since, tip)), survey);
   const checks = await planProof(context, since, tip, { graph: survey.graph, affected });
 
-  const results = await runUnlessShown(context, tip, checks);
+  const results = await runUnlessShown(context, tip, checks, survey);
   const failures = results.filter(({ status }) => status === 'failed');
   const excusable = failures.filter((failure) => !mustPass(context, survey.graph, checks, failure));
   const judged = withJudged(results, await excuseOlderThanLandedWork(context, tip, excusable, checks));
@@ -46,7 +47,12 @@ export async function checkFromNothing(context: GateContext, since: string, tip:
 }
 
 /** What the last candidate's gates have shown is not run again. The rest finds the files that those left. */
-async function runUnlessShown(context: GateContext, tip: string, checks: LayerCheck[]): Promise<GateResult[]> {
+async function runUnlessShown(
+  context: GateContext,
+  tip: string,
+  checks: LayerCheck[],
+  { graphFile }: Survey,
+): Promise<GateResult[]> {
   const {
     checks: ran = [],
     gates = [],
@@ -65,8 +71,12 @@ async function runUnlessShown(context: GateContext, tip: string, checks: LayerCh
   if (rest.length === 0) return reused;
   context.emit({ type: 'notice', text: announcement(context) });
   // What a layer left in a service, such as a database's tables, went when that was stopped.
-  if (context.project.settings.services.up) return runOnTip(context, tip, checks, 'end', { useCache: false });
-  return [...reused, ...(await runOnTip(context, tip, rest, 'end', { useCache: false, startsWith: outputs }))];
+  if (context.project.settings.services.up)
+    return runOnTip(context, tip, checks, 'end', { useCache: false, graphFile });
+  return [
+    ...reused,
+    ...(await runOnTip(context, tip, rest, 'end', { useCache: false, graphFile, startsWith: outputs })),
+  ];
 }
 
 function keysOf(checks: LayerCheck[], result: GateResult): string[] {

@@ -33,13 +33,16 @@ async function commitInSync(
   tree: string,
   syncs: boolean,
 ): Promise<Surveyed | { rejection: Rejection }> {
-  const synced = syncs ? await syncTree(worker, job, tip, tree) : { tree };
+  const synced = syncs ? await syncTree(worker, job, tip, tree) : { tree, seen: undefined };
   if ('rejection' in synced) return synced;
   const title = worker.supervisor.mask.onlyLong(job.title);
   const committed = await commitOn(worker, tip, synced.tree, jobMessage(worker.project, { ...job, title }));
   if ('rejection' in committed) return committed;
+  const { seen } = synced;
+  const isAsSeen = seen && (await changesBetween(worker.repository, seen.tree, committed.commit)).length === 0;
   // A repair answers for all that has landed before it.
-  const surveyed = await surveyCommit(worker, job.repairsSince ?? tip, committed.commit);
+  const base = job.repairsSince ?? tip;
+  const surveyed = await surveyCommit(worker, base, committed.commit, isAsSeen ? seen.graphFile : undefined);
   // The work itself may bring the first sync generator.
   const isUnsynced = !syncs && 'survey' in surveyed && needsSync(worker, surveyed.survey.graph);
   return isUnsynced ? commitInSync(worker, job, tip, tree, true) : surveyed;

@@ -1,5 +1,6 @@
 import { RalphError } from '#config';
 import { type Job, listed, type Outcome, type Progress } from '#core';
+import { rememberTip } from '#gates';
 import { branchTip, deleteRefs, land, type Landing, type LandingResult, saveRef } from '#git';
 import { progressOf } from '#state';
 import type { Worker } from '../worker.js';
@@ -42,6 +43,7 @@ export async function landCommit(worker: Worker, move: Omit<Landing, 'branch'>):
   worker.journal.write(result.kind === 'landed' ? 'landed' : 'not landed', { landing: null });
   if (result.kind !== 'landed') return result;
   worker.baseline.advance(move.from, move.to);
+  rememberTip(worker);
   for (const check of worker.checks.list) check.onLanded?.(move.from, move.to);
   worker.group?.registry.noteLanding();
   for (const ref of result.savedStaged)

@@ -2,9 +2,9 @@ import picomatch from 'picomatch';
 import type { Graph, Job, Rejection } from '#core';
 import { changesBetween, commitTree } from '#git';
 import { diffOf } from '#inputs';
-import { type Finished, succeeded } from '#process';
+import { succeeded } from '#process';
 import { allCommands, limitsFor } from '#project';
-import type { SyncSettings } from '#workspace';
+import type { GraphFile, SyncSettings, Workspace } from '#workspace';
 import { failureOf, prepareTip, setupRejection, warnOfConfinement } from '#worktrees';
 import type { Worker } from '../worker.js';
 
@@ -36,35 +36,43 @@ export function needsSync(worker: Worker, graph: Graph): boolean {
   return hasSyncGenerators(allCommands(worker), graph, worker.workspace.syncSettings(worker.gateSite.place));
 }
 
+export interface Synced {
+  tree: string;
+  /** The graph that Nx has made on the way, and the tree that it is of. */
+  seen?: { tree: string; graphFile?: GraphFile };
+}
+
 /** The tree after `nx sync`. Nx skips that under CI, and everywhere else refuses to work on a tree that is out of sync. */
 export async function syncTree(
   worker: Worker,
   job: Job,
   tip: string,
   work: string,
-): Promise<{ tree: string } | { rejection: Rejection }> {
+): Promise<Synced | { rejection: Rejection }> {
   const { gateSite: site, baseline } = worker;
   const prepared = await site.prepare({ head: tip, tree: work, tip });
   if ('failure' in prepared) return { rejection: setupRejection(site.worktree, prepared.failure) };
-  const finished = await runSync(worker);
+  const { finished, graphFile } = await runSync(worker);
   const known = [...site.kept, ...site.copies, ...baseline.byproducts, 'node_modules', '.nx'];
   const tree = await site.worktree.snapshot(known);
   if (!succeeded(finished)) {
     await warnOfConfinement(worker, site, finished.output);
     const failure = failureOf('nx sync', finished);
     await prepareTip(site, tip);
-    if (succeeded(await runSync(worker))) return { rejection: setupRejection(site.worktree, failure) };
+    if (succeeded((await runSync(worker)).finished)) return { rejection: setupRejection(site.worktree, failure) };
     const text = `\`nx sync\` fails without the task's work too, so its commit may be out of sync.\n${finished.output}`;
     worker.emit({ type: 'warning', text });
   }
   const rejection = await checkSync(worker, job, tip, prepared.tree, tree);
-  return rejection ? { rejection } : { tree };
+  return rejection
+    ? { rejection }
+    : { tree, seen: succeeded(finished) ? { tree: prepared.tree, graphFile } : undefined };
 }
 
-async function runSync(worker: Worker): Promise<Finished> {
-  const finished = await worker.workspace.sync(worker.gateSite.place, limitsFor(worker, 'sync'));
+async function runSync(worker: Worker): ReturnType<Workspace['sync']> {
+  const synced = await worker.workspace.sync(worker.gateSite.place, limitsFor(worker, 'sync'));
   worker.signal.throwIfAborted();
-  return finished;
+  return synced;
 }
 
 /** The sync runs code that the attempt may have written, after the guards have seen its work. */

@@ -32,7 +32,7 @@ function checkProjectNames(config: RalphConfig, known: string[], root: string): 
 
 function checkInputNames(config: RalphConfig, known: string[], root: string): void {
   const unknown = [config, ...Object.values(config.projects ?? {})]
-    .flatMap((section) => section?.verify ?? [])
+    .flatMap((section) => section?.verify?.flat() ?? [])
     .flatMap((layer) => (typeof layer === 'object' && layer.inputs) || [])
     .flatMap((input) => (typeof input === 'string' ? input.replace(/^\^/, '') : 'input' in input ? input.input : []))
     .find((name) => !name.includes('{') && !known.includes(name));

@@ -15,7 +15,7 @@ export function inputsOfLayers(
   ownsCommands: boolean,
 ): Input[] {
   const inputs = new Set<Input>(['default']);
-  for (const setting of layers ?? ['build', 'typecheck', 'lint', 'test', 'e2e']) {
+  for (const setting of layers?.flat() ?? ['build', 'typecheck', 'lint', 'test', 'e2e']) {
     const layer = typeof setting === 'string' ? { target: setting } : setting;
     const { target = '', command } = layer;
     if (command && !layer.inputs && ownsCommands) return ['{workspaceRoot}/**/*'];

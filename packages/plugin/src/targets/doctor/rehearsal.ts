@@ -63,7 +63,7 @@ async function runGates(
   first?: Task,
 ): Promise<void> {
   worker.baseline.survey = await surveyTip(worker, head);
-  const { graph } = worker.baseline.survey;
+  const { graph, graphFile } = worker.baseline.survey;
   const checks = planChecks(worker, graph, [], ['task', 'end']);
   const planned = planChecks(worker, worker.workspace.graph, [], ['task', 'end']).map(({ layer }) => layer.name);
   for (const name of planned.filter((one) => !checks.some(({ layer }) => layer.name === one))) {
@@ -75,6 +75,7 @@ async function runGates(
     checks,
     label: 'doctor',
     useCache: true,
+    graphFile,
     endsRound: () => false,
   };
   const results = await runRound(worker, round);

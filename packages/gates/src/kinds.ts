@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
-import type { Invocation } from '#guards';
+import type { Layer } from '#config';
+import { type Invocation, invocationOf, parseShell } from '#guards';
+import type { LayerCheck } from '#project';
 
 /** `static` only reads the code. `build` may leave files that tests need. */
 export type Kind = 'tests' | 'unknown' | 'build' | 'static';
@@ -10,6 +12,21 @@ const staticWords =
   /(^|[^a-z])(\w*lint|type-?check|check-?types|format|fmt|prettier|biome|ruff|mypy|pyright|flake8|vet|clippy)($|[^a-z])|--noEmit|^node (--check|-c) /i;
 const buildWords = /(^|[^a-z])(build|compile|bundle|tsc)($|[^a-z])/i;
 const testWords = /(^|[^a-z])(tests?|specs?|unit|integration|e2e|vitest|jest)($|[^a-z])/i;
+
+/** The targets that are known to run no tests. */
+export const staticTargets = ['build', 'lint', 'typecheck'];
+
+export function isStatic({ target = '' }: Layer): boolean {
+  return staticTargets.includes(target);
+}
+
+/** What a check is for, as far as its own commands and its name tell. */
+export function kindOfCheck({ layer: { name, target, command }, projects, graph, expected }: LayerCheck): Kind {
+  const commands =
+    target === undefined ? [{ command }] : projects.flatMap((one) => graph?.get(one)?.targets[target]?.commands ?? []);
+  const invocations = commands.flatMap((one) => parseShell(one.command)).map(({ words }) => invocationOf(words));
+  return kindOf(target ?? (name === command || expected ? '' : name), invocations);
+}
 
 /** What a layer is for: by the programs that it starts, else by its name. */
 export function kindOf(name: string, invocations: Invocation[]): Kind {

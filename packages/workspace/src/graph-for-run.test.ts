@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { graphFor, haveSameEdges } from './graph-for-run.js';
+
+const fileOf = (targets, dependencies = {}) =>
+  JSON.stringify({ nodes: { app: { data: { targets } }, lib: { data: { targets } } }, dependencies, computedAt: 1 });
+const targetsAfter = (targets, request, project = 'app') =>
+  JSON.parse(graphFor(fileOf(targets), { projects: ['app'], cached: [], ...request })).nodes[project].data.targets;
+const cachedIn = (targets) => Object.keys(targets).filter((name) => targets[name].cache);
+
+test('only the named targets, and what they depend on, keep their cache', () => {
+  const targets = {
+    build: { cache: true, dependsOn: ['^build', { target: 'codegen' }] },
+    codegen: { cache: true },
+    lint: { cache: false },
+    test: { cache: true, dependsOn: ['unit'] },
+    unit: { cache: true },
+  };
+  const request = { targets: ['build', 'test'], cached: ['build', 'lint'] };
+  expect(cachedIn(targetsAfter(targets, request, 'lib'))).toEqual(['build', 'codegen']);
+});
+
+test('tests wait for the build of their own project', () => {
+  const targets = { build: {}, test: { dependsOn: ['^build'] } };
+  const request = { targets: ['build', 'test'], afterBuild: ['test'] };
+  expect(targetsAfter(targets, request).test.dependsOn).toEqual(['^build', 'build']);
+  expect(targetsAfter(targets, request, 'lib').test.dependsOn).toEqual(['^build']);
+});
+
+test('tests that the build waits for do not wait for it, and still run', () => {
+  const targets = { build: { cache: true, dependsOn: ['test'] }, test: { cache: true } };
+  const request = { targets: ['build', 'test'], cached: ['build'], afterBuild: ['test'] };
+  expect(targetsAfter(targets, request).test).toEqual({ cache: false });
+});
+
+test('two graphs have the same edges whatever their order and kind', () => {
+  const using = (...edges) => fileOf({}, { app: edges.map(([target, type]) => ({ target, type })) });
+  const one = using(['lib', 'static'], ['npm:a', 'static']);
+  expect(haveSameEdges(one, using(['npm:a', 'dynamic'], ['lib', 'static'], ['lib', 'dynamic']))).toBe(true);
+  expect(haveSameEdges(one, using(['npm:a', 'static']))).toBe(false);
+});

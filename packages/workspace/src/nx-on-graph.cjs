@@ -1,0 +1,17 @@
+// Starts Nx on the project graph that it gets on stdin. With none, Nx makes the graph, but only once.
+// Usage: node nx-on-graph.cjs <Nx's bin> <arguments>
+const { mkdirSync, readFileSync, rmSync, writeFileSync } = require('node:fs');
+const { join } = require('node:path');
+
+const folder = process.env.NX_WORKSPACE_DATA_DIRECTORY ?? join('.nx', 'workspace-data');
+const graph = readFileSync(0);
+mkdirSync(folder, { recursive: true });
+rmSync(join(folder, 'project-graph.json'), { force: true });
+if (graph.length > 0) writeFileSync(join(folder, 'project-graph.json'), graph);
+
+// This is how Nx Cloud's agents share one graph: https://github.com/nrwl/nx/blob/22.0.0/packages/nx/src/project-graph/project-graph.ts
+// On the prototype, the variable reaches no task, which may start Nx in another workspace.
+Object.setPrototypeOf(process.env, Object.defineProperty({}, 'NX_FORCE_REUSE_CACHED_GRAPH', { value: 'true' }));
+
+process.argv.splice(1, 1);
+require(String(process.argv[1]));
