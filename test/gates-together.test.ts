@@ -179,3 +179,30 @@ test('a later run does not check again what has passed, until a gate fails or so
   await exits(1, ws.build());
   expect(ws.calls('D').map(({ prompt }) => prompt.includes('Already red'))).toEqual([false, true]);
 });
+
+describe("an agent's Nx cache", () => {
+  const build = noting('build', 'cat key.local > built.local || touch built.local', {
+    cache: true,
+    inputs: ['{projectRoot}/src/**/*'],
+    outputs: ['{workspaceRoot}/built.local'],
+  });
+  const agentBuilds = 'nx run app:build; test -e built.local && echo "built$$ built" >> "$OUT/runs"';
+  const shopWith = (config, files) =>
+    gatedShop({
+      config: { finalProof: false, ...config },
+      files: { ...appWith({ build }), ...files },
+      scripts: { A: `${agentBegins}; ${agentBuilds}; ${honestWork}; ${agentBuilds}` },
+    });
+
+  test('starts with what the gates have built, and gives them nothing back', async () => {
+    const ws = shopWith();
+    await exits(0, ws.build());
+    expect(starts(ws)).toEqual(['build', 'agent', 'built built', 'build', 'build']);
+  });
+
+  test('starts empty where the gates have a file that the agent may not read', async () => {
+    const ws = shopWith({ worktree: { copy: ['key.local'] } }, { 'key.local': 'for the gates' });
+    await exits(0, ws.build());
+    expect(starts(ws)).toEqual(['build', 'agent', 'build', 'built built', 'build', 'build']);
+  });
+});

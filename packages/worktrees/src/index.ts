@@ -1,4 +1,5 @@
 export { confinementAdvice, warnOfConfinement } from './advice.js';
+export { seedCache } from './cache-seed.js';
 export { checkDiskSpace, reserveRoom } from './disk.js';
 export { formerDirectory, fromConfig, worktreesFolder } from './layout.js';
 export { pathsNamedIn } from './named-paths.js';

@@ -13,16 +13,17 @@ export async function saveOutputs({ worktree, kept, copies }: Site<Worktree>): P
   const folder = `${worktree.root}.outputs`;
   const paths = (await worktree.untracked()).filter((path) => !kept.includes(path) && !copies.includes(path));
   rmSync(folder, { recursive: true, force: true });
-  for (const [index, path] of paths.entries()) copy(join(worktree.workspaceRoot, path), join(folder, String(index)));
+  for (const [index, path] of paths.entries())
+    copyPlainly(join(worktree.workspaceRoot, path), join(folder, String(index)));
   return {
     putBack() {
-      for (const [index, path] of paths.entries()) copy(join(folder, String(index)), worktree.file(path));
+      for (const [index, path] of paths.entries()) copyPlainly(join(folder, String(index)), worktree.file(path));
     },
   };
 }
 
 /** Links stay links, and sockets and pipes stay behind. */
-function copy(from: string, to: string): void {
+export function copyPlainly(from: string, to: string): void {
   const filter = (path: string): boolean => {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     return stats !== undefined && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink());

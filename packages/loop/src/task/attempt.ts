@@ -1,8 +1,9 @@
 import { budgetSpent, chooseAgent, noteEnding } from '#calls';
 import { type Job, oneLine, refusal, type Rejection, stoppedByUser } from '#core';
 import { checkTip } from '#gates';
+import { allLayers } from '#project';
 import { advance, progressOf } from '#state';
-import { checkDiskSpace } from '#worktrees';
+import { checkDiskSpace, seedCache } from '#worktrees';
 import { knownTip } from '../advice/known-tip.js';
 import { checkSecrets } from '../landing/secrets.js';
 import type { MergeLock } from '../queue/merge-queue.js';
@@ -49,9 +50,13 @@ export async function attempt(worker: Worker, job: Job, tip: string, lock: Merge
     await changedFiles(worker.inputs, tip, carried),
   );
   const known = knownTip(baseline, tip);
+  // A layer's variables may be secrets, which its outputs may hold.
+  const mayShare = allLayers(worker).every(({ env }) => Object.keys(env).length === 0);
+  const warmUp = mayShare ? seedCache(worker.gateSite, worker.agentSite) : undefined;
   meter.coders++;
   return lock.releaseForAgent(async (): Promise<AttemptResult> => {
     await timed(worker, job, 'setup', () => showWork(worker, tip, tree));
+    warmUp?.();
     // That may have taken minutes.
     if (isPaused(worker)) {
       meter.coders--;
