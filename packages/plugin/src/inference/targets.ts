@@ -17,7 +17,7 @@ export const defaultTargetNames = {
   statusTargetName: 'ralph-status',
 };
 
-/** Only a project that `isSetUp` gets them all, since each target costs every Nx command time. */
+/** Only a project that `isSetUp` gets them all, and their descriptions, since each key costs every Nx command time. */
 export function ralphTargets(
   options: RalphPluginOptions | undefined,
   root: string,
@@ -30,7 +30,7 @@ export function ralphTargets(
   const target = (executor: string, description: string): TargetConfiguration => ({
     executor: `nx-ralph:${executor}`,
     cache: false,
-    metadata: { description },
+    ...(isSetUp && { metadata: { description } }),
   });
   const cached = (kind: Kind, description: string, files: Input[]): TargetConfiguration => ({
     ...target(kind, description),
@@ -67,5 +67,5 @@ export function ralphTargets(
     }),
   };
   const namedInputs = { ralph: inputs, ralphLayers: ofLayers.filter((input) => typeof input === 'string') };
-  return { targets, namedInputs, metadata: { targetGroups: { Ralph: Object.keys(targets) } } };
+  return { targets, namedInputs, ...(isSetUp && { metadata: { targetGroups: { Ralph: Object.keys(targets) } } }) };
 }
