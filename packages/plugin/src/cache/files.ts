@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, type Stats, statSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import type { Graph } from '#core';
-import { Git } from '#git';
+import { Git } from '#light/git';
 import { digest } from './names.js';
 
 // What tools write and no check takes for source. Left in, it would make every second run a miss.

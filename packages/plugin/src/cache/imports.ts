@@ -1,6 +1,6 @@
-import { Git } from '#git';
+import { Git } from '#light/git';
 import type { Graph } from '#core';
-import { scanImports } from '#workspace';
+import { scanImports } from '#light/workspace';
 import type { Files } from './files.js';
 
 /** For each project's root, the roots of those that it depends on or imports. */

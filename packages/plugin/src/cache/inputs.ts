@@ -4,7 +4,7 @@ import { type Backlog, readBacklog } from '#backlog';
 import { formatJson, type RalphConfig } from '#config';
 import { declaredIn, type Graph, type Task } from '#core';
 import { configFiles } from '#light/config';
-import { type NxGraph, toGraph } from '#workspace';
+import { type NxGraph, toGraph } from '#light/workspace';
 import { checkoutFolders, layersOf, locateProject, type Project } from '#project';
 import { rememberedConfig, variablesReadBy } from '../inference/config.js';
 import { Files } from './files.js';

@@ -1,0 +1,2 @@
+// For the hook that works out cache keys, which Nx loads anew for each command. The index brings the sandbox along.
+export { Git } from './git.js';
