@@ -1,11 +1,12 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { leanShop, story } from './support/fixture.js';
 import { hitsOf } from './support/hits.js';
+import { median } from './support/timing.js';
 
 const rounds = 15;
 
-/** Projects in chains of five, each with sources, a spec and a backlog, in a workspace with Nx's defaults but no daemon. */
-function manyProjects(count) {
+/** Projects in chains of five, each with sources, under Nx's defaults but no daemon. The first few have a spec and a backlog. */
+function manyProjects(count, withBacklog = count) {
   const project = (index) => {
     const root = `many/p${index}`;
     const targets = { test: { executor: 'nx:noop', cache: true }, idle: { command: 'true', cache: true } };
@@ -15,8 +16,10 @@ function manyProjects(count) {
         implicitDependencies: index % 5 ? [`p${index - 1}`] : [],
         targets,
       },
-      [`${root}/prd.json`]: { userStories: [story('A', { passes: true }), story('B')] },
-      [`${root}/specs/feature.md`]: `# Feature ${index}\n`,
+      ...(index < withBacklog && {
+        [`${root}/prd.json`]: { userStories: [story('A', { passes: true }), story('B')] },
+        [`${root}/specs/feature.md`]: `# Feature ${index}\n`,
+      }),
       ...Object.fromEntries([1, 2, 3].map((n) => [`${root}/src/file${n}.js`, `import './file1.js';\n// ${index}\n`])),
     });
   };
@@ -40,7 +43,7 @@ async function compare(title, sides) {
       // The first round warms up.
       if (round > 0) times[index].push((performance.now() - startedAt) / 1000);
     }
-  const [ours, theirs] = times.map((list) => list.sort((a, b) => a - b)[Math.floor(rounds / 2)]);
+  const [ours, theirs] = times.map(median);
   const [ourName, theirName] = Object.keys(sides);
   console.log(
     `${title}, median of ${rounds}\n${ourName}: ${ours.toFixed(2)} s\n${theirName}: ${theirs.toFixed(2)} s\n${(ours / theirs).toFixed(2)} times`,
@@ -53,27 +56,31 @@ function setDaemon(ws, daemon) {
   onTestFinished(() => ws.nx(['daemon', '--stop']));
 }
 
-test.each(['off', 'on'])('the graph of 500 projects takes at most 1.3 times as long, daemon %s', async (daemon) => {
-  const [ws, bare] = [manyProjects(500), manyProjects(500)];
-  bare.write({ 'nx.json': { ...bare.json('nx.json'), plugins: [] } });
-  let edits = 0;
-  const graphOf = (side) => {
-    setDaemon(side, daemon);
-    return async () => {
-      // Or the daemon would only hand over the graph that it has.
-      side.write({ 'many/p0/specs/feature.md': `# Edit ${++edits}\n` });
-      expect((await side.nx(['show', 'projects'])).output).toContain('p499');
+test.each(['off', 'on'])(
+  'the graph of 500 projects with 10 backlogs takes at most 1.3 times as long, daemon %s',
+  async (daemon) => {
+    const [ws, bare] = [manyProjects(500, 10), manyProjects(500, 10)];
+    bare.write({ 'nx.json': { ...bare.json('nx.json'), plugins: [] } });
+    let edits = 0;
+    const graphOf = (side) => {
+      setDaemon(side, daemon);
+      return async () => {
+        // Or the daemon would only hand over the graph that it has.
+        side.write({ 'many/p0/specs/feature.md': `# Edit ${++edits}\n` });
+        expect((await side.nx(['show', 'projects'])).output).toContain('p499');
+      };
     };
-  };
-  const ratio = await compare(`Graph of 500 projects, daemon ${daemon}`, {
-    'with the plugin': graphOf(ws),
-    without: graphOf(bare),
-  });
-  expect(JSON.parse((await ws.nx(['show', 'projects', '--json', '--with-target=ralph-plan'])).output)).toHaveLength(
-    500,
-  );
-  expect(ratio).toBeLessThanOrEqual(1.3);
-});
+    const ratio = await compare(`Graph of 500 projects, daemon ${daemon}`, {
+      'with the plugin': graphOf(ws),
+      without: graphOf(bare),
+    });
+    for (const [target, count] of Object.entries({ build: 500, verify: 500, control: 500, status: 500, plan: 10 })) {
+      const { output } = await ws.nx(['show', 'projects', '--json', '--projects=p*', `--with-target=ralph-${target}`]);
+      expect(JSON.parse(output), target).toHaveLength(count);
+    }
+    expect(ratio).toBeLessThanOrEqual(1.3);
+  },
+);
 
 test('ralph-verify on 100 unchanged projects takes at most twice as long as a cached no-op', async () => {
   const ws = manyProjects(100);

@@ -2,38 +2,45 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exits, honestWork, leanShop, shop, story } from './support/fixture.js';
+import { median, noteStart, seconds, secondsPerTask } from './support/timing.js';
 
-async function seconds(run) {
-  const start = performance.now();
-  await exits(0, run());
-  return (performance.now() - start) / 1000;
-}
+/** The time of an ordinary task in the first of this many libraries, which have tests and do not use each other. */
+async function taskAmong(count) {
+  const ids = [...'ABCDEF'];
+  const targets = { test: { command: 'node --test', options: { cwd: '{projectRoot}' } } };
+  const library = (name) => ({
+    [`libs/${name}/project.json`]: { name, targets },
+    [`libs/${name}/index.js`]: `export const name = '${name}';\n`,
+    [`libs/${name}/index.test.js`]: `import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import * as library from './index.js';
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-
-test('the gate for a change to one library of 100 is at least 10 times faster than checking them all', async () => {
-  const names = Array.from({ length: 100 }, (_, index) => `l${index}`);
-  const targets = { test: { command: 'sleep 0.5', cache: true } };
+test('has a name', () => assert.equal(library.name, '${name}'));
+`,
+  });
+  const task = `${noteStart}
+echo "export const is$RALPH_TASK_ID = (n) => n > 0;" >> libs/l0/index.js
+echo "test('knows $RALPH_TASK_ID', () => assert.equal(library.is$RALPH_TASK_ID(1), true));" >> libs/l0/index.test.js`;
   const ws = shop({
     tasks: null,
-    config: { verify: ['test'] },
-    scripts: { default: 'echo "export {};" > "libs/l0/$RALPH_TASK_ID.js"' },
+    config: { verify: ['test'], agent: { command: ['sh', '-c', task] } },
     files: {
-      ...Object.fromEntries(names.map((name) => [`libs/${name}/project.json`, { name, targets }])),
-      'libs/l0/prd.json': { userStories: ['A', 'B', 'C', 'D', 'E'].map((id) => story(id)) },
+      ...Object.assign({}, ...Array.from({ length: count }, (_, index) => library(`l${index}`))),
+      'libs/l0/prd.json': { userStories: ids.map((id) => story(id)) },
     },
   });
+  delete ws.env.NX_ISOLATE_PLUGINS;
   await exits(0, ws.nx(['run', 'l0:ralph-build']));
-  const { tasks } = ws.json('.nx-ralph/l0/metrics.json').runs[0];
-  const gate = median(tasks.map(({ durationsMs }) => durationsMs.gates / 1000));
-  const all = (...flags) =>
-    seconds(() => ws.nx(['run-many', '-t', 'test', '-p', ...names, '--skip-nx-cache', ...flags]));
-  const [inTurn, byThrees] = [await all('--parallel=1'), await all()];
-  const against = (time) => `${time.toFixed(1)} s, ${(time / gate).toFixed(1)} times as long`;
+  expect(ws.landed()).toEqual(ids);
+  return secondsPerTask(ws, ids);
+}
+
+test('a task in one library of 100 takes at most 1.3 times as long as among 10', async () => {
+  const [few, many] = [await taskAmong(10), await taskAmong(100)];
   console.log(
-    `The gate: ${gate.toFixed(2)} s\nAll, one at a time: ${against(inTurn)}\nAll, three at a time: ${against(byThrees)}`,
+    `A task among 100: ${many.toFixed(2)} s, among 10: ${few.toFixed(2)} s, ${(many / few).toFixed(2)} times`,
   );
-  expect(inTurn / gate).toBeGreaterThanOrEqual(10);
+  expect(many / few).toBeLessThanOrEqual(1.3);
 });
 
 test('12 tasks of 5 s are at least 3 times faster with parallel: 4', async () => {

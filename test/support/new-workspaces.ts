@@ -8,8 +8,8 @@ import { typed } from './package-managers.js';
 const root = join(import.meta.dirname, '../..');
 
 /** A committed workspace from `nx new` and `@nx/js:library`, whose one project is `@acme/money`. It lacks the plugin. */
-export async function generatedWorkspace() {
-  const ws = keep(new Sandbox('acme', { inMemory: true }));
+export async function generatedWorkspace({ inMemory = true } = {}) {
+  const ws = keep(new Sandbox('acme', { inMemory }));
   const pinned = join(ws.folder, 'pinned');
   cpSync(join(root, 'test/generated-workspace'), pinned, { recursive: true });
   const options = '--preset=ts --workspaces --formatter=prettier --packageManager=npm --nxCloud=skip --skipInstall';
@@ -21,10 +21,16 @@ export async function generatedWorkspace() {
   for (const name of ['node_modules', 'package-lock.json']) renameSync(join(pinned, name), join(ws.root, name));
   const { devDependencies } = JSON.parse(readFileSync(join(pinned, 'package.json'), 'utf8'));
   ws.write({ 'package.json': { ...ws.json('package.json'), devDependencies } });
-  const library = '@nx/js:library packages/money --bundler=tsc --unitTestRunner=vitest --linter=eslint';
-  await exits(0, typed(ws, `git init -q; npx nx generate ${library} --no-interactive`));
+  ws.git('init', '-q');
+  await addLibrary(ws, 'money');
   ws.commit();
   return ws;
+}
+
+/** Generates `@acme/<name>`, with tsc, ESLint and Vitest. */
+export async function addLibrary(ws, name) {
+  const options = '--bundler=tsc --unitTestRunner=vitest --linter=eslint --no-interactive';
+  await exits(0, typed(ws, `npx nx generate @nx/js:library packages/${name} ${options}`));
 }
 
 /** The URL of a commit in a new repository, with this checkout's files as they are now, committed or not. */
