@@ -24,8 +24,6 @@ export { finishHalfLanding, land, type LandingResult } from './land.js';
 export type { Landing } from './obstacles.js';
 export { removeWorktrees } from './linked-worktrees.js';
 export { acquireLock, type Lock, lockedProject } from './lock.js';
-export { memoryOf } from './memory.js';
-export { readObjects } from './objects.js';
 export { commitsWithTrailer, type FilePatch, patchesBetween, type TaggedCommit } from './patch.js';
 export { entriesWithoutSecrets, type Privacy, privacyOf } from './private-files.js';
 export { deleteRefs, listRefs, type Ref, refName, saveRef } from './refs.js';
@@ -34,6 +32,7 @@ export { removeOldScratch, scratchFile } from './scratch.js';
 export { type AgentStart, readWorkSoFar } from './scratch-repository.js';
 export { commitHolds, searchObjects } from './search.js';
 export { withoutLogin } from './settings.js';
+export { pathsIn, readFiles } from './tree-files.js';
 export {
   commitsAfter,
   commitTree,
@@ -43,7 +42,6 @@ export {
   listEntriesOf,
   listPaths,
   mentions,
-  readFiles,
   trailersBetween,
   wordsIn,
 } from './trees.js';

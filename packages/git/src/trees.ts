@@ -1,7 +1,6 @@
 import { RalphError } from '#config';
 import type { Git } from './git.js';
-import { memoryOf } from './memory.js';
-import { readObjects, resolveNames, writeObject } from './objects.js';
+import { resolveNames, writeObject } from './objects.js';
 import type { Repository } from './repository.js';
 
 export interface Entry {
@@ -42,22 +41,6 @@ export async function listEntries(git: Git, tree: string, under: string[] = []):
     const [mode = '', , oid = ''] = line.slice(0, tab).split(' ');
     return { mode, oid, path: line.slice(tab + 1) };
   });
-}
-
-type Files = Map<string, Buffer | undefined>;
-
-// The loop asks at every step for the same files of the tip, the work, and the commit that would land.
-const recentFiles = memoryOf<Files>(3);
-
-/** The bytes of those files that exist. A link is followed while it stays in the repository. */
-export async function readFiles(repository: Repository, tree: string, paths: string[]): Promise<Map<string, Buffer>> {
-  const wanted = paths.filter((path) => !/[\r\n]/.test(path));
-  const known = await recentFiles(repository, [tree], () => Promise.resolve<Files>(new Map()));
-  const unknown = wanted.filter((path) => !known.has(path));
-  const names = unknown.map((path) => `${tree}:${repository.toRepositoryPath(path)}`);
-  const objects = names.length > 0 ? await readObjects(repository.git, names) : [];
-  unknown.forEach((path, index) => known.set(path, objects[index]?.type === 'blob' ? objects[index].bytes : undefined));
-  return new Map(wanted.flatMap((path) => [known.get(path) ?? []].flat().map((bytes) => [path, bytes] as const)));
 }
 
 /** A commit that only holds work for later. It runs no hook and is not signed, so nothing can refuse it. */

@@ -44,6 +44,15 @@ test('git is asked once for a listing, a diff and a file, even where two commits
   expect(asked).toEqual([listing, 2, listing, 1, expect.stringContaining('diff-tree')]);
 });
 
+test('a file behind a link is read anew when its target changes, and a tree that is gone has no files', async () => {
+  const { repository, commit } = await workspace();
+  for (const text of ['old', 'new']) {
+    const tree = await commit(`echo ${text} > target; ln -sf target link`);
+    expect(await snapshot(repository, tree).read('link')).toBe(`${text}\n`);
+  }
+  expect(await snapshot(repository, '1'.repeat(40)).read('link')).toBeUndefined();
+});
+
 test('what a ref stands for is read anew', async () => {
   const { repository, sh, commit } = await workspace();
   for (const text of ['old', 'new']) {
