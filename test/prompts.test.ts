@@ -79,6 +79,14 @@ test("no prompt holds the interview's record, while a spec of the same name stay
     expect([/Chatter|app\/specs\/brainstorm/.test(prompt), prompt.includes('Mine.')]).toEqual([false, true]);
 });
 
+test('the assumptions in a record that version 0.1 wrote stay in the prompt', async () => {
+  const record =
+    'A record of the interview, and no spec: it requires nothing.\n\n## Assumptions\n\n- Euros.\n\n## Idea\n\nChatter.\n';
+  const ws = project([story('A')], { files: { 'apps/app/specs/brainstorm.md': record } });
+  const prompt = await ws.build({ dryRun: true });
+  expect([prompt.includes('- Euros.'), prompt.includes('Chatter')]).toEqual([true, false]);
+});
+
 describe('a retry', () => {
   const config = { verify: [{ command: '! test -e bad.txt' }] };
 

@@ -203,6 +203,23 @@ test('without the sandbox, a TDD task is told that it lacks a test, and no copy 
   expect(copies.map((name) => existsSync(join(ws.env.TMPDIR, root, name)))).toEqual([false]);
 });
 
+test("a later task's coder gets no secret of a layer, and its check agrees that a TDD task is already done", async () => {
+  const ws = shop({
+    tasks: [story('A', { tdd: false }), story('B', { verification: { command: 'cat apps/app/src/A.js' } })],
+    config: { tdd: true, finalProof: false, verify: [{ ...commandGate.verify[0], env: { PIN: 'FROM_SHELL' } }] },
+    scripts: {
+      B: lines('cp .nx-ralph/attempt.json "$OUT"', `echo '{"status":"already-done"}' > "$RALPH_RESULT"`, check('done')),
+    },
+  });
+  ws.write({ 'ralph.config.ts': ws.read('ralph.config.ts').replace('"FROM_SHELL"', 'process.env.PIN') });
+  ws.commit();
+  ws.env.PIN = 'dummy-pin';
+  await exits(0, ws.build());
+  expect(ws.out('attempt.json')).toContain('totals');
+  expect(ws.out('attempt.json')).not.toContain('dummy-pin');
+  expect(ws.out('done')).toMatch(/The work so far passes[^]*exit=0/);
+});
+
 test("outside a coder's worktree, the flag says what it is for", async () => {
   const output = await exits(1, leanShop().run('verify', '--attempt'));
   expect(output).toMatch(/--attempt is for a coding agent[^]*run: nx run app:ralph-verify$/m);

@@ -21,6 +21,7 @@ export type { TddProof } from './records/tdd.js';
 export { accountOf, isFailedCheck, refusal } from './rejection.js';
 export {
   isFinished,
+  hasOwnCheck,
   isInBacklog,
   type Job,
   ownJob,

@@ -80,6 +80,11 @@ export function isInBacklog({ repairsSince, mendsStory }: Job): boolean {
   return repairsSince === undefined && mendsStory === undefined;
 }
 
+/** Whether something besides the diff can show that a task is done. */
+export function hasOwnCheck({ verification, fieldRequirements }: Task): boolean {
+  return verification !== undefined || fieldRequirements.length > 0;
+}
+
 export function isFinished(states: TaskState[]): boolean {
   return states.every(({ state }) => state === 'done' || state === 'skipped');
 }

@@ -43,7 +43,7 @@ export function byGate(checks: LayerCheck[], results: GateResult[]): TestsByGate
   );
 }
 
-/** A command runs the same tests whichever project it counts for. */
-function keyOf({ layer: { target, command, env, results } }: LayerCheck, project: string): string {
-  return JSON.stringify([command ?? `${project}:${target}`, env, results]);
+/** A command runs the same tests whichever project it counts for. Coders get these keys, so they hold no variable's value. */
+function keyOf({ layer: { name, target, command, env, results } }: LayerCheck, project: string): string {
+  return JSON.stringify([command ?? `${project}:${target}`, name, Object.keys(env), results]);
 }

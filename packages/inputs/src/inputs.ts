@@ -137,7 +137,15 @@ export class Inputs {
     const texts = await this.texts(commit, await this.#specPaths(commit));
     const isRecord = (path: string, text: string): boolean =>
       path.endsWith('/brainstorm.md') && oneLine(text.slice(0, 2000)).includes(interviewRecordMark);
-    return new Map([...texts].filter(([path, text]) => !isRecord(path, text)));
+    // The specs of an interview with version 0.1 have their assumptions only there.
+    const binding = (path: string, text: string): string | undefined =>
+      isRecord(path, text) ? /^## Assumptions\r?\n(?:(?!^#)[^])*/m.exec(text)?.[0] : text;
+    return new Map(
+      [...texts].flatMap(([path, text]) => {
+        const part = binding(path, text);
+        return part === undefined ? [] : [[path, part] as const];
+      }),
+    );
   }
 
   async #specPaths(commit: string): Promise<string[]> {

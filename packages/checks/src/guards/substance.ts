@@ -1,3 +1,4 @@
+import { hasOwnCheck } from '#core';
 import { pathsOf } from '#git';
 import { workPaths } from '#inputs';
 import type { Check } from '#loop';
@@ -7,8 +8,7 @@ export const substance = {
   phase: 'work',
   run(diff, { project }) {
     const { job, work, changes } = diff;
-    const hasOwnCheck = job.verification !== undefined || job.fieldRequirements.length > 0;
-    if (workPaths(project, diff).length > 0 || (work.alreadyDone && hasOwnCheck)) return { status: 'passed' };
+    if (workPaths(project, diff).length > 0 || (work.alreadyDone && hasOwnCheck(job))) return { status: 'passed' };
     const summary = work.alreadyDone
       ? 'The attempt reported already-done, but the task has no "verification" command and no "field_requirements" that could confirm it.'
       : changes.length > 0

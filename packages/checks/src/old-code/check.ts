@@ -1,4 +1,4 @@
-import { few, type TestResult } from '#core';
+import { few, hasOwnCheck, type TestResult } from '#core';
 import { testsBefore } from '#gates';
 import { isTestFile } from '#guards';
 import { render } from '#inputs';
@@ -81,8 +81,7 @@ async function tryTests(
 
 /** The word alone exempts nothing, or any attempt could say it. */
 function isDoneAlready(context: CheckContext, { job }: Candidate, { code }: Subject): boolean {
-  const hasOwnCheck = job.verification !== undefined || job.fieldRequirements.length > 0;
-  return progressOf(context, job).work?.alreadyDone === true && hasOwnCheck && code.length === 0;
+  return progressOf(context, job).work?.alreadyDone === true && hasOwnCheck(job) && code.length === 0;
 }
 
 function shown(failing: string[], misses: string[], tddProof = false): Evidence {

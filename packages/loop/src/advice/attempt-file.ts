@@ -58,7 +58,9 @@ export async function writeAttemptFile(worker: Worker, job: Job, base: string, t
   };
   const masked = (_key: string, value: unknown): unknown =>
     typeof value === 'string' ? supervisor.mask.onlyLong(value) : value;
-  writeWhole(agentSite.worktree.file(attemptPath), JSON.stringify(attempt, masked));
+  // The config is masked already, but for what is committed, which the gates need as it is.
+  const rest = JSON.parse(JSON.stringify(attempt, masked)) as AttemptFile;
+  writeWhole(agentSite.worktree.file(attemptPath), JSON.stringify({ ...rest, config }));
   return attempt;
 }
 

@@ -6,6 +6,7 @@ import { refusal } from '#core';
 import { acquireLock, readWorkSoFar } from '#git';
 import { openTempFolder, startWatchdog } from '#process';
 import type { LoopEvent } from '#project';
+import { advance } from '#state';
 import type { Evidence } from '../evidence.js';
 import { runPhases } from '../task/check-work.js';
 import { conductFindings } from '../task/conduct.js';
@@ -67,6 +68,7 @@ async function checkIn(scratch: string, session: BuildSession, attempt: AttemptF
   );
   const alreadyDone = readResultFile(session, join(root, resultPath))?.status === 'already-done' || undefined;
   const subject = { work: { commit: files.commit, base, ref: files.commit, alreadyDone }, tip: base, evidence };
+  advance(worker, job, 'judge', { work: subject.work });
   const verdict = await runPhases(worker, job, subject).finally(() => releaseAll(evidence));
   writeWhole(learned, JSON.stringify(knownTip(worker.baseline, base)));
   return { rejection: verdict.kind === 'rejected' ? verdict.rejection : undefined, evidence };

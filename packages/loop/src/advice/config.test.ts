@@ -24,3 +24,15 @@ test("a layer's variable is withheld unless the committed config spells its valu
     },
   );
 });
+
+test('a committed value is never masked, and a service keeps only its committed words', () => {
+  const verify = [{ command: 'run committed', env: { KEY: 'committed' } }, { command: 'run fetched' }];
+  const given = { verify, services: { up: 'sh db.sh hunter2' }, qa: { serve: { command: 'serve --key=hunter2' } } };
+  const source = "'run committed', KEY: 'committed', `sh db.sh ${password}`, `serve --key=${password}`";
+  expect(withoutPrivateParts(given, source, (text) => text.replace(/committed|fetched/, '***')).config).toEqual({
+    verify: [verify[0], { command: 'run ***' }],
+    services: { up: 'sh db.sh ***' },
+    qa: { serve: { command: 'serve ***' } },
+    projects: {},
+  });
+});

@@ -12,16 +12,26 @@ const keys = new Set([
  * and would see other variables. `withheld` names the variables whose values are left out.
  */
 export async function configForAgent(
-  { config, inputs }: Pick<Worker, 'config' | 'inputs'>,
+  { config, inputs, supervisor }: Pick<Worker, 'config' | 'inputs' | 'supervisor'>,
   commit: string,
 ): Promise<{ config: RalphConfig; withheld: string[] }> {
-  return withoutPrivateParts(config, [...(await inputs.texts(commit, configFileNames)).values()].join('\n'));
+  const source = [...(await inputs.texts(commit, configFileNames)).values()].join('\n');
+  return withoutPrivateParts(config, source, supervisor.mask.onlyLong);
 }
 
-/** A layer's `env` is for that layer alone, so only those values stay that the committed config spells out. */
-export function withoutPrivateParts(config: RalphConfig, source: string): { config: RalphConfig; withheld: string[] } {
+/** What the committed config spells out is public. Any other part of a layer's `env`, a service or live QA may be a secret. */
+export function withoutPrivateParts(
+  config: RalphConfig,
+  source: string,
+  mask = (text: string): string => text,
+): { config: RalphConfig; withheld: string[] } {
   const withheld = new Set<string>();
-  const withPublicEnv = (key: string, value: unknown): unknown => {
+  const withPublicWords = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? value.replace(/\S+/g, (word) => (source.includes(word) ? word : '***')) : value;
+  const withPublicValues = (key: string, value: unknown): unknown => {
+    if (typeof value === 'string') return source.includes(value) ? value : mask(value);
+    if (key === 'services' || key === 'qa')
+      return JSON.parse(JSON.stringify(value ?? null, withPublicWords)) ?? undefined;
     if (key !== 'env' || typeof value !== 'object' || value === null || Array.isArray(value)) return value;
     const entries = Object.entries(value as Record<string, string>);
     for (const [name, text] of entries) if (!source.includes(text)) withheld.add(name);
@@ -29,7 +39,7 @@ export function withoutPrivateParts(config: RalphConfig, source: string): { conf
   };
   const reduced = (section: object = {}): object => {
     const kept = Object.fromEntries(Object.entries(section).filter(([key]) => keys.has(key)));
-    return JSON.parse(JSON.stringify(kept, withPublicEnv)) as object;
+    return JSON.parse(JSON.stringify(kept, withPublicValues)) as object;
   };
   const projects = Object.entries(config.projects ?? {}).map(([name, own]) => [name, reduced(own)] as const);
   return { config: { ...reduced(config), projects: Object.fromEntries(projects) }, withheld: [...withheld] };

@@ -12,12 +12,13 @@ export function describeOutcome({ rejection, evidence }: Outcome, { notRun, lack
   const old = gatesIn(evidence).filter(({ status }) => status === 'red-before');
   const contest = contestIn(evidence);
   const mayLack = rejection && isFailedCheck(rejection) && lacking.length > 0;
+  const unsure = `The work fails here. Only the controller's gates have ${lacking.join(', and ')}. Leave alone what fails only for the lack of those, and mend the rest:`;
   return [
     old.length > 0 && `These failed before this task too, and do not count: ${old.map(gateName).join(', ')}.`,
     contest && describeContest(contest),
-    rejection ? `${headingOf(rejection)}\n\n${rejection.detail}` : 'The work so far passes these checks.',
-    mayLack &&
-      `Only the controller's gates have ${lacking.join(', and ')}. A failure that comes from the lack of those will not count there.`,
+    rejection
+      ? `${mayLack ? unsure : headingOf(rejection)}\n\n${rejection.detail}`
+      : 'The work so far passes these checks.',
     !rejection && notRun.length > 0 && `Left to the controller: ${notRun.join(', ')}.`,
   ]
     .filter(Boolean)

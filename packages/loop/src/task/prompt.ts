@@ -1,5 +1,5 @@
 import { resultPath } from '#calls';
-import { attemptsAllowed, type Job, listed, type Progress } from '#core';
+import { attemptsAllowed, hasOwnCheck, type Job, listed, type Progress } from '#core';
 import {
   checkPlaceholders,
   chooseSpecs,
@@ -92,9 +92,8 @@ async function instructionsOf(checks: Check[], context: PromptContext, job: Job)
 }
 
 /** The rules that differ from task to task. */
-function rulesOfTask({ mayChange, verification, fieldRequirements }: Job): string {
-  const globs = mayChange.map((glob) => `\`${glob}\``).join(', ');
-  const hasOwnCheck = verification !== undefined || fieldRequirements.length > 0;
-  const ifDone = render(hasOwnCheck ? 'already-done' : 'not-already-done', { resultFile: resultPath });
+function rulesOfTask(job: Job): string {
+  const globs = job.mayChange.map((glob) => `\`${glob}\``).join(', ');
+  const ifDone = render(hasOwnCheck(job) ? 'already-done' : 'not-already-done', { resultFile: resultPath });
   return globs ? `${render('may-change', { globs })}\n\n${ifDone}` : ifDone;
 }
