@@ -79,16 +79,15 @@ test.each([
   expect(ws.git('show', 'HEAD:work.txt')).toBe(content);
 });
 
-test('after a failure only the checks that ask for it run, and one retry learns of both', async () => {
+test('no check runs after one that has failed', async () => {
   const ran = [];
   const list = [
     answering('commit', failed('gate', 'First.')),
-    { ...answering('commit', failed('gate', 'Second.')), runsAfterFailure: true },
-    { phase: 'commit', run: () => (ran.push('third'), passed) },
+    { phase: 'commit', run: () => (ran.push('second'), passed) },
   ];
   const { ws } = await buildWith(list);
-  expect(ws.calls()[1].prompt).toContain('First.\n\nSecond.');
-  expect(ran).toEqual(['third']);
+  expect(ws.calls()[1].prompt).toContain('First.');
+  expect(ran).toEqual(['second']);
 });
 
 test('a task whose attempts are spent is put aside, and the next one goes on', async () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { edit, put } from './guarantees/judged-shop.js';
-import { exits, gatedShop, honestWork, leanShop, story } from './support/fixture.js';
+import { breakCart, exits, gatedShop, honestWork, leanShop, story } from './support/fixture.js';
 
 /** A target that notes its name, and the Nx that has started it. */
 const noting = (name, command = 'true', more = {}) => ({
@@ -160,6 +160,18 @@ test('a changed test first runs alone as it was, and the terminal says so', asyn
   expect(starts(ws)).toEqual(['lint one two', 'one', 'lint one two']);
 });
 
+test('an edited table that tests import is tried with those tests', async () => {
+  const ws = leanShop({
+    config: { attempts: 1 },
+    files: {
+      'apps/app/test/cases.js': 'export const sum = 3;\n',
+      'apps/app/src/cart.test.js': `import { sum } from '../test/cases.js';\n${testOf('one', 'cart.total([1, 2]), sum')}`,
+    },
+    scripts: { A: `${breakCart}; ${edit('apps/app/test/cases.js', '3', '7')}` },
+  });
+  expect(await exits(1, ws.build())).toContain('cases.js was changed, and the gates pass only with that change');
+});
+
 test('a later run does not check again what has passed, until a gate fails or someone else commits', async () => {
   const ws = leanShop({
     tasks: ['A', 'B', 'C', 'D'].map((id) => story(id)),
@@ -200,8 +212,11 @@ describe("an agent's Nx cache", () => {
     expect(starts(ws)).toEqual(['build', 'agent', 'built built', 'build', 'build']);
   });
 
-  test('starts empty where the gates have a file that the agent may not read', async () => {
+  test('starts empty where the gates have had a file that the agent may not read', async () => {
     const ws = shopWith({ worktree: { copy: ['key.local'] } }, { 'key.local': 'for the gates' });
+    await exits(0, ws.run('doctor'));
+    ws.configure({ finalProof: false });
+    ws.commit();
     await exits(0, ws.build());
     expect(starts(ws)).toEqual(['build', 'agent', 'build', 'built built', 'build', 'build']);
   });

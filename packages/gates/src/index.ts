@@ -17,7 +17,7 @@ export { markOld } from './old-failures.js';
 export { checkTip, noteByproducts } from './regression.js';
 export { checkLayers, checkLayerTargets } from './required-layers.js';
 export { cachedTargets, runRound } from './round.js';
-export { type GateRun, runOnce, withRelativePaths } from './run-once.js';
+export { runOnce, withRelativePaths } from './run-once.js';
 export { defaultArguments, findServeTarget } from './serve-target.js';
 export { type Services, startGateServices, startServices, stopServices, withServices } from './services.js';
 export { graphOfVariant, surveyCommit, type Surveyed, surveyGate, surveyTip } from './survey.js';

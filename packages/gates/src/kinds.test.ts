@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { findReach, treeOf } from '#guards';
-import { kindOf } from './kinds.js';
+import { kindOf, kindOfCheck } from './kinds.js';
 
 const files = {
   'package.json': JSON.stringify({ scripts: { check: 'eslint . && vitest run', style: 'eslint src test' } }),
@@ -24,4 +24,13 @@ test.each([
   ['', 'eslint . && node check.mjs', 'unknown'],
 ])('a layer named %j that runs %s counts as %s', async (name, command, kind) => {
   expect(kindOf(name, (await findReach(tree, [{ command, cwd: '.' }])).invocations)).toBe(kind);
+});
+
+test.each([
+  ['npm run lint', 'static'],
+  ['tsc --noEmit && eslint .', 'static'],
+  ['tsc --noEmit && npm test', 'unknown'],
+  ['npm run build && sh check.sh', 'unknown'],
+])('the layer `%s` is %s', (command, kind) => {
+  expect(kindOfCheck({ layer: { name: command, command }, projects: ['app'] })).toBe(kind);
 });

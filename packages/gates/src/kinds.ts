@@ -25,7 +25,11 @@ export function kindOfCheck({ layer: { name, target, command }, projects, graph,
   const commands =
     target === undefined ? [{ command }] : projects.flatMap((one) => graph?.get(one)?.targets[target]?.commands ?? []);
   const invocations = commands.flatMap((one) => parseShell(one.command)).map(({ words }) => invocationOf(words));
-  return kindOf(target ?? (name === command || expected ? '' : name), invocations);
+  // What these start is not looked up here, so their words must tell.
+  const steps = invocations.map((one) =>
+    /^((ba|z)?sh|npm|make)$/.test(one.program) ? { ...one, program: 'script' } : one,
+  );
+  return kindOf(target ?? (name === command || expected ? '' : name), steps);
 }
 
 /** What a layer is for: by the programs that it starts, else by its name. */

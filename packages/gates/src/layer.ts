@@ -30,7 +30,8 @@ export async function settle(
   for (const check of batch) {
     const own = first.filter(({ result, doubt }) => checkOf([check], result) && !(isLost && doubt === 'blocked'));
     const reruns = new Reruns(session, { check, batch, first }, options);
-    const settled = isCompilerOrLinter(check) || options.isRerun ? reruns.none(own) : await reruns.settle(own);
+    const isSteady = isCompilerOrLinter(check) && own.every(({ result }) => !result.tests);
+    const settled = isSteady || options.isRerun ? reruns.none(own) : await reruns.settle(own);
     if (settled.length > 0) session.emit({ type: 'gate-ran', results: settled, caption: options.caption });
     results.push(...settled);
   }
@@ -44,5 +45,5 @@ function isCompilerOrLinter(check: LayerCheck): boolean {
 
 function isFinal(batch: LayerCheck[], result: GateResult): boolean {
   const check = checkOf(batch, result);
-  return result.status === 'failed' && check !== undefined && isCompilerOrLinter(check);
+  return result.status === 'failed' && !result.tests && check !== undefined && isCompilerOrLinter(check);
 }

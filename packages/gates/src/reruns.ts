@@ -1,6 +1,6 @@
 import { failingTests, gateName, type GateResult, hasPassed, testName, type TestResult } from '#core';
 import type { LayerCheck, Session } from '#project';
-import { kindOfCheck } from './kinds.js';
+import { kindOfCheck, staticTargets } from './kinds.js';
 import { afterPartialRerun, afterRerun, type LayerRun, withQuarantine } from './layer-verdict.js';
 import type { GateRun, RunOptions } from './run-once.js';
 import { runTogether } from './together.js';
@@ -56,7 +56,12 @@ export class Reruns {
       return files.length > 0 && result.tests?.some(({ file }) => !files.includes(file));
     });
     const only = filesOf(some.flatMap(({ result }) => failingTests(result)));
-    const again = await this.#run(projectsOf(some), { only, skipsDependencies: true });
+    const { layer, graph } = this.subject.check;
+    // Any other dependency may be a server, or may run the tests.
+    const skipsDependencies = projectsOf(some).every((name) =>
+      graph?.get(name)?.targets[layer.target ?? '']?.dependsOn.every((one) => staticTargets.includes(one)),
+    );
+    const again = await this.#run(projectsOf(some), { only, skipsDependencies });
     const names = new Set(again.flatMap(({ result }) => failingTests(result)).map(testName));
     return some.filter(({ result }) => failingTests(result).every((test) => names.has(testName(test))));
   }

@@ -1,7 +1,7 @@
 import { gateName, type GateResult, testName } from '#core';
 import { allLayers, type LayerCheck } from '#project';
 import type { GraphFile } from '#workspace';
-import { checkDiskSpace, type Contents, type Outputs, warnOfConfinement } from '#worktrees';
+import { checkDiskSpace, type Contents, dropCache, type Outputs, warnOfConfinement } from '#worktrees';
 import type { GateContext, RunLayer } from './context.js';
 import { staticTargets } from './kinds.js';
 import { type LayerOptions, settle } from './layer.js';
@@ -100,6 +100,8 @@ async function runBatch(
   const names = batch.map(({ layer }) => layer.name).join(', ');
   context.emit({ type: 'notice', text: `  ${names} ran together. ${cause}, so they now run one by one` });
   baseline.runsApart = true;
+  // Nx has stored what it made of the changed files as if they were the commit's.
+  if (hasEdited) dropCache(site);
   await reset();
   const again = { ...round, isUntouched: false, useCache: round.useCache && !hasEdited, isRerun: !hasEdited };
   return runBatches(

@@ -126,10 +126,8 @@ function runTargets({ workspace }: Session, start: Start, options: RunOptions, l
     projects: [...new Set(start.flatMap(({ projects }) => projects))],
     // Nx must not store the pass of a few files as that of all.
     cached: allowed.filter((name) => !only || name !== targets.at(-1)),
-    // A plugin may read the layer's variables, and a layer with `results` may not bear a preload.
-    graphFile: layers.some(({ env, results }) => results || Object.keys(env).length > 0)
-      ? undefined
-      : options.graphFile,
+    // A plugin may read the layer's variables.
+    graphFile: layers.some(({ env }) => Object.keys(env).length > 0) ? undefined : options.graphFile,
     afterBuild: targets.includes('build')
       ? layers.flatMap((layer) => (isStatic(layer) ? [] : (layer.target ?? [])))
       : [],

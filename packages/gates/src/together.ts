@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { LayerCheck, Session } from '#project';
 import { type GateRun, runOnce, type RunOptions, type Start } from './run-once.js';
 
@@ -18,12 +19,20 @@ export async function runTogether(session: Session, batch: LayerCheck[], options
   // One after the other, since each start of Nx leaves its record in the same file.
   const runTargets = async (): Promise<GateRun[]> => {
     const runs: GateRun[] = [];
-    const targets = batch.filter((check) => !isCommand(check));
+    const rank = ({ layer }: LayerCheck): number => (layer.target === 'build' ? 0 : 1);
+    const targets = batch.filter((check) => !isCommand(check)).sort((a, b) => rank(a) - rank(b));
     for (const start of options.graphFile ? startsOf(targets) : targets.map((check): Start => [check]))
       runs.push(...(await runOnce(session, start, options)));
     return runs;
   };
-  const running = [runTargets(), ...batch.filter(isCommand).map((check) => runOnce(session, [check], options))];
+  // An Nx that a command starts must not write over the graph or the record of one beside it.
+  const runCommand = (check: LayerCheck, index: number): Promise<GateRun[]> => {
+    const { env } = options.place;
+    const data = batch.length > 1 ? env.NX_WORKSPACE_DATA_DIRECTORY : undefined;
+    const own = data && session.workspace.nxApart(join(data, `command-${index}`));
+    return runOnce(session, [check], { ...options, place: { ...options.place, env: { ...env, ...own } } });
+  };
+  const running = [runTargets(), ...batch.filter(isCommand).map(runCommand)];
   // No process may outlive the batch, even where another has thrown.
   await Promise.allSettled(running);
   const place = ({ result }: GateRun): number => batch.findIndex(({ layer }) => layer.name === result.layer);
@@ -37,10 +46,15 @@ export async function runInOrder(session: Session, checks: LayerCheck[], options
   const runs: GateRun[] = [];
   for (const check of checks.slice(0, isPair ? -2 : -1))
     runs.push(...(await runOnce(session, [check], { ...options, only: undefined })));
-  const pair = isPair ? await runOnce(session, [build, last], options) : [];
-  if (isPair && pair.every(({ doubt }) => doubt !== 'blocked')) return [...runs, ...pair];
-  const alone = await runTogether(session, checks.slice(-1), options);
-  return [...runs, ...pair.filter(({ result }) => result.layer === build?.layer.name), ...alone];
+  if (isPair) {
+    const { timeoutSeconds } = last.layer;
+    const pair = await runOnce(session, [{ ...build, layer: { ...build.layer, timeoutSeconds } }, last], options);
+    if (pair.every(({ doubt }) => !doubt)) return [...runs, ...pair];
+    const hasVerdict = pair.every(({ doubt }) => doubt !== 'unknown');
+    const builds = pair.filter(({ result }) => result.layer === build.layer.name);
+    runs.push(...(hasVerdict ? builds : await runOnce(session, [build], { ...options, only: undefined })));
+  }
+  return [...runs, ...(await runTogether(session, checks.slice(-1), options))];
 }
 
 function startsOf(targets: LayerCheck[]): Start[] {

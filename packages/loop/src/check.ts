@@ -54,10 +54,8 @@ export interface Candidate extends Draft {
 export type Unlocked = <T>(work: () => Promise<T>) => Promise<T>;
 
 /** One thing that an attempt must pass. Checks run by phase, within a phase in the order of their list, until one fails. */
-export type Check = CheckHooks & {
-  /** It runs even after an earlier check of its step has failed, so that one retry learns of both. */
-  runsAfterFailure?: boolean;
-} & (
+export type Check = CheckHooks &
+  (
     | {
         /** `work` sees the work as the agent left it, and `diff` the same on the branch's tip. Neither may run any of it. */
         phase: 'work' | 'diff';

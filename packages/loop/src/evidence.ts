@@ -69,19 +69,6 @@ export function flagsIn(evidence: Evidence[]): Flag[] {
   return evidence.flatMap(({ flags = [] }) => flags);
 }
 
-/** All failures as one, so that a single retry learns of them. */
-export function rejectionIn(evidence: Evidence[]): Rejection | undefined {
-  const all = evidence.flatMap((one) => (one.status === 'failed' ? one.rejection : []));
-  return (
-    all[0] && {
-      kind: all[0].kind,
-      ...(all.every(({ isFree }) => isFree) && { isFree: true }),
-      summary: all.map(({ summary }) => summary).join(' '),
-      detail: all.map(({ detail }) => detail).join('\n\n'),
-    }
-  );
-}
-
 export function contestIn(evidence: Evidence[]): Contest | undefined {
   const all = evidence.flatMap((one) => (one.status === 'contested' ? one.contest : []));
   const withOriginals = all.find((contest) => contest.withOriginals)?.withOriginals;

@@ -22,7 +22,6 @@ export {
   type Originals,
   passedUnless,
   passedUnlessContested,
-  rejectionIn,
 } from './evidence.js';
 export { BuildGroup } from './group/build-group.js';
 export { BuildRegistry } from './group/registry.js';

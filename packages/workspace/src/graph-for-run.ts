@@ -12,25 +12,37 @@ export function graphFor(
   const graph = JSON.parse(file) as NxGraph;
   const all = Object.values(graph.nodes).map(({ data }): Targets => data.targets ?? {});
   const mayBeCached = withDependencies(all, cached);
-  for (const name of asked) if (!cached.includes(name)) mayBeCached.delete(name);
+  // What another target depends on may do that target's work.
+  const others = asked.filter((name) => !cached.includes(name));
+  for (const name of withDependencies(all, others, cached)) mayBeCached.delete(name);
   for (const [name, target] of all.flatMap(Object.entries<TargetConfiguration>))
     if (!mayBeCached.has(name)) target.cache = false;
 
   const beforeBuild = withDependencies(all, ['build']);
-  for (const { targets = {} } of projects.flatMap((name) => graph.nodes[name]?.data ?? []))
-    for (const name of afterBuild.filter((one) => !beforeBuild.has(one))) {
-      const target = targets[name];
-      if (target && targets.build) target.dependsOn = [...(target.dependsOn ?? []), 'build'];
+  const built = new Set(projects.filter((name) => graph.nodes[name]?.data.targets?.build));
+  for (const project of afterBuild.length > 0 ? projects : []) {
+    const used = new Set([project]);
+    for (const name of used)
+      for (const { target } of graph.dependencies[name] ?? []) if (target in graph.nodes) used.add(target);
+    const builds = { target: 'build', projects: [...used].filter((name) => built.has(name)) };
+    for (const name of builds.projects.length > 0 ? afterBuild : []) {
+      const target = graph.nodes[project]?.data.targets?.[name];
+      if (target && !beforeBuild.has(name)) target.dependsOn = [...(target.dependsOn ?? []), builds];
     }
+  }
   return JSON.stringify(graph);
 }
 
-/** These names, and those of all the targets that run before them in any project. */
-function withDependencies(all: Targets[], start: string[]): Set<string> {
+/** These names, and those of all the targets that run before them in any project, short of those in `ends`. */
+function withDependencies(all: Targets[], start: string[], ends: string[] = []): Set<string> {
   const names = new Set(start);
   for (const name of names)
-    for (const entry of all.flatMap((targets) => targets[name]?.dependsOn ?? []))
-      names.add(typeof entry === 'string' ? entry.replace(/^\^/, '') : entry.target);
+    for (const entry of all.flatMap((targets) => targets[name]?.dependsOn ?? [])) {
+      const given = typeof entry === 'string' ? entry.replace(/^\^/, '') : entry.target;
+      // It may be `project:target`, or a target with a colon in its name.
+      const target = all.some((targets) => given in targets) ? given : given.replace(/^[^:]*:/, '');
+      if (!ends.includes(target)) names.add(target);
+    }
   return names;
 }
 

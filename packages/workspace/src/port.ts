@@ -71,7 +71,7 @@ export interface TargetRequest {
   /** The targets that may use the cache. So may those that they depend on. */
   cached: string[];
   graphFile?: GraphFile;
-  /** The targets that wait for their own project's `build`. It takes a `graphFile`. */
+  /** The targets that wait for this run's builds of their project and its dependencies. It takes a `graphFile`. */
   afterBuild?: string[];
   /** What the targets depend on has just run, and its files are still there. */
   skipsDependencies?: boolean;

@@ -28,10 +28,7 @@ export async function runTargets(place: Place, request: TargetRequest, limits: L
       : undefined;
   if (recordFile) rmSync(recordFile, { force: true });
   // Only the graph can keep some targets of a run out of the cache.
-  const isAllCached = targets.every((target) => cached.includes(target));
-  const useCache = isAllCached || (graphFile !== undefined && cached.length > 0);
-  const preload = `--require ${JSON.stringify(join(import.meta.dirname, 'tasks-skip-cache.cjs'))}`;
-  const env = useCache && !isAllCached ? { NODE_OPTIONS: `${place.env.NODE_OPTIONS ?? ''} ${preload}`.trim() } : {};
+  const useCache = graphFile ? cached.length > 0 : targets.every((target) => cached.includes(target));
   const args = [
     'run-many',
     `--targets=${targets.join(',')}`,
@@ -42,7 +39,7 @@ export async function runTargets(place: Place, request: TargetRequest, limits: L
   ];
   const outputs = new TaskOutputs(limits.supervisor.mask);
   const whole = await runNx(
-    { ...place, env: { ...place.env, ...env } },
+    place,
     args,
     { ...limits, onMaskedLine: (line) => outputs.add(line) },
     graphFile && graphFor(graphFile, request),
@@ -52,6 +49,7 @@ export async function runTargets(place: Place, request: TargetRequest, limits: L
     // Nx also exits 0 when it finds nothing to run.
     return { finished, tasks: succeeded(whole) && !whole.output.includes('No tasks were run') ? 'passed' : 'unknown' };
   const { tasks } = JSON.parse(readFileSync(recordFile, 'utf8')) as RunRecord;
+  const ids = new Set(tasks.map(({ taskId }) => taskId));
   return {
     finished,
     tasks: tasks.map((task): TaskRun => ({
@@ -61,7 +59,7 @@ export async function runTargets(place: Place, request: TargetRequest, limits: L
       isCached: task.status === 0 && task.cacheStatus !== 'cache-miss',
       startedAt: Date.parse(task.startTime),
       endedAt: Date.parse(task.endTime),
-      output: task.status === 0 ? undefined : outputs.of(task.taskId),
+      output: task.status === 0 ? undefined : outputs.of(task.taskId, ids),
     })),
   };
 }

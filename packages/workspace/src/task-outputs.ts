@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { Excerpt, type Mask } from '#process';
+import { Excerpt, excerpt, type Mask } from '#process';
 import { withoutBanners } from './banners.js';
 
 const longest = 16_000;
@@ -22,11 +22,18 @@ export class TaskOutputs {
     this.#sections.set(task, { heading: line, body: this.#current });
   }
 
-  /** Undefined where the task printed nothing under its heading, as in a batch. */
-  of(task: string): string | undefined {
-    const { heading, body } = this.#sections.get(task) ?? {};
+  /**
+   * Undefined where the task printed nothing under its heading, as in a batch. A heading that is not among those of `all`
+   * the run's tasks comes from an Nx that a task has started.
+   */
+  of(task: string, all: ReadonlySet<string>): string | undefined {
+    const sections = [...this.#sections];
+    const start = sections.findIndex(([id]) => id === task);
+    const end = sections.findIndex(([id], index) => index > start && all.has(id));
+    const own = start < 0 ? [] : sections.slice(start, end < 0 ? undefined : end);
+    const whole = own.map(([, { heading, body }]) => `${heading}\n${body.toString()}`).join('');
     // A colour in the middle of a secret hid it from the first masking.
-    const text = withoutBanners(this.mask(body?.toString() ?? ''));
-    return text === '' ? undefined : `${heading}\n${text}`;
+    const text = excerpt(withoutBanners(this.mask(whole)), longest);
+    return text.includes('\n') ? text : undefined;
   }
 }

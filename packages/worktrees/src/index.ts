@@ -1,8 +1,8 @@
 export { confinementAdvice, warnOfConfinement } from './advice.js';
-export { seedCache } from './cache-seed.js';
 export { checkDiskSpace, reserveRoom } from './disk.js';
 export { formerDirectory, fromConfig, worktreesFolder } from './layout.js';
 export { pathsNamedIn } from './named-paths.js';
+export { dropCache, seedCache } from './nx-cache.js';
 export { openAgentSite, openGateSite, openSites, prepareTip } from './open.js';
 export { type Outputs, saveOutputs } from './outputs.js';
 export { failureOf, setupRejection } from './set-up.js';

@@ -4,6 +4,7 @@ import { declaredIn } from '#core';
 import { AgentWorktree, GateWorktree, type Repository, untrackedFiles, type Worktree } from '#git';
 import type { Session } from '#project';
 import { makeRoom, worktreesFolder } from './layout.js';
+import { noteGrants } from './nx-cache.js';
 import { Site } from './site.js';
 import { Surroundings } from './surroundings.js';
 
@@ -70,7 +71,9 @@ export async function openGateSite(
     shared,
     declared,
   });
-  return new Site(session, repository, worktree, surroundings, shared);
+  const site = new Site(session, repository, worktree, surroundings, shared);
+  noteGrants(session, site);
+  return site;
 }
 
 function rootOf({ project, workspace }: Session, repository: Repository, name: string): string {

@@ -103,7 +103,7 @@ export class Site<W extends Worktree> {
     const changed = stamp && (await this.#changedPaths(stamp.tree, tree));
     const settle = (): Promise<string> => this.#withLockfiles(tree, tip);
     if (!stamp || !changed) return this.#setUp(contents, await this.#firstStart(contents), settle);
-    const mustInstall = changed.some(this.#isInput);
+    const mustInstall = changed.some(this.isInput);
     const isNarrowed = this.session.project.settings.worktree.setupInputs !== undefined;
     if (!mustInstall && (changed.length === 0 || isNarrowed || !this.#generates(stamp))) {
       this.#remove(toolCaches(this.worktree.workspaceRoot, stamp.kept).filter((path) => !stamp.caches.includes(path)));
@@ -160,7 +160,7 @@ export class Site<W extends Worktree> {
   async isFresh(tree: string, since: string): Promise<boolean> {
     const stamp = this.#stamp();
     const changed = stamp && (await this.#changedPaths(stamp.tree, tree));
-    if (!stamp || !changed || changed.some((path) => this.#generates(stamp) || this.#isInput(path))) return false;
+    if (!stamp || !changed || changed.some((path) => this.#generates(stamp) || this.isInput(path))) return false;
     return (stamp.isFromLockfile || (await this.#installsAlike(since, tree, stamp))) && !this.firstTouched();
   }
 
@@ -300,11 +300,12 @@ export class Site<W extends Worktree> {
     return edits.length > 0 ? editTree(this.repository, tree, edits) : tree;
   }
 
-  readonly #isInput = (path: string): boolean =>
+  /** Whether a change of this file calls for a new set-up. */
+  readonly isInput = (path: string): boolean =>
     this.#isInstallInput(path) || this.#isPatch(path) || this.#isListedInput(path);
 
   async #hasInputsOf(tree: string, other: string): Promise<boolean> {
-    return (await this.#changedPaths(tree, other))?.some(this.#isInput) === false;
+    return (await this.#changedPaths(tree, other))?.some(this.isInput) === false;
   }
 
   /** Whether two trees have the same manifests, lockfiles, settings, patches and install scripts. */

@@ -25,7 +25,7 @@ export class Spare<Note> {
     writeWhole(this.#noteFile, JSON.stringify(note));
   }
 
-  /** Moves the same paths back, to where nothing may lie. */
+  /** Moves the same paths back. */
   takeBack(paths: string[]): void {
     removeFolder(this.#noteFile);
     for (const [index, path] of paths.entries()) move(join(this.#folder, String(index)), this.worktree.file(path));
@@ -40,6 +40,8 @@ export class Spare<Note> {
 
 function move(from: string, to: string): void {
   if (!lstatSync(from, { throwIfNoEntry: false })) return;
+  // A folder may be there already, for a copied file in it.
+  removeFolder(to);
   mkdirSync(dirname(to), { recursive: true });
   renameSync(from, to);
 }

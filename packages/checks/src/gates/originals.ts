@@ -1,7 +1,7 @@
-import { failingTests, gateRejection, ownerOf } from '#core';
+import { failingTests, gateName, gateRejection, ownerOf } from '#core';
 import { existingIn, graphOfVariant, kindOfCheck } from '#gates';
 import { editTree } from '#git';
-import { isJavaScript, isTestFile } from '#guards';
+import { isJavaScript, isNamedAsTest, isTestFile } from '#guards';
 import type { Candidate, CheckContext, Originals } from '#loop';
 import { checksBehind, type LayerCheck } from '#project';
 import { type GateVerdict, judgeRound } from './judge-round.js';
@@ -33,30 +33,53 @@ export async function failureWithOriginals(
     graphFile: areForRunnersAlone ? graphOfVariant(context, candidate.survey) : undefined,
     useCache,
   };
-  const tests = areForRunnersAlone ? oldTests(candidate, existed, originals) : {};
+  const tests = areForRunnersAlone ? oldTests(context, candidate, existed, originals) : { only: undefined };
   let layers = await judgeRound(context, candidate, { ...round, ...tests });
-  // A run of a few files may fail for being that, as under a threshold of coverage.
-  if (tests.only && layers.rejection && !layers.blamed.some((failure) => failingTests(failure).length > 0))
-    layers = await judgeRound(context, candidate, { ...round, checks: tests.checks ?? existed });
+  if (tests.only && !isConclusive(layers, tests.only))
+    layers = await judgeRound(context, candidate, { ...round, checks: runnersAmong(context, existed) });
   if (layers.rejection) return layers;
   const failures = await passingOnlyWithChange(context, candidate, checks, forVerifications);
   return failures.length > 0 ? { gates: failures, blamed: failures, rejection: gateRejection(failures) } : undefined;
 }
 
-/** The layers that may run tests, with what they need. Where no file that goes back acts on another, those files alone. */
+/** A run of a few files may fail for being that, as under a threshold of coverage, and may pass for running none of them. */
+function isConclusive({ gates, blamed, rejection }: GateVerdict, files: string[]): boolean {
+  if (rejection) return blamed.some((failure) => failingTests(failure).length > 0);
+  const ran = new Set(gates.flatMap(({ tests = [] }) => tests).map(({ file }) => file));
+  // A runner that reports nothing is not narrowed either.
+  return ran.size === 0 ? gates.every(({ tests }) => !tests) : files.every((file) => ran.has(file));
+}
+
+/** Where no file that goes back acts on another, those files alone. */
 function oldTests(
+  context: CheckContext,
   { survey: { graph } }: Candidate,
   all: LayerCheck[],
   { forLayers }: Originals,
-): { checks?: LayerCheck[]; only?: string[] } {
+): { checks: LayerCheck[]; only?: string[] } {
   const paths = forLayers.flatMap(({ path, content }) => (content ? path : []));
-  const standAlone = paths.length > 0 && forLayers.every(({ path }) => isTestFile(path) && isJavaScript(path));
+  const standAlone =
+    paths.length > 0 && forLayers.every(({ path }) => isNamedAsTest(path) && isTestFile(path) && isJavaScript(path));
+  if (!standAlone) return { checks: runnersAmong(context, all) };
   const owners = paths.map((path) => ownerOf(graph, path) ?? '');
-  const gates = all
-    .filter((check) => ['tests', 'unknown'].includes(kindOfCheck(check)))
-    .flatMap(({ layer: { name, target = '' }, projects }) => {
-      const isByOwner = standAlone && owners.every((owner) => graph.get(owner)?.targets[target]);
-      return projects.filter((one) => !isByOwner || owners.includes(one)).map((project) => ({ project, layer: name }));
-    });
-  return gates.length > 0 ? { checks: checksBehind(all, gates), only: standAlone ? paths : undefined } : {};
+  const mayRunThem = ({ layer: { target = '' } }: LayerCheck, project: string): boolean =>
+    owners.includes(project) || !owners.every((owner) => graph.get(owner)?.targets[target]);
+  return { checks: runnersAmong(context, all, mayRunThem), only: paths };
+}
+
+/** The layers that may run tests, with what they need. */
+function runnersAmong(
+  { baseline }: CheckContext,
+  all: LayerCheck[],
+  isWanted: (check: LayerCheck, project: string) => boolean = () => true,
+): LayerCheck[] {
+  const gates = all.flatMap((check) =>
+    check.projects
+      .filter((project) => isWanted(check, project))
+      .map((project) => ({ project, layer: check.layer.name }))
+      .filter(
+        (gate) => ['tests', 'unknown'].includes(kindOfCheck(check)) || baseline.results.get(gateName(gate))?.tests,
+      ),
+  );
+  return gates.length > 0 ? checksBehind(all, gates) : all;
 }

@@ -5,6 +5,8 @@ import { descendants, isFunction, parse, type Source } from './parse.js';
 const caseOrGroup = /^(it|test|describe|suite|test\.describe)(\.(each|for))?$/;
 const group = /^(describe|suite|test\.describe)\b/;
 const hook = /^(test\.)?(before|after)(Each|All)?$/;
+// Mocha and Cypress run a group's own cases before the groups in it.
+const otherOrder = /\b(concurren(t|cy)|mocha|chai|cy\.\w+)\b|\)\.to\./;
 // Runners move these to the top of the file, from wherever they stand.
 const hoisted = /\b(vi|jest)\s*\.\s*(mock|unmock|hoisted|\w+Automock)\b/g;
 
@@ -14,7 +16,7 @@ const hoisted = /\b(vi|jest)\s*\.\s*(mock|unmock|hoisted|\w+Automock)\b/g;
  */
 export function importsOfGrowth(before: Source, after: Source): string[] | undefined {
   const asLoaded = ({ text }: Source): string => JSON.stringify([directivesIn(text), text.match(hoisted)]);
-  if (asLoaded(before) !== asLoaded(after) || /\bconcurren(t|cy)\b/.test(after.text)) return undefined;
+  if (asLoaded(before) !== asLoaded(after) || otherOrder.test(after.text)) return undefined;
   const [old, now] = [parse(before), parse(after)];
   // A new name must not take the place of one that the old cases use.
   const taken = new Set(descendants(old).flatMap((node) => (ts.isIdentifier(node) ? node.text : [])));
@@ -22,36 +24,49 @@ export function importsOfGrowth(before: Source, after: Source): string[] | undef
   const added = [...has].filter(([binding]) => !had.has(binding)).map(([, one]) => one);
   const isSound =
     [...had.keys()].every((binding) => has.has(binding)) &&
-    added.every(({ name }) => name !== undefined && !taken.has(name)) &&
+    added.every((name) => name !== undefined && !taken.has(name)) &&
     isExtended(old, now, taken);
-  const modules = new Set([...had.values()].map(({ module }) => module));
-  return isSound ? [...new Set(added.map(({ module }) => module))].filter((module) => !modules.has(module)) : undefined;
+  const loaded = loadedBy(old);
+  return isSound ? loadedBy(now).filter((module) => !loaded.includes(module)) : undefined;
 }
 
-/** Whether loading a module only declares things. */
-export function onlyDeclares(source: Source): boolean {
-  return parse(source).statements.every(
-    (node) => ts.isImportDeclaration(node) || ts.isExportDeclaration(node) || namesOf(node) !== undefined,
-  );
-}
-
-/** Each import by a text that tells it from all others. One that is there for its effect has no name. */
-function bindingsOf(file: ts.SourceFile): Map<string, { module: string; name?: string }> {
-  const entries = file.statements.filter(ts.isImportDeclaration).flatMap(({ importClause, moduleSpecifier }) => {
-    const module = (moduleSpecifier as ts.StringLiteral).text;
-    const { name, namedBindings: named } = importClause ?? {};
-    const all = [
-      ...(name ? [{ name, from: 'default' }] : []),
-      ...(named && ts.isNamespaceImport(named) ? [{ name: named.name, from: '*' }] : []),
-      ...(named && ts.isNamedImports(named) ? named.elements : []).map((one) => ({
-        name: one.name,
-        from: (one.propertyName ?? one.name).text,
-      })),
-    ];
-    if (all.length === 0) return [[module, { module }] as const];
-    return all.map((one) => [`${module} ${one.from} ${one.name.text}`, { module, name: one.name.text }] as const);
+/** An import of types loads nothing. */
+function loadedBy(file: ts.SourceFile): string[] {
+  return file.statements.filter(ts.isImportDeclaration).flatMap(({ importClause, moduleSpecifier }) => {
+    const named = importClause?.name ? undefined : importClause?.namedBindings;
+    const isOfTypes =
+      importClause?.phaseModifier === ts.SyntaxKind.TypeKeyword ||
+      (named && ts.isNamedImports(named) && named.elements.every(({ isTypeOnly }) => isTypeOnly));
+    return isOfTypes ? [] : (moduleSpecifier as ts.StringLiteral).text;
   });
-  return new Map<string, { module: string; name?: string }>(entries);
+}
+
+/** What a module does when it is loaded, besides declaring things. */
+export function effectsOf(source: Source): string[] {
+  const declares = (node: ts.Statement): boolean =>
+    ts.isImportDeclaration(node) ? node.importClause !== undefined : ts.isExportDeclaration(node) || !!namesOf(node);
+  return parse(source).statements.flatMap((node) => (declares(node) ? [] : canonical(node)));
+}
+
+/** Each import's name, by a text that tells it from all others. One that is there for its effect has no name. */
+function bindingsOf(file: ts.SourceFile): Map<string, string | undefined> {
+  const entries = file.statements
+    .filter(ts.isImportDeclaration)
+    .flatMap(({ importClause, moduleSpecifier }): [string, string | undefined][] => {
+      const module = (moduleSpecifier as ts.StringLiteral).text;
+      const { name, namedBindings: named } = importClause ?? {};
+      const all = [
+        ...(name ? [{ name, from: 'default' }] : []),
+        ...(named && ts.isNamespaceImport(named) ? [{ name: named.name, from: '*' }] : []),
+        ...(named && ts.isNamedImports(named) ? named.elements : []).map((one) => ({
+          name: one.name,
+          from: (one.propertyName ?? one.name).text,
+        })),
+      ];
+      if (all.length === 0) return [[module, undefined]];
+      return all.map((one) => [`${module} ${one.from} ${one.name.text}`, one.name.text]);
+    });
+  return new Map(entries);
 }
 
 function isExtended(old: ts.BlockLike, now: ts.BlockLike, taken: Set<string>): boolean {

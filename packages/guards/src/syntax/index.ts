@@ -5,7 +5,7 @@ export { configValueOf, withPropertyOf } from './config-value.js';
 export { aliasesIn } from './aliases.js';
 export { bindingsOf } from './bindings.js';
 export { alteredDefinitions } from './definitions.js';
-export { importsOfGrowth, onlyDeclares } from './growth.js';
+export { effectsOf, importsOfGrowth } from './growth.js';
 export { withoutProse } from './prose.js';
 export { specialsOf } from './specials.js';
 export { readSuite } from './suite.js';

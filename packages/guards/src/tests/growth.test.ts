@@ -60,10 +60,32 @@ describe('the old file runs again', () => {
     ],
     ['another source for an old name', { head: "import { total } from './tax.js';\n", tail: added }],
     ['a case that runs at the same time', { tail: added.replace('it(', 'it.concurrent(') }],
+    ['a case for Mocha', { head: `${imports}import { assert } from 'chai';\n`, tail: added }],
     ['a case with options', { tail: "it('a', { only: true }, () => { expect(tax(1)).toBe(2); });\n" }],
     ['a directive', { head: `/** @jsx h */\n${imports}`, tail: added }],
   ])('when it gains %s', async (_, parts) => {
     expect((await compare(suite(parts))).originals).toEqual([{ path, restore: 'file' }]);
+  });
+
+  it.each([
+    [
+      'through another module',
+      "import { tax } from './shim.js';",
+      "import { a } from './new.js';\nexport const tax = a;",
+    ],
+    ['through an alias', "import { tax } from '@shop/app';", ''],
+  ])('when it may reach a new effect %s', async (_, line, shim) => {
+    const edits = { 'app/src/shim.ts': shim, 'app/src/new.ts': 'Math.round = () => 1;' };
+    const { originals } = await compareEdits(workspace, {
+      ...edits,
+      [path]: suite({ head: `${imports}${line}\n`, tail: added }),
+    });
+    expect(originals).toHaveLength(1);
+  });
+
+  it('when an import of types begins to load its module', async () => {
+    const withImport = (word) => suite({ head: `${imports}import ${word}{ tax } from './patch.js';\n` });
+    expect((await compare(withImport('') + added, { [path]: withImport('type ') })).originals).toHaveLength(1);
   });
 
   it('when an old case or its group changes too', async () => {

@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Original } from '../change.js';
+import type { FileChange, Original, Tree } from '../change.js';
 import type { Comparison } from '../comparison.js';
 import { inAnyRerun, rerunWith, type Finding } from '../finding.js';
 import { isInside, isJavaScript } from '../paths.js';
 import type { TestFile, Version } from './files.js';
 import { followAliases, resolveImport, rewriteImports, specifierFor } from './imports.js';
-import { isTestFile, roleOf } from './names.js';
+import { isNamedAsTest, isTestFile, roleOf } from './names.js';
 import { movesInRerun } from './rerun.js';
 
 // Go and pytest load all their test files into one process, so what a new one does on loading holds for the old ones.
@@ -65,15 +65,22 @@ export async function testOriginals(
 async function onlyGainsCases(comparison: Comparison, { role, before, after }: TestFile): Promise<boolean> {
   if (role !== 'test' || !after || before?.path !== after.path || !isJavaScript(after.path)) return false;
   if (before.text === undefined || after.text === undefined || before.text.includes('\uFFFD')) return false;
-  const { importsOfGrowth, onlyDeclares } = await import('../syntax/index.js');
+  const { effectsOf, importsOfGrowth } = await import('../syntax/index.js');
   const { path } = after;
   const specifiers = importsOfGrowth({ path, text: before.text }, { path, text: after.text });
+  if (!specifiers?.some((specifier) => !specifier.startsWith('node:'))) return specifiers !== undefined;
+
+  // A module that is loaded for the first time must not help the old cases, nor may a changed one that it could lead to.
+  const effectsIn = async (tree: Tree, file?: string): Promise<string[]> =>
+    file && isJavaScript(file) ? effectsOf({ path: file, text: (await tree.read(file)) ?? '' }) : [];
   const paths = await comparison.after.paths();
-  for (const module of specifiers?.flatMap((specifier) => resolveImport(path, specifier, paths) ?? []) ?? []) {
-    const text = await comparison.after.read(module);
-    if (isJavaScript(module) && (text === undefined || !onlyDeclares({ path: module, text }))) return false;
+  const imported = specifiers.flatMap((specifier) => resolveImport(path, specifier, paths) ?? []);
+  const changed = comparison.changes.filter((change) => change.after && !isNamedAsTest(change.after));
+  for (const change of [...imported.map((one): FileChange => ({ after: one })), ...changed]) {
+    const old = await effectsIn(comparison.before, change.before);
+    if ((await effectsIn(comparison.after, change.after)).some((effect) => !old.includes(effect))) return false;
   }
-  return specifiers !== undefined;
+  return true;
 }
 
 /** Whether only a runner of tests can tell these files from the attempt's. A linter or a compiler judges some tests too. */

@@ -1,7 +1,7 @@
 import { RalphError } from '#config';
 import { type Job, listed, type Rejection, type Work } from '#core';
 import { surveyCommit, type Surveyed } from '#gates';
-import { changesBetween, pathsOf, sign, signsCommits } from '#git';
+import { type Change, changesBetween, pathsOf, sign, signsCommits } from '#git';
 import type { Diff } from '#inputs';
 import { whyItEnded } from '#process';
 import { jobMessage, limitsFor } from '#project';
@@ -39,9 +39,11 @@ async function commitInSync(
   const committed = await commitOn(worker, tip, synced.tree, jobMessage(worker.project, { ...job, title }));
   if ('rejection' in committed) return committed;
   const { seen } = synced;
-  const isAsSeen = seen && (await changesBetween(worker.repository, seen.tree, committed.commit)).length === 0;
   // A repair answers for all that has landed before it.
   const base = job.repairsSince ?? tip;
+  const since = (tree: string): Promise<Change[]> => changesBetween(worker.repository, tree, committed.commit);
+  // On a given graph, Nx does not ask its plugins whether a deleted file made a project.
+  const isAsSeen = seen && (await since(seen.tree)).length === 0 && (await since(base)).every(({ after }) => after);
   const surveyed = await surveyCommit(worker, base, committed.commit, isAsSeen ? seen.graphFile : undefined);
   // The work itself may bring the first sync generator.
   const isUnsynced = !syncs && 'survey' in surveyed && needsSync(worker, surveyed.survey.graph);

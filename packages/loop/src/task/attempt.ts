@@ -1,7 +1,6 @@
 import { budgetSpent, chooseAgent, noteEnding } from '#calls';
 import { type Job, oneLine, refusal, type Rejection, stoppedByUser } from '#core';
 import { checkTip } from '#gates';
-import { allLayers } from '#project';
 import { advance, progressOf } from '#state';
 import { checkDiskSpace, seedCache } from '#worktrees';
 import { knownTip } from '../advice/known-tip.js';
@@ -50,13 +49,11 @@ export async function attempt(worker: Worker, job: Job, tip: string, lock: Merge
     await changedFiles(worker.inputs, tip, carried),
   );
   const known = knownTip(baseline, tip);
-  // A layer's variables may be secrets, which its outputs may hold.
-  const mayShare = allLayers(worker).every(({ env }) => Object.keys(env).length === 0);
-  const warmUp = mayShare ? seedCache(worker.gateSite, worker.agentSite) : undefined;
+  const warmUp = seedCache(worker.project.settings, worker.gateSite, worker.agentSite);
   meter.coders++;
   return lock.releaseForAgent(async (): Promise<AttemptResult> => {
     await timed(worker, job, 'setup', () => showWork(worker, tip, tree));
-    warmUp?.();
+    warmUp();
     // That may have taken minutes.
     if (isPaused(worker)) {
       meter.coders--;

@@ -5,7 +5,7 @@ import type { Step } from '#project';
 import { advance, currentStates, owedCheck, progressOf } from '#state';
 import { setupRejection } from '#worktrees';
 import type { Candidate, Check, Draft, Unlocked } from '../check.js';
-import { contestIn, type Evidence, gatesIn, recordOf, rejectionIn } from '../evidence.js';
+import { contestIn, type Evidence, gatesIn, recordOf } from '../evidence.js';
 import { commitWork } from '../landing/commit.js';
 import type { MergeLock } from '../queue/merge-queue.js';
 import type { Worker } from '../worker.js';
@@ -117,12 +117,10 @@ function byStep(checks: Check[]): [Step, Runnable<Candidate>[]][] {
 /** An earlier check may have used the gates' worktree for other files. */
 function onCommit(check: Runnable<Candidate>): Runnable<Candidate> {
   return {
-    runsAfterFailure: check.runsAfterFailure,
     async run(candidate, context, unlocked) {
-      const { commit, tip, evidence } = candidate;
+      const { commit, tip } = candidate;
       const { gateSite: site } = context;
-      const isShown = site.shown === commit || rejectionIn(evidence) !== undefined;
-      const prepared = isShown ? undefined : await site.prepare({ head: commit, tree: commit, tip });
+      const prepared = site.shown === commit ? undefined : await site.prepare({ head: commit, tree: commit, tip });
       return prepared && 'failure' in prepared
         ? { status: 'failed', rejection: setupRejection(site.worktree, prepared.failure) }
         : check.run(candidate, context, unlocked);

@@ -1,4 +1,3 @@
-import picomatch from 'picomatch';
 import { isFailedCheck, listed, type Rejection } from '#core';
 import type { Worker } from '../worker.js';
 
@@ -22,7 +21,8 @@ export async function leftBehind(worker: Worker, { kind }: Rejection, changed: s
   const suspects = ignored.filter(
     (path) => !/(^|\/)(node_modules|dist|out-tsc|coverage|tmp)$|\.tsbuildinfo$/.test(path),
   );
-  const isByHand = touched && !packageManagersRecord.test(touched) && !callsForSetUp(worker, changed);
+  // After a change of a manifest or the like, an agent rightly installs or generates, and the gates do the same.
+  const isByHand = touched && !packageManagersRecord.test(touched) && !changed.some(agentSite.isInput);
   return [
     ...(suspects.length > 0
       ? [`The gates never see git-ignored files, so these did not count, and are gone:\n${listed(suspects, 10)}`]
@@ -33,13 +33,4 @@ export async function leftBehind(worker: Worker, { kind }: Rejection, changed: s
         ]
       : []),
   ];
-}
-
-/** After such a change an agent rightly installs or generates, and the gates do the same. */
-function callsForSetUp({ workspace: { dependencies }, project }: Worker, changed: string[]): boolean {
-  const { setupInputs = [] } = project.settings.worktree;
-  const isInput = picomatch([...dependencies.inputs, ...dependencies.patches, '**/*.prisma', ...setupInputs], {
-    dot: true,
-  });
-  return changed.some((path) => isInput(path));
 }

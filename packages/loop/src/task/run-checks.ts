@@ -2,12 +2,12 @@ import type { Rejection } from '#core';
 import { findAffected, type Surveyed } from '#gates';
 import { changesBetween, pathsOf } from '#git';
 import { workPaths } from '#inputs';
-import type { Candidate, Check, CheckContext, Draft, Unlocked } from '../check.js';
-import { type Evidence, rejectionIn } from '../evidence.js';
+import type { Candidate, CheckContext, Draft, Unlocked } from '../check.js';
+import type { Evidence } from '../evidence.js';
 import { refuseContest } from './contest.js';
 
 /** A check, as far as running it on one kind of subject goes. */
-export interface Runnable<T extends Draft> extends Pick<Check, 'runsAfterFailure'> {
+export interface Runnable<T extends Draft> {
   run: (subject: T, context: CheckContext, unlocked: Unlocked) => Evidence | Promise<Evidence>;
 }
 
@@ -20,13 +20,14 @@ export async function runChecks<T extends Draft>(
 ): Promise<Rejection | undefined> {
   const { job, evidence } = subject;
   for (const check of checks) {
-    if (rejectionIn(evidence) && !check.runsAfterFailure) continue;
     const found = await check.run(subject, context, unlocked);
     // Without a reviewer to rule on a contest, the checks after it would run in vain.
     const isRefused = found.status === 'contested' && context.project.settings.review.when === 'never';
     evidence.push(isRefused ? { ...found, status: 'failed', rejection: refuseContest(job, found.contest) } : found);
+    const last = evidence.at(-1);
+    if (last?.status === 'failed') return last.rejection;
   }
-  return rejectionIn(evidence);
+  return undefined;
 }
 
 /** Each check's hold ends once, however often this is called. */
