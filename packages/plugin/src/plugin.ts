@@ -31,7 +31,7 @@ export const createNodesV2: CreateNodesV2<RalphPluginOptions> = [`{${watched.joi
 export const createNodes = createNodesV2;
 
 // Both hooks run for every Nx command, and load nothing for one that is not Ralph's.
-export const preTasksExecution: PreTasksExecution<RalphPluginOptions> = async (options, context) => {
+const beforeTasks: PreTasksExecution<RalphPluginOptions> = async (options, context) => {
   // Nx watches this very object for changes, and puts another in its place for the daemon's next client.
   const { env } = process;
   const names = ['ralph-', ...Object.values({ ...options })];
@@ -40,7 +40,7 @@ export const preTasksExecution: PreTasksExecution<RalphPluginOptions> = async (o
   else if (env.NX_RALPH_KEYS) env.NX_RALPH_KEYS = '';
 };
 
-export const postTasksExecution: PostTasksExecution<RalphPluginOptions> = async (options, context) => {
+const afterTasks: PostTasksExecution<RalphPluginOptions> = async (options, context) => {
   const hasReceipts = Object.values(context.taskResults).some(
     ({ task, status }) => status.includes('cache') && task.outputs.some((path) => path.startsWith('.nx-ralph/')),
   );
@@ -48,3 +48,8 @@ export const postTasksExecution: PostTasksExecution<RalphPluginOptions> = async 
   // A cache hit runs no executor, so only a hook sees every result.
   if (process.env.RALPH_CI_REPORTS === 'true') await (await import('./ci-reports.js')).writeCiReports(options, context);
 };
+
+// See `makingGraph` in packages/workspace. The gates run none of Ralph's targets.
+const hasHooks = process.env.NX_RALPH_NO_HOOKS !== 'true';
+export const preTasksExecution = hasHooks ? beforeTasks : undefined;
+export const postTasksExecution = hasHooks ? afterTasks : undefined;

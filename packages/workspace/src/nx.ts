@@ -18,13 +18,18 @@ export async function survey(
     if (stream === 'stdout' && /^\[(".*")?\]$/.test(line)) affected = JSON.parse(line) as string[];
   };
   const args = ['show', 'projects', '--json', '--affected', `--base=${base}`, `--head=${head}`];
-  const finished = await runNx(place, args, { ...limits, onLine }, known);
+  const finished = await runNx(makingGraph(place), args, { ...limits, onLine }, known);
   const graphFile = readGraphFile(place);
   if (!succeeded(finished) || !affected || !graphFile) return { failure: finished };
   const nxJson = join(place.cwd, 'nx.json');
   const { namedInputs } = (parse(existsSync(nxJson) ? readFileSync(nxJson, 'utf8') : '') ?? {}) as NxJsonConfiguration;
   const graph = toGraph(JSON.parse(graphFile) as NxGraph, namedInputs);
   return { graph, affected, graphFile: binOf(place) && graphFile };
+}
+
+/** Our plugin then has no hooks. Nx 24 notes that with the graph, and loads no plugin in the runs that are given that graph. */
+export function makingGraph(place: Place): Place {
+  return { ...place, env: { ...place.env, NX_RALPH_NO_HOOKS: 'true' } };
 }
 
 export function readGraphFile({ env }: Place): GraphFile | undefined {

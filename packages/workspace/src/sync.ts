@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { NxJsonConfiguration } from '@nx/devkit';
 import { parse } from 'jsonc-parser';
-import { readGraphFile, runNx } from './nx.js';
+import { makingGraph, readGraphFile, runNx } from './nx.js';
 import type { Limits, Place, SyncSettings, Workspace } from './port.js';
 
 export function syncSettings({ cwd }: Place): SyncSettings {
@@ -15,6 +15,6 @@ export function syncSettings({ cwd }: Place): SyncSettings {
 }
 
 export async function sync(place: Place, limits: Limits): ReturnType<Workspace['sync']> {
-  const finished = await runNx(place, ['sync'], limits, '');
+  const finished = await runNx(makingGraph(place), ['sync'], limits, '');
   return { finished, graphFile: readGraphFile(place) };
 }
