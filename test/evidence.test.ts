@@ -217,13 +217,13 @@ describe('a test that fails now and then', () => {
     const ws = leanShop({
       tasks: tasks('A', 'B'),
       config: { attempts: 1, finalProof: false },
-      files: failing('[2, 3, 5, 7, 8, 10, 11, 12, 14, 15, 16].includes(run)'),
+      files: failing('[2, 3, 5, 7, 8, 10, 11, 12].includes(run)'),
     });
     const output = await exits(0, ws.build('--once'));
     expect(output).toContain(`Flaky tests: ${name}`);
     expect(ws.report().flakyTests).toEqual([name]);
     expect(await exits(0, ws.build())).not.toMatch(/already red|Checking whether/);
-    expect([ws.landed(), ws.calls().length, ws.out('runs').length]).toEqual([['A', 'B'], 2, 17]);
+    expect([ws.landed(), ws.calls().length, ws.out('runs').length]).toEqual([['A', 'B'], 2, 13]);
   });
 
   test('still rejects the work that makes it fail every time', async () => {

@@ -95,7 +95,7 @@ describe('projects that each have the backlog of another tool', () => {
   });
 
   test("a supermango task is told its story and its check, and the story's log grows", () => {
-    expect(prompts('001-cart/1')).toEqual([expect.stringMatching(/A shopper collects things[^]*test -e apps\/mango/)]);
+    expect(prompts('001-cart/1')).toEqual([expect.stringMatching(/test -e apps\/mango[^]*A shopper collects things/)]);
     expect(ws.read('apps/mango/ralph-workspace/progress.json')).toBe(
       progress.replace('pending', 'qa').replace('pending', 'reviewer_pass'),
     );

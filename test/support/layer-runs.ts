@@ -28,7 +28,7 @@ export function layerWorkspace(files = {}, projects = { app: { root: 'apps/app' 
     };
     const sandbox = isConfined ? { write: [ws.folder, ws.env.NODE_COMPILE_CACHE], read: [], hide: [] } : undefined;
     const env = { ...ws.env, CI: 'true', ...session.workspace.nxApart(join(ws.folder, 'nx')) };
-    const check = { layer: { name: 'test', required: true, timeoutSeconds: 500, ...own }, projects };
+    const check = { layer: { name: 'test', required: true, timeoutSeconds: 500, env: {}, ...own }, projects };
     const options = { place: { cwd: ws.root, env, sandbox }, label: 'gate', useCache, only };
     return (await runOnce(session, [check], options)).map(({ result }) => ({
       ...result,
