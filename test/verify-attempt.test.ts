@@ -39,6 +39,8 @@ describe('a coder that checks its work with Nx targets as gates', () => {
         ),
       },
     });
+    // As for a user, each plugin gets a worker, whose socket needs a short path.
+    delete ws.env.NX_ISOLATE_PLUGINS;
     await exits(0, ws.build());
   });
 
@@ -218,6 +220,16 @@ test("a later task's coder gets no secret of a layer, and its check agrees that 
   expect(ws.out('attempt.json')).toContain('totals');
   expect(ws.out('attempt.json')).not.toContain('dummy-pin');
   expect(ws.out('done')).toMatch(/The work so far passes[^]*exit=0/);
+});
+
+test('checks that cannot start even without the work do not blame it, and name the commands to run', async () => {
+  const ws = shop({
+    config: { ...commandGate, finalProof: false, worktree: { setup: 'test ! -e "$OUT/broken"' } },
+    scripts: { A: lines(honestWork, 'touch "$OUT/broken"', check('unstarted'), 'rm "$OUT/broken"') },
+  });
+  await exits(0, ws.build());
+  expect(ws.out('unstarted')).toMatch(/says nothing about it[^]*- cd apps\/app && node --test[^]*exit=1/);
+  expect(ws.out('unstarted')).not.toContain('would reject');
 });
 
 test("outside a coder's worktree, the flag says what it is for", async () => {

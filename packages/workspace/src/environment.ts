@@ -72,7 +72,8 @@ export class Environments {
         (isAllowed(name) || isBaseVariable(name, this.env[name]) || isLoadedFrom(true, name)));
     const env = without(
       this.here().env,
-      (name) => launcherVariable.test(name) || remoteCacheVariable.test(name) || !isPassed(name),
+      (name) =>
+        (launcherVariable.test(name) && !listed.includes(name)) || remoteCacheVariable.test(name) || !isPassed(name),
     );
     const pathName = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH';
     // A gate must not pass with a program that the commit no longer provides. An agent's CLI may live in such a folder.

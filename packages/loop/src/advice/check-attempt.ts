@@ -1,18 +1,20 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { resultPath } from '#calls';
-import { writeWhole } from '#config';
-import { refusal } from '#core';
+import { RalphError, writeWhole } from '#config';
+import { listed, refusal } from '#core';
+import { surveyTip } from '#gates';
 import { acquireLock, readWorkSoFar } from '#git';
-import { openTempFolder, startWatchdog } from '#process';
-import type { LoopEvent } from '#project';
+import { excerpt, openTempFolder, startWatchdog } from '#process';
+import { commandOf, type LoopEvent, planChecks } from '#project';
 import { advance } from '#state';
-import type { Evidence } from '../evidence.js';
+import { prepareTip } from '#worktrees';
+import { type Evidence, gatesIn } from '../evidence.js';
 import { runPhases } from '../task/check-work.js';
 import { conductFindings } from '../task/conduct.js';
 import { readResultFile } from '../task/result.js';
 import { releaseAll } from '../task/run-checks.js';
-import type { BuildSession } from '../worker.js';
+import type { BuildSession, Worker } from '../worker.js';
 import type { AttemptFile } from './attempt-file.js';
 import { describeOutcome, type Outcome } from './describe.js';
 import { type KnownTip, knownTip, learnTip } from './known-tip.js';
@@ -70,6 +72,22 @@ async function checkIn(scratch: string, session: BuildSession, attempt: AttemptF
   const subject = { work: { commit: files.commit, base, ref: files.commit, alreadyDone }, tip: base, evidence };
   advance(worker, job, 'judge', { work: subject.work });
   const verdict = await runPhases(worker, job, subject).finally(() => releaseAll(evidence));
+  if (verdict.kind === 'rejected' && verdict.rejection.kind === 'gate' && gatesIn(evidence).length === 0)
+    await requireWorkingCopy(worker, base);
   writeWhole(learned, JSON.stringify(knownTip(worker.baseline, base)));
   return { rejection: verdict.kind === 'rejected' ? verdict.rejection : undefined, evidence };
+}
+
+/** The controller has set up and read this commit, so a failure at that is the fault of the agent's surroundings. */
+async function requireWorkingCopy(worker: Worker, base: string): Promise<void> {
+  try {
+    await prepareTip(worker.gateSite, base);
+    await surveyTip(worker, base);
+  } catch (error) {
+    if (!(error instanceof RalphError)) throw error;
+    const commands = planChecks(worker, worker.workspace.graph, [], ['task']).map((check) => commandOf(check));
+    throw new RalphError(
+      `The checks cannot start here, even without your work, so this says nothing about it. Do not try to mend that. Run these yourself, and the same targets for the projects that use what you have changed:\n${listed(commands)}\n\nWhat failed: ${excerpt(error.message, 1000)}`,
+    );
+  }
 }

@@ -11,7 +11,7 @@ import type { BuildSession, Worker } from '../worker.js';
 import type { AttemptFile } from './attempt-file.js';
 
 // What the agent's sandbox has set, and its tools cannot do without.
-const sandboxVariables = ['GIT_CONFIG_*', ...toolPlaces.flatMap(({ variables }) => variables)];
+const sandboxVariables = ['GIT_CONFIG_*', 'NX_SOCKET_DIR', ...toolPlaces.flatMap(({ variables }) => variables)];
 
 /** A worker like the controller's, whose gates' worktree, caches and journal all lie in the scratch folder. */
 export async function openScratchWorker(

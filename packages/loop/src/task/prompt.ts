@@ -41,6 +41,7 @@ export async function buildPrompt(
       learningsFile: project.learnings,
       resultFile: resultPath,
       mayContest: render(project.settings.review.when === 'never' ? 'may-not-contest' : 'may-contest'),
+      sandbox: project.settings.sandbox ? render('sandbox') : '',
     }),
     workspace: await workspaceSection(inputs, commit, graph),
     agents: documents(
