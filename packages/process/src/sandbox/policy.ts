@@ -1,4 +1,4 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 
 /**
@@ -47,7 +47,8 @@ export function isWithin(folder: string, path: string): boolean {
 
 export function realPathOf(path: string): string | undefined {
   try {
-    return realpathSync.native(path);
+    // Most paths of a policy do not exist, and an exception for each is slow.
+    return existsSync(path) ? realpathSync.native(path) : undefined;
   } catch {
     return undefined;
   }
