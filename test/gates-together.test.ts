@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { edit, put } from './guarantees/judged-shop.js';
 import { breakCart, exits, gatedShop, honestWork, leanShop, story } from './support/fixture.js';
 
-/** A target that notes its name, and the Nx that has started it. */
+/** A target that notes its name, and the temp folder that the sandbox has made for its start of Nx. */
 const noting = (name, command = 'true', more = {}) => ({
-  command: `echo "$NX_INVOCATION_ANCESTOR_PIDS ${name}" >> "$OUT/runs"; ${command}`,
+  command: `echo "$TMPDIR ${name}" >> "$OUT/runs"; ${command}`,
   ...more,
 });
 const appWith = (targets) => ({ 'apps/app/project.json': { name: 'app', targets } });
@@ -25,7 +25,7 @@ function starts(ws) {
 const head = "import assert from 'node:assert/strict';\nimport fs from 'node:fs';\nimport { test } from 'node:test';\n";
 const testOf = (name, check = 'cart.total([1]), 1') =>
   `${head}import * as cart from './cart.js';\ntest('${name}', () => {
-    fs.appendFileSync(process.env.OUT + '/runs', \`\${process.env.NX_INVOCATION_ANCESTOR_PIDS} ${name}\\n\`);
+    fs.appendFileSync(process.env.OUT + '/runs', \`\${process.env.TMPDIR} ${name}\\n\`);
     assert.equal(${check});\n});\n`;
 const withTests = (more) => ({
   'apps/app/src/cart.test.js': testOf('one'),
@@ -34,16 +34,20 @@ const withTests = (more) => ({
 });
 
 test('an ordinary task makes one graph, and starts Nx once for its gates and once for the old code', async () => {
-  const plugin = `exports.createNodesV2 = ['nx.json', (_, __, { workspaceRoot }) => {
-    if (workspaceRoot.endsWith('-gates')) require('fs').appendFileSync(process.env.OUT + '/runs', 'graph' + process.pid + ' graph\\n');
+  const plugin = `import fs from 'node:fs';
+  export const name = 'graph';
+  export const createNodesV2 = ['nx.json', (_, __, { workspaceRoot }) => {
+    if (workspaceRoot.endsWith('-gates')) fs.appendFileSync(process.env.OUT + '/runs', 'graph' + process.pid + ' graph\\n');
     return [];
   }];`;
   const cached = { cache: true, inputs: ['{projectRoot}/src/cart.js'] };
   const ws = gatedShop({
     config: { finalProof: false },
     files: {
-      'nx.json': { plugins: ['./graph.cjs'], analytics: false, neverConnectToCloud: true },
-      'graph.cjs': plugin,
+      'nx.json': { plugins: ['./graph.js'], analytics: false, neverConnectToCloud: true },
+      'graph.js': plugin,
+      // Nx 22 finds no local plugin without it.
+      'tsconfig.base.json': { compilerOptions: {} },
       ...withTests({ build: noting('build', 'true', cached), typecheck: noting('typecheck') }),
     },
     scripts: {
@@ -69,7 +73,7 @@ test('tests wait for their build and never come from the cache, not even in an N
     }),
   });
   expect(await exits(0, ws.build())).not.toContain('laky');
-  expect(starts(ws)).toEqual(['build test', 'unit', 'lint', 'test', 'unit', 'lint']);
+  expect(starts(ws)).toEqual(['build test unit', 'lint', 'test unit', 'lint']);
 });
 
 test('the commands of a nested list run side by side', async () => {
@@ -218,6 +222,6 @@ describe("an agent's Nx cache", () => {
     ws.configure({ finalProof: false });
     ws.commit();
     await exits(0, ws.build());
-    expect(starts(ws)).toEqual(['build', 'agent', 'build', 'built built', 'build', 'build']);
+    expect(starts(ws)).toEqual(['build', 'agent', 'build build', 'built built', 'build']);
   });
 });
