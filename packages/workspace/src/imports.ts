@@ -37,17 +37,20 @@ export async function scanImports({ git, commit, read }: Sources, graph: Graph):
 function aliasesOf(read: Sources['read'], graph: Graph): Map<string, string> {
   const aliases = new Map<string, string>();
   for (const { packageName, root } of graph.values()) if (packageName) aliases.set(packageName, root);
-  for (const name of aliasFiles) {
-    const config = parse(read(name) ?? '') as { compilerOptions?: { baseUrl?: unknown; paths?: object } } | null;
-    const { baseUrl = '.', paths } = config?.compilerOptions ?? {};
-    // An agent may have left anything there, which is for the gates to find.
-    for (const [alias, targets] of Object.entries(paths ?? {}) as [string, unknown][])
-      aliases.set(
-        alias.replace(/\/\*$/, ''),
-        posix.join(String(baseUrl), String([targets].flat()[0]).replace(/\*.*/, '')),
-      );
-  }
+  for (const { name, baseUrl, target } of aliasFiles.flatMap((file) => pathAliasesIn(read(file) ?? '')))
+    aliases.set(name.replace(/\/\*$/, ''), posix.join(baseUrl, target.replace(/\*.*/, '')));
   return aliases;
+}
+
+/** The `paths` of a tsconfig, each with its first target. An agent may have left anything there, which is for the gates to find. */
+export function pathAliasesIn(tsconfig: string): { name: string; baseUrl: string; target: string }[] {
+  const config = parse(tsconfig) as { compilerOptions?: { baseUrl?: unknown; paths?: object } } | null | undefined;
+  const { baseUrl = '.', paths } = config?.compilerOptions ?? {};
+  return Object.entries(paths ?? {}).map(([name, targets]: [string, unknown]) => ({
+    name,
+    baseUrl: String(baseUrl),
+    target: String([targets].flat()[0]),
+  }));
 }
 
 function resolveAlias(aliases: Map<string, string>, specifier: string): string | undefined {

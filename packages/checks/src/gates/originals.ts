@@ -73,13 +73,12 @@ function runnersAmong(
   all: LayerCheck[],
   isWanted: (check: LayerCheck, project: string) => boolean = () => true,
 ): LayerCheck[] {
-  const gates = all.flatMap((check) =>
-    check.projects
+  const gates = all.flatMap((check) => {
+    const mayRunTests = ['tests', 'unknown'].includes(kindOfCheck(check));
+    return check.projects
       .filter((project) => isWanted(check, project))
       .map((project) => ({ project, layer: check.layer.name }))
-      .filter(
-        (gate) => ['tests', 'unknown'].includes(kindOfCheck(check)) || baseline.results.get(gateName(gate))?.tests,
-      ),
-  );
+      .filter((gate) => mayRunTests || baseline.results.get(gateName(gate))?.tests);
+  });
   return gates.length > 0 ? checksBehind(all, gates) : all;
 }

@@ -70,9 +70,10 @@ export async function tryGate(
 ): Promise<{ found?: Red | NoRed; passed?: TestResult[] }> {
   const { candidate, layers, trees } = search;
   const gate = gateName({ project, layer: layer.layer.name });
+  const used = dependenciesOf(candidate.survey.graph, project);
   // A command may run any project's tests, while a target's need no build of a dependent.
   const isNeeded = ({ layer: { target } }: Layer, name: string): boolean =>
-    !target || !layer.layer.target || name === project || dependenciesOf(candidate.survey.graph, project).has(name);
+    !target || !layer.layer.target || name === project || used.has(name);
   const earlier = layers
     .slice(0, layers.indexOf(layer))
     .map((one) => ({ ...one, projects: one.projects.filter((name) => isNeeded(one, name)) }))

@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
-import { parse } from 'jsonc-parser';
 import { few, type Graph, listed, oneLine, ownerOf, type ProjectNode } from '#core';
 import { defaultTargets } from '#project';
-import { aliasFiles } from '#workspace';
+import { aliasFiles, pathAliasesIn } from '#workspace';
 import type { Inputs } from '../inputs.js';
 import { render } from './template.js';
 
@@ -17,7 +16,9 @@ export async function workspaceSection(inputs: Inputs, commit: string, graph: Gr
 /** Its size is bounded, and the order in which Nx lists things has no effect on it. */
 export function describeWorkspace(graph: Graph, project: string, tsconfigs: string[]): string {
   if (!graph.has(project)) return '';
-  const aliases = tsconfigs.flatMap(aliasesIn);
+  const aliases = tsconfigs
+    .flatMap(pathAliasesIn)
+    .map(({ name, baseUrl, target }) => ({ name, path: posix.join(baseUrl, target) }));
   const usedBy = new Map([...graph.keys()].map((name): [string, string[]] => [name, []]));
   const uses = (name: string): string[] => graph.get(name)?.dependencies.map((one) => one.project) ?? [];
   for (const name of graph.keys()) for (const used of uses(name)) usedBy.get(used)?.push(name);
@@ -82,14 +83,4 @@ function targetsOf({ targets }: ProjectNode): string[] {
 interface Alias {
   name: string;
   path: string;
-}
-
-/** The `paths` of a tsconfig, whatever else the file holds. */
-function aliasesIn(tsconfig: string): Alias[] {
-  const config = parse(tsconfig) as { compilerOptions?: { baseUrl?: unknown; paths?: object } } | null | undefined;
-  const { baseUrl = '.', paths } = config?.compilerOptions ?? {};
-  return Object.entries(paths ?? {}).map(([name, targets]: [string, unknown]) => ({
-    name,
-    path: posix.join(String(baseUrl), String([targets].flat()[0])),
-  }));
 }
