@@ -10,16 +10,16 @@ import { Journal } from './journal.js';
 import { storyStates } from './stories.js';
 
 /**
- * The projects whose `ralph-build`, given no flag, would surely succeed and change nothing. It only reads, and says no
+ * The names of the projects whose `ralph-build`, given no flag, would surely succeed and change nothing. It only reads, and says no
  * where it would take a run to be sure.
  */
-export async function finishedAmong(root: string, projects: Project[], defaultBase?: string): Promise<Set<Project>> {
+export async function finishedAmong(root: string, projects: Project[], defaultBase?: string): Promise<Set<string>> {
   const repository = await openRepository(root);
   const entries = projects.map((project) => ({ project, ...standingOf(root, project, repository) }));
   const names = entries.flatMap(({ branchName }) => branchName ?? []);
-  if ((await allWaiting(repository)).some(({ state }) => state === 'waits')) return new Set();
-  if (await mayResumeBranch(repository, names, defaultBase)) return new Set();
-  return new Set(entries.flatMap(({ project, isFinished }) => (isFinished ? project : [])));
+  const finished = new Set(entries.flatMap(({ project, isFinished }) => (isFinished ? project.name : [])));
+  if (finished.size === 0 || (await allWaiting(repository)).some(({ state }) => state === 'waits')) return new Set();
+  return (await mayResumeBranch(repository, names, defaultBase)) ? new Set() : finished;
 }
 
 function standingOf(

@@ -48,14 +48,15 @@ export async function copyModules(
     const isCloned = await cloneFolder(clone, join(from, modules), join(worktree, modules));
     const queue = [modules];
     for (let path = queue.pop(), count = 0; path !== undefined; path = queue.pop()) {
-      mkdirSync(join(worktree, path), { recursive: true });
+      if (!isCloned) mkdirSync(join(worktree, path), { recursive: true });
       // A clone is gone through as it is, since the user's folder may have changed since.
       for (const entry of readdirSync(join(isCloned ? worktree : from, path), { withFileTypes: true })) {
+        if (isCloned && entry.isFile()) continue;
         const [source, copy] = [join(from, path, entry.name), join(worktree, path, entry.name)];
         if (entry.isDirectory() && !(caches.has(entry.name) && path.endsWith('node_modules')))
           queue.push(join(path, entry.name));
-        else if (isCloned && !entry.isFile()) rmSync(copy, { recursive: true });
-        else if (!isCloned && entry.isFile()) copyFileSync(source, copy, constants.COPYFILE_FICLONE);
+        else if (isCloned) rmSync(copy, { recursive: true });
+        else if (entry.isFile()) copyFileSync(source, copy, constants.COPYFILE_FICLONE);
         if (entry.isSymbolicLink()) relink(source, copy);
       }
       if (++count % 200 === 0) await yieldToSignals();

@@ -11,8 +11,9 @@ export function* touchedFiles(root: string, paths: string[], sinceMs: number, sk
   const queue = [...paths];
   for (let path = queue.pop(); path !== undefined; path = queue.pop()) {
     if (scratch.test(path) || skipped.includes(path)) continue;
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-    if (stats?.isDirectory()) for (const name of readdirSync(join(root, path))) queue.push(posix.join(path, name));
+    // Among 100,000 files, `join` would take as long as the system calls.
+    const stats = lstatSync(`${root}/${path}`, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) for (const name of readdirSync(`${root}/${path}`)) queue.push(`${path}/${name}`);
     else if (!stats || stats.ctimeMs > sinceMs) yield path;
   }
 }

@@ -42,14 +42,14 @@ export class Inputs {
     return new Inputs({ graph: nxGraph, json }, graph, config, files, await dependenciesByRoot(files, graph));
   }
 
-  project(name: string): Project {
+  #project(name: string): Project {
     const root = this.graph.get(name)?.root ?? '.';
     return this.#once(`project ${name}`, () => locateProject(this.files.root, this.config, name, root));
   }
 
   /** Undefined when the target must run each time. */
   async of(kind: Kind, name: string): Promise<TargetInputs | undefined> {
-    const project = this.project(name);
+    const project = this.#project(name);
     if (kind === 'draft') return { files: this.#forDraft(project), variables: [], runtime: [] };
     const { settings, root, backlogFiles, specFolders, contexts, contextParts, contextFiles } = project;
     const backlog = kind === 'verify' ? this.#backlogOf(project) : undefined;
@@ -120,7 +120,7 @@ export class Inputs {
     const { root, settings, specFolders, contexts, contextParts, planTemplates, agentGuides } = project;
     const records = this.#once(
       'records',
-      () => new Set([...this.graph.keys()].flatMap((name) => this.project(name).backlogFiles)),
+      () => new Set([...this.graph.keys()].flatMap((name) => this.#project(name).backlogFiles)),
     );
     const digestOf = (paths: string[]): string => this.#digestOf(paths.filter((path) => !records.has(path)));
     const named = [...specFolders, ...contexts, ...planTemplates, ...agentGuides, project.learnings];

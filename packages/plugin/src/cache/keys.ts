@@ -5,7 +5,9 @@ import type { PreTasksExecutionContext, TargetConfiguration } from '@nx/devkit';
 import { execa } from 'execa';
 import { attemptPath } from '#light/config';
 import { Git } from '#light/git';
+import { locateProject } from '#project';
 import type { NxGraph } from '#workspace';
+import { rememberedConfig } from '../inference/config.js';
 import { hasOptions, readCommand } from './command.js';
 import { Inputs, type TargetInputs } from './inputs.js';
 import {
@@ -42,20 +44,21 @@ async function keysFor(context: PreTasksExecutionContext): Promise<Record<string
   const targetsOf = (name: string): TargetConfiguration[] => Object.values(graph.nodes[name]?.data.targets ?? {});
   const having = (kind: Kind, names: string[]): string[] =>
     executors.has(kind) ? names.filter((name) => targetsOf(name).some((target) => kindOf(target) === kind)) : [];
-  const [inputs, head] = await Promise.all([
-    Inputs.take(root, graph, nxJson),
-    new Git(root).ask(['rev-parse', 'HEAD']),
-  ]);
 
   const [buildHasOptions, planHasOptions] = [hasOptions('build', args), hasOptions('plan', args)];
   const builds = having('build', projects);
   // A plan of the same command may open tasks.
   const plain = executors.has('plan') ? [] : builds.filter((name) => !buildHasOptions(targetsOf(name)));
-  const finished = await finishedBuilds(context, inputs, builds, plain);
+  const finished = await finishedBuilds(context, graph, builds, plain);
   const isQuiet =
     finished.length === builds.length &&
     !(executors.has('plan') && projects.some((name) => planHasOptions(targetsOf(name))));
 
+  // Listing the files takes seconds in a large repository, which a build with work to do is spared.
+  const [inputs, head] = await Promise.all([
+    isQuiet || finished.length > 0 ? Inputs.take(root, graph, nxJson) : undefined,
+    new Git(root).ask(['rev-parse', 'HEAD']),
+  ]);
   const keys: Record<string, string> = {};
   const record: KeysRecord = { head: head ?? '', variables: {}, patterns: [] };
   const keyOf = keyMaker(root, record);
@@ -63,7 +66,7 @@ async function keysFor(context: PreTasksExecutionContext): Promise<Record<string
   for (const kind of kinds) {
     const cacheable = new Set(kind === 'build' ? finished : isQuiet ? projects : []);
     for (const name of having(kind, Object.keys(graph.nodes))) {
-      const key = cacheable.has(name) && (await inputs.of(kind, name).then(keyOf).catch(explainMiss));
+      const key = cacheable.has(name) && (await inputs?.of(kind, name).then(keyOf).catch(explainMiss));
       keys[keyVariable(kind, graph.nodes[name]?.data.root ?? '.')] = key || nonce;
     }
   }
@@ -77,15 +80,15 @@ function explainMiss(error: unknown): undefined {
 
 async function finishedBuilds(
   { workspaceRoot, nxJsonConfiguration }: PreTasksExecutionContext,
-  inputs: Inputs,
+  { nodes }: NxGraph,
   builds: string[],
   candidates: string[],
 ): Promise<string[]> {
   if (candidates.length === 0) return [];
-  const { finishedAmong } = await import('#state');
-  const projects = builds.map((name) => inputs.project(name));
+  const [{ finishedAmong }, config] = await Promise.all([import('#state'), rememberedConfig(workspaceRoot)]);
+  const projects = builds.map((name) => locateProject(workspaceRoot, config, name, nodes[name]?.data.root || '.'));
   const finished = await finishedAmong(workspaceRoot, projects, nxJsonConfiguration.defaultBase);
-  return candidates.filter((name) => finished.has(inputs.project(name)));
+  return candidates.filter((name) => finished.has(name));
 }
 
 function keyMaker(root: string, record: KeysRecord): (inputs?: TargetInputs) => Promise<string | undefined> {
