@@ -32,8 +32,10 @@ await bundlePage(join(dist, 'report/src/page'));
 // See packages/config/src/compiled-schema.ts.
 const ajv = new Ajv({ strict: false, strictNumbers: true, inlineRefs: false, code: { source: true } });
 const toSource = require('ajv/dist/standalone') as typeof import('ajv/dist/standalone/index.js').default;
-const validator = ajv.compile(require('../schemas/config.schema.json') as SchemaObject);
-writeFileSync(join(dist, 'config/src/config-schema.cjs'), toSource(ajv, validator));
+for (const name of ['config', 'prd']) {
+  const validator = ajv.compile(require(`../schemas/${name}.schema.json`) as SchemaObject);
+  writeFileSync(join(dist, `config/src/${name}-schema.cjs`), toSource(ajv, validator));
+}
 
 // The grammar's package has a native install script, so users get only its wasm and its licence.
 const python = join(dist, 'delta/src/code/python');

@@ -3,10 +3,10 @@ import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
 /**
- * Every Nx command checks the config, and starting ajv would be half of the plugin's share in that. So the build compiles
- * the schema. False also where nothing is built; ajv then has the last word, and words the problems.
+ * Every Nx command checks the config, and every Ralph target the backlog. Starting ajv would be much of the plugin's share in
+ * that, so the build compiles those schemas. False also for any other, and where nothing is built.
  */
-export function passesCompiledSchema(config: unknown): boolean {
-  const file = fileURLToPath(new URL('config-schema.cjs', import.meta.url));
-  return existsSync(file) && (createRequire(file)(file) as (value: unknown) => boolean)(config);
+export function passesCompiledSchema(name: string, value: unknown): boolean {
+  const file = fileURLToPath(new URL(`${name}-schema.cjs`, import.meta.url));
+  return existsSync(file) && (createRequire(file)(file) as (value: unknown) => boolean)(value);
 }

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { inspect } from 'node:util';
 import type { Ajv, ErrorObject, SchemaObject } from 'ajv';
+import { passesCompiledSchema } from './compiled-schema.js';
 import { didYouMean } from './nearest.js';
 import { schemaFile } from './schema.js';
 
@@ -14,6 +15,7 @@ let ajv: Ajv | undefined;
 
 /** Checks a value against a schema, or the file in `schemas/` of that name, and words each failure for a person. */
 export function findProblems(schema: string | SchemaObject, value: unknown): Problem[] {
+  if (typeof schema === 'string' && passesCompiledSchema(schema, value)) return [];
   // Each validator runs once or twice, so compiling it fast counts for more than running it fast.
   const quick = { validateSchema: false, meta: false, inlineRefs: false, code: { optimize: false } };
   // Every package imports this one, and ajv takes long to load.

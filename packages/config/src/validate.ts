@@ -1,6 +1,5 @@
 import { posix, win32 } from 'node:path';
 import type { AgentConfig, AgentSetting, ProjectConfig, RalphConfig, TrackerConfig } from './config.generated.js';
-import { passesCompiledSchema } from './compiled-schema.js';
 import { inputProblem } from './layer-inputs.js';
 import { didYouMean } from './nearest.js';
 import { findProblems, type Problem } from './problems.js';
@@ -10,7 +9,7 @@ const placeholders = ['type', 'scope', 'project', 'id', 'title'];
 
 /** The schema's rules first, then those that a schema words badly. */
 export function findConfigProblems(value: unknown): Problem[] {
-  const problems = passesCompiledSchema(value) ? [] : findProblems('config', value);
+  const problems = findProblems('config', value);
   if (problems.length > 0) return problems;
   const config = value as RalphConfig;
   const inProjects = Object.entries(config.projects ?? {}).flatMap(([name, project]) =>

@@ -27,8 +27,9 @@ export async function openSites(
   ]);
   const openSlot = (slot: number): Promise<Site<AgentWorktree>> =>
     openAgentSite(session, repository, { name: slot === 1 ? 'agent' : `agent-${slot}`, branch, shared, declared });
-  const agentSites = await Promise.all([openSlot(first), ...others.map(openSlot)]);
-  return { agentSites, gateSite: await openGateSite(session, repository, branch, declared) };
+  const gates = openGateSite(session, repository, branch, declared);
+  const [gateSite, ...agentSites] = await Promise.all([gates, openSlot(first), ...others.map(openSlot)]);
+  return { agentSites, gateSite };
 }
 
 export async function openAgentSite(
