@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { leanShop, story } from './support/fixture.js';
 import { hitsOf } from './support/hits.js';
-import { median } from './support/timing.js';
+import { median, medianRatio } from './support/timing.js';
 
-const rounds = 15;
+const rounds = 31;
 
 /** Projects in chains of five, each with sources, under Nx's defaults but no daemon. The first few have a spec and a backlog. */
 function manyProjects(count, withBacklog = count) {
@@ -33,7 +33,7 @@ function manyProjects(count, withBacklog = count) {
   return ws;
 }
 
-/** The sides take turns, so that a busy moment is not one side's alone. Returns the ratio of their median times. */
+/** The sides take turns, so that a busy moment is not one side's alone. Returns the ratio of their times. */
 async function compare(title, sides) {
   const times = Object.values(sides).map(() => []);
   for (let round = 0; round <= rounds; round++)
@@ -44,11 +44,12 @@ async function compare(title, sides) {
       if (round > 0) times[index].push((performance.now() - startedAt) / 1000);
     }
   const [ours, theirs] = times.map(median);
+  const ratio = medianRatio(...times);
   const [ourName, theirName] = Object.keys(sides);
   console.log(
-    `${title}, median of ${rounds}\n${ourName}: ${ours.toFixed(2)} s\n${theirName}: ${theirs.toFixed(2)} s\n${(ours / theirs).toFixed(2)} times`,
+    `${title}, median of ${rounds}\n${ourName}: ${ours.toFixed(2)} s\n${theirName}: ${theirs.toFixed(2)} s\n${ratio.toFixed(2)} times`,
   );
-  return ours / theirs;
+  return ratio;
 }
 
 function setDaemon(ws, daemon) {

@@ -2,10 +2,10 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { exits, installed, story } from './support/fixture.js';
 import { addLibrary, generatedWorkspace } from './support/new-workspaces.js';
 import { typed } from './support/package-managers.js';
-import { median, noteStart, seconds, secondsPerTask, startOf } from './support/timing.js';
+import { median, medianRatio, noteStart, seconds, secondsPerTask, startOf } from './support/timing.js';
 
 const ids = ['A', 'B', 'C', 'D'];
-const rounds = 3;
+const rounds = 9;
 
 // A function, and a case in an existing test file.
 const ordinaryTask = String.raw`cd packages/money/src/lib
@@ -37,21 +37,21 @@ beforeAll(async () => {
 
 test('a first run starts its agent within 1.5 times a clone and its install', async () => {
   ws.write({ '../notes/agent.sh': noteStart });
-  const pairs = [];
+  const [own, install] = [[], []];
   for (let round = 0; round < rounds; round++) {
     const clone = `../clone-${round}`;
-    const install = await seconds(() => typed(ws, `git clone -q . ${clone}; cd ${clone}; npm ci`));
+    install.push(await seconds(() => typed(ws, `git clone -q . ${clone}; cd ${clone}; npm ci`)));
     const startedAt = Date.now() / 1000;
     const build = typed(ws, `cd ${clone}; node_modules/.bin/nx run @acme/money:ralph-build --once`);
     expect(await exits(1, build)).toContain('The attempt changed no file');
-    pairs.push({ install, own: startOf(ws, 'A') - startedAt });
+    own.push(startOf(ws, 'A') - startedAt);
     ws.sh(`rm -rf ${clone} "$HOME/nx-ralph-worktrees"`);
   }
-  const [install, own] = ['install', 'own'].map((key) => median(pairs.map((pair) => pair[key])));
+  const ratio = medianRatio(own, install);
   console.log(
-    `To the first agent: ${own.toFixed(1)} s, git clone and npm ci: ${install.toFixed(1)} s, ${(own / install).toFixed(2)} times`,
+    `To the first agent: ${median(own).toFixed(1)} s, git clone and npm ci: ${median(install).toFixed(1)} s, ${ratio.toFixed(2)} times`,
   );
-  expect(own / install).toBeLessThanOrEqual(1.5);
+  expect(ratio).toBeLessThanOrEqual(1.5);
 });
 
 test('an ordinary task takes at most 1.3 times as long as nx affected by hand', async () => {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { execaNode } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { generateWorkspace, modelCount } from '../tools/bench/workspace.js';
+import { median, medianRatio } from './support/timing.js';
 
 const targetMegabytes = 300;
 
@@ -15,17 +16,18 @@ async function run(side, cwd, nodeOptions = []) {
   return { ...JSON.parse(stdout), seconds: durationMs / 1000 };
 }
 
+const all = (runs, key) => runs.map((one) => one[key]);
+
 function figures(runs) {
-  const sorted = (key) => runs.map((one) => one[key]).sort((a, b) => a - b);
-  const median = (key) => sorted(key)[Math.floor(runs.length / 2)];
-  return { seconds: median('seconds'), cpuSeconds: median('cpuSeconds'), megabytes: sorted('megabytes').at(-1) };
+  const [seconds, cpuSeconds] = ['seconds', 'cpuSeconds'].map((key) => median(all(runs, key)));
+  return { seconds, cpuSeconds, megabytes: Math.max(...all(runs, 'megabytes')) };
 }
 
 const printed = ({ seconds, cpuSeconds, megabytes }) =>
   `${seconds.toFixed(2)} s, ${cpuSeconds.toFixed(2)} s of CPU, ${Math.round(megabytes)} MB`;
 
 test.each([
-  { files: 2_000, times: 4, rounds: 7 },
+  { files: 2_000, times: 4, rounds: 15 },
   { files: 20_000, times: 15, rounds: 3 },
 ])(
   'on $files files the validator is $times times faster than loading the whole project',
@@ -44,16 +46,16 @@ test.each([
     }
 
     const [validator, whole] = [figures(runs.validator), figures(runs.whole)];
-    const ratio = (key) => (whole[key] / validator[key]).toFixed(1);
+    const ratio = (key) => medianRatio(all(runs.whole, key), all(runs.validator, key));
     console.log(
       [
         `${files} files and ${modelCount} models, median time and highest memory of ${rounds} runs`,
         `validator: ${printed(validator)}`,
         `whole project: ${printed(whole)}`,
-        `${ratio('seconds')} times faster, ${ratio('cpuSeconds')} times less CPU`,
+        `${ratio('seconds').toFixed(1)} times faster, ${ratio('cpuSeconds').toFixed(1)} times less CPU`,
       ].join('\n'),
     );
-    expect(whole.seconds / validator.seconds).toBeGreaterThanOrEqual(times);
+    expect(ratio('seconds')).toBeGreaterThanOrEqual(times);
     expect(validator.megabytes).toBeLessThan(targetMegabytes);
   },
 );

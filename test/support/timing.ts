@@ -4,6 +4,9 @@ import { exits } from './fixture.js';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
+/** For two sides that took turns. A machine's speed drifts, so each time is compared with that of its own round. */
+export const medianRatio = (ours, theirs) => median(ours.map((time, round) => time / theirs[round]));
+
 /** How long a run takes that must succeed. */
 export async function seconds(run) {
   const start = performance.now();
