@@ -11,8 +11,11 @@ rmSync(join(folder, 'project-graph.json'), { force: true });
 if (graph.length > 0) writeFileSync(join(folder, 'project-graph.json'), graph);
 
 // This is how Nx Cloud's agents share one graph: https://github.com/nrwl/nx/blob/22.0.0/packages/nx/src/project-graph/project-graph.ts
-// On the prototype, the variable reaches no task, which may start Nx in another workspace.
-Object.setPrototypeOf(process.env, Object.defineProperty({}, 'NX_FORCE_REUSE_CACHED_GRAPH', { value: 'true' }));
+const reuse = { NX_FORCE_REUSE_CACHED_GRAPH: { value: 'true' } };
+// Nx 22 and 23 then start a process for each plugin only to ask for its hooks. Plugins that make a graph stay isolated.
+const inProcess = graph.length > 0 && { NX_ISOLATE_PLUGINS: { value: 'false' } };
+// On the prototype, the variables reach no task, which may start Nx in another workspace.
+Object.setPrototypeOf(process.env, Object.defineProperties({}, { ...reuse, ...inProcess }));
 
 // An Nx that a task starts makes a graph of its own, in which tests may be cached. This Nx must not see the variable.
 const prototype = /** @type {any} */ (ChildProcess.prototype);
