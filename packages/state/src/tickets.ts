@@ -20,14 +20,15 @@ export class Tickets {
     private readonly repository: Repository,
     private readonly project: string,
     private readonly trackers: Tracker[] = [],
-    /** Only whoever has the project's lease may store anything. */
+    /** Nothing may be stored beside a running build. */
     private readonly isStored = false,
   ) {}
 
   async list(): Promise<this> {
+    const listings = await Promise.all(this.trackers.map((tracker) => tracker.list()));
+    // Only now, since a build may have begun and stored a ticket while `ralph-status` waited for the tracker.
     const stored = new Map(readTickets(this.repository, this.project).map((ticket) => [ticket.id, ticket]));
-    for (const tracker of this.trackers) {
-      const { tickets, warnings } = await tracker.list();
+    for (const { tickets, warnings } of listings) {
       this.warnings.push(...warnings);
       for (const ticket of tickets) this.byId.set(ticket.id, remembering(ticket, stored.get(ticket.id)));
     }
