@@ -162,6 +162,18 @@ test("a clone of a checkout that is on the run's branch does not take that for t
   expect([ws.said, ws.open.size]).toEqual([['A done'], 1]);
 });
 
+test('a clone of a checkout that is on a feature branch closes a ticket only once main has it', async () => {
+  const ws = ticketShop({ A: {} });
+  await ws.build();
+  ws.sh('git clone -q . ../first && git -C ../first branch -m feature && git -C ../first branch main origin/main');
+  ws.sh('git remote add origin ../first && git fetch -q origin && git remote set-head origin --auto');
+  await ws.build();
+  expect([ws.said, ws.open.size]).toEqual([['A done'], 1]);
+  ws.sh('git -C ../first branch -f main feature && git fetch -q origin');
+  await ws.build();
+  expect(ws.open.size).toBe(0);
+});
+
 test('a ticket that is reopened after its merge is a task again, though its clock is ahead', async () => {
   const ws = ticketShop({ A: {} }, { scripts: { A: 'echo more >> apps/app/src/A.js' } });
   await ws.build();

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Repository } from './repository.js';
 
 /** The branch that work is merged into, as this clone last saw it. */
@@ -34,13 +36,12 @@ export async function findDefaultBranch(
 ): Promise<DefaultBranch | undefined> {
   const remote = onRemote ?? (await mainRemote(repository)) ?? 'origin';
   const folder = `refs/remotes/${remote}/`;
-  const head = (await repository.git.ask(['symbolic-ref', '--quiet', `${folder}HEAD`]))?.replace(folder, '');
-  // In a clone of somebody's checkout, the remote's HEAD is whichever branch they were on.
-  const usual = [
-    ...(head && !head.startsWith('ralph/') ? [head] : []),
-    ...(await defaultBranchNames(repository, nxDefaultBase)),
-  ];
-  const names = [...usual, 'develop', 'trunk'];
+  const named = (await repository.git.ask(['symbolic-ref', '--quiet', `${folder}HEAD`]))?.replace(folder, '');
+  // In a clone of somebody's checkout, the remote's HEAD is whichever branch they were on. It is then the last resort.
+  const heads = named && !named.startsWith('ralph/') ? [named] : [];
+  const [head] = heads.length > 0 && (await isCheckout(repository, remote)) ? [] : heads;
+  const usual = [...(head ? [head] : []), ...(await defaultBranchNames(repository, nxDefaultBase))];
+  const names = [...usual, 'develop', 'trunk', ...heads];
   const refsOf = (name: string): string[] => [folder + name, `refs/heads/${name}`];
   const listed = await repository.git.text([
     'for-each-ref',
@@ -57,4 +58,9 @@ export async function findDefaultBranch(
     return { name, label, commit, local: tips.get(`refs/heads/${name}`), isRemoteHead: name === head, allTips };
   }
   return undefined;
+}
+
+async function isCheckout({ git, root }: Repository, remote: string): Promise<boolean> {
+  const url = await git.ask(['config', `remote.${remote}.url`]);
+  return url !== undefined && existsSync(resolve(root, url.replace(/^file:\/\/|\/\.git\/?$/g, ''), '.git'));
 }
