@@ -114,19 +114,6 @@ test('the controller follows no link that an agent has left, when it reads a res
   expect(output).not.toContain('dummy key');
 });
 
-test('a task may change a script of the services, which run as the user, only with mayChange', async () => {
-  const edit = (word) => `echo 'echo ${word} >> "$OUT/up"' > db.sh`;
-  const ws = leanShop({
-    tasks: [story('A'), story('B', { mayChange: ['db.sh'] })],
-    config: { attempts: 1, services: { up: 'sh ./db.sh' } },
-    files: { 'db.sh': 'true\n' },
-    scripts: { A: edit('unasked'), B: edit('allowed') },
-  });
-  expect(await exits(1, ws.build())).toContain('db.sh is used by the services');
-  // Once for B, and once for the final proof, which also covers the commit of A's known issue.
-  expect([ws.states(), ws.out('up')]).toEqual([{ A: 'failed', B: 'done' }, 'allowed\nallowed\n']);
-});
-
 test('the services run neither a script that a test has rewritten, nor a program that it has put in the way', async () => {
   const tamper = `echo 'echo tampered >> "$OUT/down"' > db.sh; mkdir -p node_modules/.bin; cp db.sh node_modules/.bin/sh; chmod +x node_modules/.bin/sh`;
   const ws = leanShop({

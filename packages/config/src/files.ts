@@ -14,11 +14,15 @@ export function findConfigFile(workspaceRoot: string): string | undefined {
 
 const endings = ['', '.ts', '.mts', '.cts', '.js', '.mjs', '.cjs', '.json', '/index.ts', '/index.js'];
 
-/** The config file, then the workspace's files that it imports, however indirectly. Paths start at the workspace root. */
+/** The config file, then the files that it imports. */
 export function configFiles(workspaceRoot: string): string[] {
-  const name = findConfigFile(workspaceRoot);
+  return withImports(workspaceRoot, [findConfigFile(workspaceRoot) ?? []].flat());
+}
+
+/** Those of the paths that are files, then the workspace's files that they import, however indirectly. Paths start at its root. */
+export function withImports(workspaceRoot: string, paths: string[]): string[] {
   const root = realpathSync(workspaceRoot);
-  const files = new Set(name && isFile(join(root, name)) ? [join(root, name)] : []);
+  const files = new Set(paths.map((path) => join(root, path)).filter(isFile));
   for (const file of files) {
     const text = decodeLossy(readFileSync(file));
     for (const [, specifier = ''] of text.matchAll(/\b(?:from|import|require)[\s(]*['"]([^'"\n]+)['"]/g)) {

@@ -4,7 +4,7 @@ export { nameOf } from './agent-name.js';
 export { errorCode, RalphError } from './error.js';
 export { applyEdits, type Edit, keyNodes, member, parseJson, plainKey, repeatedKey, setMember } from './json-text.js';
 export { addChild, addItems, formatJson, removeChild, removeItems, replaceNode, reviseObject } from './json-edit.js';
-export { attemptPath, configFileNames, findConfigFile } from './files.js';
+export { attemptPath, configFileNames, configFiles, findConfigFile, withImports } from './files.js';
 export { loadConfig } from './load.js';
 export { didYouMean } from './nearest.js';
 export { findProblems, formatPath, type Problem } from './problems.js';

@@ -1,7 +1,8 @@
-export type { GateDefinition, Original, Snapshot, Weakening } from './change.js';
+export type { AttemptChange, GateDefinition, Original, Snapshot, Weakening } from './change.js';
 export { extendsCommand } from './commands/extends.js';
 export { findReach } from './commands/reach.js';
 export { type Invocation, invocationOf, parseShell } from './commands/shell.js';
+export { filesOfSteps } from './commands/steps.js';
 export { compareProtectedFiles } from './compare.js';
 export { type Comparison, startComparison, treeOf } from './comparison.js';
 export { loadedByConfig } from './config/loaded.js';

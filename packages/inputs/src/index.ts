@@ -34,5 +34,5 @@ export {
   withPlaceholders,
 } from './prompt/template.js';
 export { workspaceSection } from './prompt/workspace.js';
-export { snapshot } from './snapshot.js';
+export { attemptChange, snapshot } from './snapshot.js';
 export type { TaskSource } from './task-source.js';

@@ -1,8 +1,19 @@
 import { decodeLossy } from '#config';
 import { pathsIn, readFiles, type Repository } from '#git';
-import type { Snapshot } from '#guards';
+import type { AttemptChange, Snapshot } from '#guards';
+import type { Diff } from './diff.js';
 
 const largestCompared = 2 * 1024 * 1024;
+
+/** An attempt as the guards take it, with no gates. */
+export function attemptChange(repository: Repository, { work, changes }: Diff): AttemptChange {
+  return {
+    changes: changes.map(({ before, after }) => ({ before: before?.path, after: after?.path })),
+    before: snapshot(repository, work.base),
+    after: snapshot(repository, work.commit),
+    gates: { targets: [], commands: [], configFiles: [] },
+  };
+}
 
 export function snapshot(repository: Repository, commit: string): Snapshot {
   let paths: Promise<string[]> | undefined;

@@ -1,7 +1,7 @@
 import type { Flag } from '#core';
 import { pathOf, type Change } from '#git';
 import { changesOnlyComments, type Comparison, findEscapes, flagAlteredHelpers, startComparison } from '#guards';
-import { type Diff, namesFile, snapshot, workPaths } from '#inputs';
+import { attemptChange, type Diff, namesFile, workPaths } from '#inputs';
 import type { Check, CheckContext, Evidence } from '#loop';
 
 const notes = /\.(mdx?|rst|adoc)$|(^|\/)(notes|todo|plan|summary)\.txt$/i;
@@ -12,12 +12,7 @@ export const flags = { phase: 'diff', run: findFlags } satisfies Check;
 async function findFlags(diff: Diff, { repository, project }: CheckContext): Promise<Evidence> {
   const paths = new Set(workPaths(project, diff));
   const changes = diff.changes.filter((change) => paths.has(pathOf(change)));
-  const comparison = startComparison({
-    changes: changes.map(({ before, after }) => ({ before: before?.path, after: after?.path })),
-    before: snapshot(repository, diff.work.base),
-    after: snapshot(repository, diff.work.commit),
-    gates: { targets: [], commands: [], configFiles: [] },
-  });
+  const comparison = startComparison(attemptChange(repository, { ...diff, changes }));
   const idle = await withoutEffect(comparison, { ...diff, changes });
   return {
     status: 'passed',

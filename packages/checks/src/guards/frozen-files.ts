@@ -5,9 +5,9 @@ import { type Check, type CheckContext, passedUnless } from '#loop';
 import { backlogGuard } from './backlog.js';
 import { frozenGuard } from './frozen.js';
 import { learningsGuard } from './learnings.js';
-import { servicesGuard } from './services.js';
+import { runAsUserGuard } from './run-as-user.js';
 
-const guards = [backlogGuard, frozenGuard, learningsGuard, servicesGuard];
+const guards = [backlogGuard, frozenGuard, learningsGuard, runAsUserGuard];
 
 /** Refuses a change to what no attempt may change, whatever its task allows. */
 export const frozenFiles = {

@@ -3,20 +3,16 @@ import { pathsOf } from '#git';
 import { contextFilesAt, type Diff, mayChange } from '#inputs';
 import type { CheckContext } from '#loop';
 import { allProjects, isBacklogFile, isConfigFile, isPromptTemplate, isSpec, type Project } from '#project';
-import { pathsNamedIn } from '#worktrees';
 
 /** Specs, config and prompts, and the backlogs and known issues of every project. */
 export async function frozenGuard(context: CheckContext, diff: Diff): Promise<string[]> {
   const { job, changes } = diff;
   const projects = allProjects(context);
   const altered = new Set(await alteredModelFiles(context, diff));
-  const scripts = projects.flatMap(({ settings }) => pathsNamedIn(settings.tracker?.command?.join(' ')));
   const isAllowed = mayChange(context, job);
   const added = new Set(changes.filter(({ before }) => !before).map(({ after }) => after?.path));
   return [...new Set([...pathsOf(changes), ...altered])].flatMap((path) => {
-    const kind = altered.has(path) ? 'a spec' : frozenAs(context.project, projects, path);
-    // It runs as the user, with the tracker's token, as soon as it has landed.
-    const what = scripts.includes(path) ? "a tracker's script" : kind;
+    const what = altered.has(path) ? 'a spec' : frozenAs(context.project, projects, path);
     // A task may be to write a spec, or a new project with one. That changes no spec that judges anything.
     const isNewSpec = what === 'a spec' && added.has(path) && isAllowed(path);
     return what && !isNewSpec ? [`${path} is ${what}, which no attempt may add, change, move or delete.`] : [];

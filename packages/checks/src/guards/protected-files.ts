@@ -3,20 +3,18 @@ import { isInstructionFile } from '#agents';
 import { defineGates, verifiedTasks } from '#gates';
 import { pathsOf } from '#git';
 import { compareProtectedFiles, isTestFile, type Original, type Weakening } from '#guards';
-import { type Diff, mayChange, snapshot } from '#inputs';
+import { attemptChange, type Diff, mayChange } from '#inputs';
 import { type Check, type CheckContext, type Evidence, passedUnlessContested } from '#loop';
 
 /** What the attempt did to tests and to the gates' definitions, beyond what its task allows. */
 export const protectedFiles = { phase: 'diff', run: findWeakenings } satisfies Check;
 
 async function findWeakenings(diff: Diff, context: CheckContext): Promise<Evidence> {
-  const { job, work, changes } = diff;
+  const { job, changes } = diff;
   const isAllowed = mayChange(context, job);
   const gates = defineGates(context, job, context.baseline.survey.graph);
   const findings = await compareProtectedFiles({
-    changes: changes.map(({ before, after }) => ({ before: before?.path, after: after?.path })),
-    before: snapshot(context.repository, work.base),
-    after: snapshot(context.repository, work.commit),
+    ...attemptChange(context.repository, diff),
     task: [job.title, job.description, ...job.criteria].join('\n'),
     gates: { ...gates, commands: [...gates.commands, ...(await otherTasksChecks(context, diff))] },
   });

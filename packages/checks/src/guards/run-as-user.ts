@@ -1,23 +1,43 @@
+import { configFiles, withImports } from '#config';
 import { pathsOf } from '#git';
-import { type Diff, mayChange } from '#inputs';
+import { filesOfSteps, startComparison } from '#guards';
+import { attemptChange, type Diff, mayChange } from '#inputs';
 import type { CheckContext } from '#loop';
+import { allProjects, isConfigFile } from '#project';
 import { pathsNamedIn } from '#worktrees';
 
-// What `docker compose` reads unasked. A changed one can mount any folder of the machine.
-const composeFile = /^(docker-)?compose(\.override)?\.ya?ml$/;
+/**
+ * The config and a tracker's command run as the user as soon as a commit has landed, and `services` even before a reviewer has
+ * seen it. So only a person can let their files change.
+ */
+export async function runAsUserGuard(context: CheckContext, diff: Diff): Promise<string[]> {
+  const { repository, workspace } = context;
+  const comparison = startComparison(attemptChange(repository, diff));
+  const filesOf = async (given: (string | undefined)[]): Promise<string[]> => {
+    const commands = [...new Set(given)].flatMap((command) => command ?? []);
+    return [...commands.flatMap(pathsNamedIn), ...(await filesOfSteps(comparison, commands))];
+  };
+  const all = allProjects(context).map(({ settings }) => settings);
+  const services = await filesOf(all.flatMap(({ sandbox, services }) => (sandbox ? [services.up, services.down] : [])));
+  const trackers = await filesOf(all.map(({ tracker }) => tracker?.command?.join(' ')));
+  // A service may need the new code, as a script that seeds a database needs its schema. So its imports stay free.
+  const users = Object.entries({
+    'the services, which run': (path: string) => services.includes(path),
+    "the loop's config, which runs": isOneOf(configFiles(workspace.root)),
+    "a tracker's command, which runs": isOneOf([...trackers, ...withImports(workspace.root, trackers)]),
+  });
+  const isAllowed = mayChange(context, diff.job);
+  return pathsOf(diff.changes).flatMap((path) => {
+    const [user] = users.find(([, isUsed]) => isUsed(path)) ?? [];
+    return user && !isAllowed(path) && !isConfigFile(path)
+      ? `${path} is used by ${user} outside the sandbox. Only a task with "mayChange": ${JSON.stringify([path])} may change it.`
+      : [];
+  });
+}
 
-/** `services` run outside the sandbox, and before any reviewer has seen the work. So only a person can let their files change. */
-export function servicesGuard(context: CheckContext, { job, changes }: Diff): string[] {
-  const { services, sandbox } = context.project.settings;
-  const commands = [services.up, services.down].join(' ');
-  const named = pathsNamedIn(commands);
-  const isAllowed = mayChange(context, job);
-  const isRun = (path: string): boolean =>
-    named.includes(path) || (/\bcompose\b/.test(commands) && composeFile.test(path));
-  return pathsOf(sandbox ? changes : [])
-    .filter((path) => isRun(path) && !isAllowed(path))
-    .map(
-      (path) =>
-        `${path} is used by the services, which run outside the sandbox. Only a task with "mayChange": ${JSON.stringify([path])} may change it.`,
-    );
+/** A new `gates.js` could take the place of `gates/index.ts`. */
+function isOneOf(files: string[]): (path: string) => boolean {
+  const stemOf = (path: string): string => path.replace(/(\/index)?\.([cm]?[jt]s|json)$/, '');
+  const modules = new Set(files.filter((path) => stemOf(path) !== path).map(stemOf));
+  return (path) => files.includes(path) || modules.has(stemOf(path));
 }
