@@ -61,6 +61,30 @@ test('an ordinary task makes one graph, and starts Nx once for its gates and onc
   expect(starts(ws)).toEqual(['graph', gates, 'agent', 'graph', gates, 'one']);
 });
 
+test('a plugin is isolated while it makes a graph, and a task is not told otherwise', async () => {
+  const plugin = `import fs from 'node:fs';
+  const note = (step) => {
+    const place = process.argv[1].includes('plugin-worker') ? 'worker' : 'Nx';
+    if (process.cwd().endsWith('-gates')) fs.appendFileSync(process.env.OUT + '/steps', step + ' in ' + place + '\\n');
+    return [];
+  };
+  export const name = 'noting';
+  export const createNodesV2 = ['nx.json', () => note('graph')];
+  export const preTasksExecution = () => void note('hook');`;
+  const ws = gatedShop({
+    config: { finalProof: false },
+    files: {
+      'nx.json': { plugins: ['./noting.js'], analytics: false, neverConnectToCloud: true },
+      'noting.js': plugin,
+      'tsconfig.base.json': { compilerOptions: {} },
+      ...appWith({ lint: { command: 'test -z "$NX_ISOLATE_PLUGINS"' } }),
+    },
+  });
+  delete ws.env.NX_ISOLATE_PLUGINS;
+  await exits(0, ws.build());
+  expect(ws.out('steps')).toBe('graph in worker\nhook in Nx\n'.repeat(2));
+});
+
 test('tests wait for their build and never come from the cache, not even in an Nx that they start', async () => {
   const cached = { cache: true, inputs: [] };
   const ws = gatedShop({
