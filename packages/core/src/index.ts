@@ -34,6 +34,8 @@ export {
   type TaskState,
   type TicketFacts,
   type TicketReport,
+  repairId,
+  updateId,
 } from './task.js';
 export { isDoneElsewhere, isOneOff, type Listing, oneOffTracker, type Ticket, type Tracker } from './tracker.js';
 export { failingTests, hasPassed, quarantineLine, testName, type TestResult, titleOf } from './test-result.js';

@@ -119,6 +119,10 @@ export function ownJob(job: Pick<Job, 'id' | 'title'> & Partial<Job>): Job {
   };
 }
 
+/** The ids of the jobs that repair a failed final proof, and that merge the default branch. */
+export const repairId = 'repair';
+export const updateId = 'update';
+
 export function isInBacklog({ repairsSince, mendsStory, merges }: Job): boolean {
   return repairsSince === undefined && mendsStory === undefined && merges === undefined;
 }

@@ -38,5 +38,5 @@ export { systemWarning } from './start/system.js';
 export { findUncommitted } from './start/uncommitted.js';
 export { openWorkers } from './start/workers.js';
 export { candidateOf, releaseAll, runChecks } from './task/run-checks.js';
-export { isPlainMerge, updateJob } from './update/job.js';
+export { isPlainMerge } from './update/job.js';
 export type { BuildOptions, BuildSession, GroupSession, Worker } from './worker.js';

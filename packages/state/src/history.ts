@@ -1,5 +1,5 @@
 import { foreignId } from '#backlog';
-import type { Progress, TaskState } from '#core';
+import { type Progress, repairId, type TaskState, updateId } from '#core';
 import {
   branchTip,
   currentBranch,
@@ -80,8 +80,8 @@ export async function readHistory(scope: Scope, branch: string | undefined, name
   const isElsewhere = !!tip && ahead.length > 0 && (branch ?? current) !== current;
   const proof = journal.lastProof(project.name)?.result;
   const owesEnd = journal.endOwedSince(project.name) !== undefined;
-  const repair = journal.progress(project.name, 'repair')?.stage;
-  const merging = journal.progress(project.name, 'update')?.stage;
+  const repair = journal.progress(project.name, repairId)?.stage;
+  const merging = journal.progress(project.name, updateId)?.stage;
   const isMergeOwed = merging && tip && found && !(await isAncestor(repository, found.commit, tip));
   return {
     repository,

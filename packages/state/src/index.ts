@@ -28,3 +28,4 @@ export { currentStories, isDue, owedCheck, storyJob, storyStates } from './stori
 export { readFinished, readTickets, withStoredTickets } from './ticket-store.js';
 export { Tickets } from './tickets.js';
 export { type GreenTip, type TestsByGate, TestStore } from './test-store.js';
+export { hasWorkOf } from './unmerged.js';

@@ -1,8 +1,19 @@
 import { RalphError } from '#config';
 import { hasChangesOf, type Repository } from '#git';
 import { Inputs } from '#inputs';
-import { type Scope, trailerValue } from '#project';
+import { type Project, type Scope, trailerValue } from '#project';
 import { type BranchContents, jobTrailers, readBranchContents } from './branch-contents.js';
+
+/** Whether one of the commits that `git rev-list` gives for `range` has one of these trailers for the project. */
+export async function hasWorkOf(
+  project: Project,
+  { git }: Repository,
+  range: string[],
+  trailers = ['Ralph-Task'],
+): Promise<boolean> {
+  const patterns = trailers.map((key) => `--grep=${key}: ${trailerValue(project, '')}`);
+  return (await git.text(['rev-list', '-1', '--fixed-strings', ...patterns, ...range, '--'])) !== '';
+}
 
 /**
  * What a branch holds that is in none of the default branch's tips, if the project has work among that. A squash or a rebase leaves no
@@ -14,10 +25,8 @@ export async function readUnmerged(
   tip: string,
   bases: string[],
 ): Promise<BranchContents | undefined> {
-  const ofProject = jobTrailers.map((key) => `--grep=${key}: ${trailerValue(scope.project, '')}`);
   const range = [tip, ...bases.map((base) => `^${base}`)];
-  if (!(await repository.git.text(['rev-list', '-1', '--fixed-strings', ...ofProject, ...range, '--'])))
-    return undefined;
+  if (!(await hasWorkOf(scope.project, repository, range, jobTrailers))) return undefined;
   const contents = await readBranchContents(scope, repository, { tip, merged: bases });
   const squashed: string[] = [];
   for (const base of new Set(bases)) {

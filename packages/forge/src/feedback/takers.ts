@@ -2,6 +2,7 @@ import { ownerOf } from '#core';
 import { commitsWithTrailer, findDefaultBranch, type Repository } from '#git';
 import type { GroupSession } from '#loop';
 import { hasBacklog, trailerValue } from '#project';
+import { hasWorkOf } from '#state';
 
 /** The `Ralph-Task` trailers of some commits, such as `app/US-1`. */
 export async function trailersIn(repository: Repository, range: string[]): Promise<string[]> {
@@ -11,9 +12,8 @@ export async function trailersIn(repository: Repository, range: string[]): Promi
 /** Whether a branch here has work of this project that the default branch lacks. It asks no remote. */
 export async function hasUnmergedWork({ project, workspace }: GroupSession, repository: Repository): Promise<boolean> {
   const base = await findDefaultBranch(repository, workspace.defaultBase);
-  const grep = ['--fixed-strings', `--grep=Ralph-Task: ${trailerValue(project, '')}`];
   const merged = base?.allTips.map((commit) => `^${commit}`) ?? [];
-  return (await repository.git.text(['rev-list', '-1', ...grep, '--branches', '--remotes', ...merged, '--'])) !== '';
+  return hasWorkOf(project, repository, ['--branches', '--remotes', ...merged]);
 }
 
 /**

@@ -1,3 +1,4 @@
+import { repairId } from '#core';
 import { isOnRefs, waitingCommits } from '#git';
 import type { Worker } from '../worker.js';
 
@@ -12,11 +13,11 @@ export async function oweWhatWasOvertaken({
 }: Pick<Worker, 'journal' | 'repository' | 'project'>): Promise<void> {
   const isGone = async (commit: string): Promise<boolean> =>
     !(await waitingCommits(repository)).includes(commit) && !(await isOnRefs(repository, commit, 'refs/heads'));
-  const repair = journal.endOwedSince(project) ? undefined : journal.progress(project, 'repair')?.candidate;
+  const repair = journal.endOwedSince(project) ? undefined : journal.progress(project, repairId)?.candidate;
   if (repair && (await isGone(repair.commit)))
     journal.write('repair overtaken', {
       end: { project, since: repair.parent },
-      task: { project, id: 'repair', progress: null },
+      task: { project, id: repairId, progress: null },
     });
   for (const { id, story, checked } of journal.bookkeeping) {
     if (story === undefined || checked === undefined || !(await isGone(checked))) continue;

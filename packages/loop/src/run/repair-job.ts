@@ -1,4 +1,4 @@
-import { type FinalProof, type Job, ownJob } from '#core';
+import { type FinalProof, type Job, ownJob, repairId } from '#core';
 import { render } from '#inputs';
 
 /** The commit that failed is part of its text, so a repair that failed starts anew once someone has committed. */
@@ -6,7 +6,7 @@ export function repairJob({ commit, failures = [], brokenBy }: FinalProof, since
   const layers = [...new Set(failures.map(({ layer }) => layer))].join(', ');
   const culprit = brokenBy ? `${failures[0]?.layer} passed until \`git show ${brokenBy.slice(0, 12)}\`. ` : '';
   return ownJob({
-    id: 'repair',
+    id: repairId,
     title: `Repair ${layers}`,
     description: render('repair', { layers, range: `${since.slice(0, 12)}..${commit.slice(0, 12)}`, culprit }),
     criteria: failures.map(({ command }) => `\`${command}\` passes.`),

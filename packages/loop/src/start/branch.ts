@@ -16,6 +16,7 @@ import {
 } from '#git';
 import { backlogInCheckout, Landings } from '#inputs';
 import { allProjects, type Project, idInTrailer, trailerValue } from '#project';
+import { hasWorkOf } from '#state';
 import { reopeningsBetween } from '../by-hand/reopenings.js';
 import type { GroupSession } from '../worker.js';
 
@@ -88,9 +89,7 @@ async function sharedBefore(
   head: string,
 ): Promise<Pick<BranchPlan, 'name' | 'tip'> | undefined> {
   const { project } = session;
-  const grep = ['--fixed-strings', `--grep=Ralph-Task: ${trailerValue(project, '')}`];
-  const hasOwnTask = async (tips: string): Promise<boolean> =>
-    (await repository.git.text(['rev-list', '-1', ...grep, tips, `^${head}`, '--'])) !== '';
+  const hasOwnTask = (tips: string): Promise<boolean> => hasWorkOf(project, repository, [tips, `^${head}`]);
   if (!(await hasOwnTask('--branches'))) return undefined;
   const names = await repository.git.text(['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads']);
   const existing = new Set(names.split('\n'));

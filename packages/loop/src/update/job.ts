@@ -1,10 +1,10 @@
-import { type Job, listed, type Merge, oneLine, ownJob } from '#core';
+import { type Job, listed, type Merge, oneLine, ownJob, updateId } from '#core';
 import { type Diff, render } from '#inputs';
 
 /** Its text names no commit, so its attempts, its question and its work outlast a move of either branch. */
 export function updateJob(): Job {
   return ownJob({
-    id: 'update',
+    id: updateId,
     title: 'Merge the default branch',
     description: render('merge'),
     criteria: ['What either side changed still holds, and nothing is changed beyond what the merge needs.'],

@@ -1,7 +1,7 @@
+import { updateId } from '#core';
 import { findCommit, findDefaultBranch, isAncestor } from '#git';
 import type { BranchPlan } from '../start/branch.js';
 import type { Worker } from '../worker.js';
-import { updateJob } from './job.js';
 import type { Incoming } from './remote.js';
 
 /**
@@ -12,7 +12,7 @@ export async function overtakenMerge(
   { repository, journal, project, workspace }: Pick<Worker, 'repository' | 'journal' | 'project' | 'workspace'>,
   { tip }: BranchPlan,
 ): Promise<Incoming | undefined> {
-  const { stage, candidate } = journal.progress(project.name, updateJob().id) ?? {};
+  const { stage, candidate } = journal.progress(project.name, updateId) ?? {};
   if (!tip || stage !== 'passed' || !candidate) return undefined;
   const commit = await findCommit(repository, `${candidate.commit}^2`);
   if (!commit || (await isAncestor(repository, commit, tip))) return undefined;

@@ -1,4 +1,4 @@
-import type { Job, Merge, Progress, Work } from '#core';
+import { type Job, type Merge, type Progress, updateId, type Work } from '#core';
 import {
   commitTree,
   deleteRefs,
@@ -13,11 +13,10 @@ import {
 import { advance, progressOf, savedRefName } from '#state';
 import { rebase } from '../task/rebase.js';
 import type { Worker } from '../worker.js';
-import { updateJob } from './job.js';
 
 /** It keeps the merge that a project's attempts build on, so that a new run finds the very same commits. */
 function refOf(repository: Repository, project: string): string {
-  return savedRefName(repository, project, updateJob().id, 'merged');
+  return savedRefName(repository, project, updateId, 'merged');
 }
 
 export async function savedMerge(repository: Repository, project: string, name: string): Promise<Merge | undefined> {
@@ -39,11 +38,10 @@ export async function forgetMerge(
   { repository, project, journal }: Pick<Worker, 'repository' | 'project' | 'journal'>,
   tip: string,
 ): Promise<void> {
-  const { id } = updateJob();
-  const progress = journal.progress(project.name, id);
+  const progress = journal.progress(project.name, updateId);
   // Its landing closes that one.
   const isLanding = progress?.candidate && (await isAncestor(repository, progress.candidate.commit, tip));
-  if (progress && !isLanding) journal.write('done', { task: { project: project.name, id, progress: null } });
+  if (progress && !isLanding) journal.write('done', { task: { project: project.name, id: updateId, progress: null } });
   await deleteRefs(repository, [refOf(repository, project.name)]);
 }
 

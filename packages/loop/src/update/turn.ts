@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { updateId } from '#core';
 import { acquireLock, findDefaultBranch, idsAt, isAncestor, type Lock, type Repository } from '#git';
-import { hasBacklog, trailerValue } from '#project';
-import { Journal, stateOf } from '#state';
+import { hasBacklog } from '#project';
+import { hasWorkOf, Journal, stateOf } from '#state';
 import type { BranchPlan } from '../start/branch.js';
 import type { BuildOptions, GroupSession } from '../worker.js';
-import { updateJob } from './job.js';
 import { overtakenMerge } from './overtaken.js';
 import { findIncoming, type Incoming } from './remote.js';
 import { forgetMerge } from './saved-merge.js';
@@ -16,8 +16,7 @@ export async function takesPartInUpdate(session: GroupSession, repository: Repos
   if (!group || hasBacklog(project) || session.trackers?.length || existsSync(stateOf(repository, project.name)))
     return true;
   const merged = (await findDefaultBranch(repository, workspace.defaultBase))?.allTips.map((id) => `^${id}`) ?? [];
-  const grep = ['--fixed-strings', `--grep=Ralph-Task: ${trailerValue(project, '')}`];
-  return (await repository.git.text(['rev-list', '-1', ...grep, 'HEAD', '--branches', ...merged, '--'])) !== '';
+  return hasWorkOf(project, repository, ['HEAD', '--branches', ...merged]);
 }
 
 /** One build merges, and the others begin once it has. They would only move the branch under its coder. */
@@ -72,8 +71,7 @@ export async function planUpdate(
 function isAnothersTurn({ group, project }: GroupSession, repository: Repository, journal: Journal): boolean {
   if (!group) return false;
   if ([...group.registry.entries().values()].some(({ updates }) => updates)) return true;
-  const { id } = updateJob();
   const hasBegun = ({ name }: { name: string }): boolean =>
-    new Journal(stateOf(repository, name)).progress(name, id) !== undefined;
-  return !journal.progress(project.name, id) && group.others.some(hasBegun);
+    new Journal(stateOf(repository, name)).progress(name, updateId) !== undefined;
+  return !journal.progress(project.name, updateId) && group.others.some(hasBegun);
 }

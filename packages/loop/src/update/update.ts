@@ -1,4 +1,4 @@
-import { type Merge, oneLine, type Outcome, type Progress, reopen, stoppedByUser } from '#core';
+import { type Merge, oneLine, type Outcome, type Progress, reopen, stoppedByUser, updateId } from '#core';
 import { isAncestor } from '#git';
 import { commandFor, withGatesOf } from '#project';
 import { advance, progressOf, restart } from '#state';
@@ -101,6 +101,6 @@ function waysOn(worker: Worker, { stage, rejections }: Progress, byHand: string)
   const reason = oneLine(`${summary} ${remedy}`).trim();
   const again = `${commandFor(worker, 'build')} --update`;
   return stage === 'blocked'
-    ? `The coder asks: ${reason}\nAnswer with ${commandFor(worker, 'control')} --task=${updateJob().id} --say="…" and run ${again}, or ${byHand}`
+    ? `The coder asks: ${reason}\nAnswer with ${commandFor(worker, 'control')} --task=${updateId} --say="…" and run ${again}, or ${byHand}`
     : `${reason}\nTry again with ${again} --retryFailed, or ${byHand}`;
 }

@@ -1,5 +1,5 @@
 import { quote } from 'shell-quote';
-import { isFinished, isOneOff, oneLine, type TaskState } from '#core';
+import { isFinished, isOneOff, oneLine, repairId, type TaskState, updateId } from '#core';
 import type { History, Status } from '#state';
 import type { Facts, NextCommand } from '../page/data.js';
 
@@ -34,9 +34,9 @@ export function nextCommands(
   const needsEdit = setbacks.find(({ remedy }) => remedy);
   const asking =
     setbacks.find(({ state, remedy }) => state === 'blocked' && !remedy) ??
-    (merge === 'blocked' ? { id: 'update' } : undefined);
+    (merge === 'blocked' ? { id: updateId } : undefined);
   const byHand = setbacks.find(({ state }) => state === 'failed') ?? setbacks[0];
-  const saved = [...setbacks, ...(facts.isRepairGivenUp ? [{ id: 'repair' }] : [])].find(({ id }) =>
+  const saved = [...setbacks, ...(facts.isRepairGivenUp ? [{ id: repairId }] : [])].find(({ id }) =>
     history?.restorable.has(id),
   );
   // A build takes a task of `--do` only when it is named.

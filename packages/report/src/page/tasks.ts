@@ -1,4 +1,4 @@
-import { gradeOf, type TaskState } from '#core';
+import { gradeOf, repairId, type TaskState, updateId } from '#core';
 import type { History, Status } from '#state';
 import type { QaTask } from '../qa-report.generated.js';
 import type { PageTask, Run } from './data.js';
@@ -74,8 +74,8 @@ export function joinTasks({ status, records, builds, history, mask }: Sources): 
   });
   const taken = new Set(states.map(({ task }) => mask(task.id)));
   const owed = new Set([
-    ...(history?.failedProof ? ['repair'] : []),
-    ...(history?.owedMerge ? ['update'] : []),
+    ...(history?.failedProof ? [repairId] : []),
+    ...(history?.owedMerge ? [updateId] : []),
     ...stories.map(({ story }) => mask(`story:${story.id}`)),
   ]);
   const extra = records.flatMap((record): PageTask[] => {

@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { didYouMean, RalphError } from '#config';
-import { isOneOff, type Request, type TaskState } from '#core';
+import { isOneOff, type Request, type TaskState, updateId } from '#core';
 import { lockedProject, openRepository, type Repository } from '#git';
-import { updateJob } from '#loop';
 import { backlogName, commandFor, hasBacklog, type Session } from '#project';
 import type { ReportFolder } from '#report';
 import { Orders, readLiveRun, readStatus, stateOf } from '#state';
@@ -147,7 +146,7 @@ async function unskip(desk: Desk, id: string): Promise<string> {
 
 async function say(desk: Desk, text: string, id: string | undefined): Promise<string> {
   const { states, run } = await readStatus(desk);
-  if (id === updateJob().id && !states.some(({ task }) => task.id === id)) {
+  if (id === updateId && !states.some(({ task }) => task.id === id)) {
     desk.orders.addNote(desk.supervisor.mask(text).trim(), id);
     return `The next prompt for the merge gets your note.${run ? '' : `\nNext: ${commandFor(desk, 'build')} --update`}`;
   }

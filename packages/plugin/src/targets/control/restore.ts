@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { quote } from 'shell-quote';
 import { didYouMean, RalphError } from '#config';
-import { listed } from '#core';
+import { listed, repairId, updateId } from '#core';
 import {
   applyToCheckout,
   changesBetween,
@@ -35,7 +35,7 @@ export async function restore(session: Session, repository: Repository, name: st
       `The work of ${ref.name} is in your checkout, unchecked and uncommitted:\n${listed(work.paths)}`,
       ...(result.conflicts.length > 0 ? [`Resolve the conflict markers in:\n${listed(result.conflicts)}`] : []),
       ...(others.length > 0 ? [`--restore also takes the name of another attempt:\n${listed(others)}`] : []),
-      ...(name === ref.name || name === 'repair' || name === 'update'
+      ...(name === ref.name || name === repairId || name === updateId
         ? []
         : [`Next: finish it, commit it, and run ${commandFor(session, 'control')} --done=${quote([name])}`]),
     ].join('\n');
