@@ -100,7 +100,7 @@ test('tests wait for their build and never come from the cache, not even in an N
   expect(starts(ws)).toEqual(['build test unit', 'lint', 'test unit', 'lint']);
 });
 
-test('the commands of a nested list run side by side', async () => {
+test('the commands of a nested list run side by side, in a build and in ralph-verify', async () => {
   const meets = (own, other) => ({
     name: own,
     command: `touch ${own}.local; until [ -e ${other}.local ]; do sleep 0.05; done`,
@@ -108,6 +108,10 @@ test('the commands of a nested list run side by side', async () => {
   });
   const ws = leanShop({ config: { verify: [[meets('a', 'b'), meets('b', 'a')], { command: 'test -e a.local' }] } });
   expect(await exits(0, ws.build())).not.toContain('laky');
+  const verified = await exits(0, ws.nx(['run-many', '-t', 'ralph-verify', '-p', 'app,lib', '--output-style=static']));
+  expect(verified).not.toContain('laky');
+  // The second project takes both results from the first.
+  expect(verified.match(/✔ [ab] .*cached/g)).toHaveLength(2);
 });
 
 test('a compiler and a linter run once, and one retry learns of both and of nothing that they blocked', async () => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { checkRunnable } from '#backlog';
 import { RalphError, writeWhole } from '#config';
 import { declaredIn, type GateResult } from '#core';
-import { checkLayers, checkLayerTargets, runLayer, startServices, withServices } from '#gates';
+import { batchesOf, checkLayers, checkLayerTargets, runLayers, startServices, withServices } from '#gates';
 import { acquireLock } from '#git';
 import { backlogInCheckout, checkRequirements, contextInCheckout } from '#inputs';
 import { type LayerCheck, ownCheck, planChecks, type Session, withGatesOf } from '#project';
@@ -38,20 +38,25 @@ export async function verify(asked: Session, shared?: string): Promise<boolean> 
   checkLayers(session, undefined);
   const finished = (backlog?.tasks ?? []).filter(({ status }) => status === 'done');
   const ownChecks = finished.flatMap((task) => ownCheck(session, task));
+  // Here each target is a start of Nx, so a list of targets alone may as well end at its first failure.
+  const batches = batchesOf(layers).flatMap((batch) =>
+    batch.every(({ layer }) => layer.target) ? batch.map((check) => [check]) : [batch],
+  );
   const blocks = ({ status, required }: GateResult): boolean => status === 'failed' && required;
   const runChecks = async (): Promise<GateResult[]> => {
     const soFar: GateResult[] = [];
     const options = { place: placeOfChecks(session, shared), label: 'verify', useCache: false };
-    for (const [index, check] of layers.entries()) {
+    for (const [index, batch] of batches.entries()) {
       if (soFar.some(blocks)) break;
-      const { cache = true, env } = check.layer;
-      const useCache = shared !== undefined && cache && Object.keys(env).length === 0;
-      const run = (): Promise<GateResult[]> => runLayer(session, check, { ...options, useCache });
-      soFar.push(...(await (shared ? onceForAll(session, shared, layers.slice(0, index + 1), run) : run())));
+      const useCache =
+        shared !== undefined &&
+        batch.every(({ layer }) => layer.cache !== false && Object.keys(layer.env).length === 0);
+      const run = (): Promise<GateResult[]> => runLayers(session, batch, { ...options, useCache });
+      soFar.push(...(await (shared ? onceForAll(session, shared, batches.slice(0, index + 1).flat(), run) : run())));
     }
     if (soFar.some(blocks)) return soFar;
     soFar.push(...(await verifyModels(session, context, finished)));
-    for (const check of ownChecks) soFar.push(...(await runLayer(session, check, options)));
+    for (const check of ownChecks) soFar.push(...(await runLayers(session, [check], options)));
     return soFar;
   };
   const results = await oneAtATime(session, () => withServices(startServices(session, workspace.here()), runChecks));
@@ -74,24 +79,24 @@ async function onceForAll(
   { project, emit }: Session,
   shared: string,
   upToIt: LayerCheck[],
-  context: () => Promise<GateResult[]>,
+  run: () => Promise<GateResult[]>,
 ): Promise<GateResult[]> {
   const layers = upToIt.map(({ layer }) => layer);
   const { env, services, quarantine } = project.settings;
-  if (services.up || layers.some(({ target, cache }) => target !== undefined || cache === false)) return context();
+  if (services.up || layers.some(({ target, cache }) => target !== undefined || cache === false)) return run();
   const file = join(
     shared,
     createHash('sha256')
       .update(JSON.stringify([layers, env, quarantine]))
       .digest('hex'),
   );
-  const [earlier] = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as GateResult[]) : [];
-  if (earlier?.status === 'passed') {
-    const results = [{ ...earlier, project: project.name, cached: true }];
-    emit({ type: 'gate-ran', results });
+  const earlier = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as GateResult[]) : [];
+  if (earlier.length > 0 && earlier.every(({ status }) => status === 'passed')) {
+    const results = earlier.map((result) => ({ ...result, project: project.name, cached: true }));
+    for (const result of results) emit({ type: 'gate-ran', results: [result] });
     return results;
   }
-  const results = await context();
+  const results = await run();
   writeWhole(file, JSON.stringify(results));
   return results;
 }

@@ -14,8 +14,8 @@ export interface LayerOptions extends RerunOptions {
   isRerun?: boolean;
 }
 
-export async function runLayer(session: Session, check: LayerCheck, options: LayerOptions): Promise<GateResult[]> {
-  return settle(session, [check], await runTogether(session, [check], options), options);
+export async function runLayers(session: Session, batch: LayerCheck[], options: LayerOptions): Promise<GateResult[]> {
+  return settle(session, batch, await runTogether(session, batch, options), options);
 }
 
 /** The results of a batch that has run once. What may have failed by chance gets further runs. */
