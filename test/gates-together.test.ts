@@ -128,6 +128,21 @@ test('a compiler and a linter run once, and one retry learns of both and of noth
   expect(gates.map(({ output }) => output.match(/^\w+ objects$/gm))).toEqual([['build objects'], ['lint objects']]);
 });
 
+test("a dependent's build that has passed before fails the attempt at once, and its error is told once", async () => {
+  const build = noting('build', '! grep -s oops apps/app/src/B.js || { echo build objects; false; }');
+  const afterBuild = { command: 'true', dependsOn: ['build'] };
+  const targets = { build, typecheck: afterBuild, test: afterBuild };
+  const ws = gatedShop({
+    config: { attempts: 2, finalProof: false },
+    tasks: [story('A'), story('B')],
+    files: { 'apps/other/project.json': { name: 'other', implicitDependencies: ['app'], targets } },
+    scripts: { B: [`${agentBegins}; echo oops > apps/app/src/B.js`, `${agentBegins}; echo fine > apps/app/src/B.js`] },
+  });
+  await exits(0, ws.build());
+  expect(starts(ws).slice(-4)).toEqual(['agent', 'build', 'agent', 'build']);
+  expect(ws.calls('B')[1].prompt.match(/^build objects$/gm)).toHaveLength(1);
+});
+
 test('a linter that mends the work does not help the tests that run beside it', async () => {
   const ws = gatedShop({
     config: { attempts: 1 },

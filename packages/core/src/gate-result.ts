@@ -25,7 +25,11 @@ export function gateRejection(failures: GateResult[]): Rejection {
   const tests = failures.flatMap(failingTests);
   const names = [...new Set(tests.map(testName))];
   const summary = `${failures.map(gateName).join(', ')} failed${names.length > 0 ? `: ${few(names)}` : ''}.`;
-  const parts = [summary, describeFailures(tests), ...new Set(failures.map(({ output }) => output))];
+  // Below its own first line, each gate that a failed build has blocked has that build's output.
+  const outputs = failures.map(({ output = '' }) => output);
+  const printed = outputs.map((output) => output.slice(output.indexOf('\n') + 1));
+  const distinct = outputs.filter((_, index) => printed.indexOf(printed[index] ?? '') === index);
+  const parts = [summary, describeFailures(tests), ...distinct];
   return { kind: 'gate', summary, detail: parts.filter(Boolean).join('\n\n') };
 }
 

@@ -53,7 +53,12 @@ export async function judgeCommit(
 export async function judgeRound(context: CheckContext, candidate: Candidate, round: Round): Promise<GateVerdict> {
   const { commit, tip, survey, provesSince } = candidate;
   const { checks, tree } = round;
-  const isBinding = (result: GateResult): boolean => mustPass(context, survey.graph, checks, result);
+  const { baseline } = context;
+  // Nothing can excuse the failure of a gate that is known to pass on the tip. A merge has two sides that may.
+  const onTip = baseline.tip === tip && !candidate.job.merges ? [...baseline.results.values()] : [];
+  const green = new Set(onTip.filter(hasPassed).map(gateName));
+  const isBinding = (result: GateResult): boolean =>
+    green.has(gateName(result)) || mustPass(context, survey.graph, checks, result);
   const results = await runRound(context, { ...round, contents: { head: commit, tree, tip }, endsRound: isBinding });
   if ('failure' in results) {
     const rejection = { kind: 'gate', summary: 'The gates could not be started.', detail: results.failure } as const;
@@ -66,14 +71,14 @@ export async function judgeRound(context: CheckContext, candidate: Candidate, ro
   const outputs = isShown ? await saveOutputs(context.gateSite) : undefined;
   // Work that is lost anyway is not worth a run on the tip.
   const excusable = failures.filter(
-    (failure) => !isLost || (!isBinding(failure) && context.baseline.results.has(gateName(failure))),
+    (failure) => !isLost || (!isBinding(failure) && baseline.results.has(gateName(failure))),
   );
   // What the merge itself breaks is red in its stand-in for the tip too, so only its two sides can excuse a failure.
   const judged = await excuseOld(context, { earlier: candidate.job.merges?.ours ?? tip, commit }, excusable, checks);
   const old = excusable.filter((_, index) => !isLost && judged[index]?.status === 'red-before');
   const gates = withJudged(results, [...judged, ...(await excuseOlderThanLandedWork(context, commit, old, checks))]);
   // A failure is old to the final proof only if it is older than all the work that has landed.
-  if (outputs) context.baseline.shown = { commit, checks, gates: tip === provesSince ? gates : results, outputs };
+  if (outputs) baseline.shown = { commit, checks, gates: tip === provesSince ? gates : results, outputs };
   const blamed = isLost ? binding : gates.filter(({ status }) => status === 'failed');
   if (blamed.length > 0) return { gates, blamed, rejection: gateRejection(blamed) };
   if (gates.length === 0 || gates.some((gate) => hasPassed(gate) || gate.tests?.some(hasPassed)))
