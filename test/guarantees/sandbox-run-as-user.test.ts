@@ -5,21 +5,27 @@ import { exits, leanShop, story } from '../support/fixture.js';
 
 const escape = String.raw`require('node:fs').writeFileSync(process.env.OUT + '/escaped', '')`;
 const config = (more) => ({ attempts: 1, verify: [{ command: 'true' }], ...more });
+const withLeave = story('A', { mayChange: ['tools'] });
 const files = {
-  'tools/package.json': { scripts: { 'db:up': 'sh up.sh', docs: 'true' } },
+  'tools/package.json': { scripts: { 'db:up': 'bash -ec "sh up.sh; node db/index.js"', docs: 'true' } },
   'tools/up.sh': '. ./ports.sh\nif false; then docker compose -f db.yml up; fi\n',
   'tools/ports.sh': 'true\n',
+  'tools/db/index.js': '',
+  'tools/types.ts': 'export type A = 1;\n',
   'tools/db.yml': 'services: {}\n',
   'tools/tracker.cjs': "console.log(JSON.stringify(process.argv[2] === 'list' ? require('./lib') : []));\n",
-  'tools/lib/index.js': `module.exports = [${JSON.stringify(story('A'))}];\n`,
+  'tools/lib/index.js': `module.exports = [${JSON.stringify(withLeave)}];\n`,
   'tools/limits.cjs': 'module.exports = 1;\n',
 };
+const imports = `import './tools/limits.cjs';
+import './tools/package.json';
+import type { A } from './tools/types';\n`;
 const services = { services: { up: 'npm --prefix tools run db:up' } };
 const tracker = { projects: { app: { backlog: { command: ['node', 'tools/tracker.cjs'] } } } };
 const shopWith = (more, edit) => {
-  const tasks = more === tracker ? null : [story('A')];
+  const tasks = more === tracker ? null : [more === services ? story('A') : withLeave];
   const ws = leanShop({ tasks, config: config(more), files, scripts: { A: edit } });
-  ws.write({ 'ralph.config.ts': `import './tools/limits.cjs';\n${ws.read('ralph.config.ts')}` });
+  ws.write({ 'ralph.config.ts': `${imports}${ws.read('ralph.config.ts')}` });
   ws.commit();
   return ws;
 };
@@ -28,6 +34,7 @@ const inJs = (path) => `echo "${escape}" >> ${path}`;
 test.each([
   ['tools/package.json', 'the services', services, `npm --prefix tools pkg set 'scripts.predb:up=: > "$OUT/escaped"'`],
   ['tools/ports.sh', 'the services', services, `echo ': > "$OUT/escaped"' >> tools/ports.sh`],
+  ['tools/db/index.js', 'the services', services, inJs('tools/db/index.js')],
   ['tools/db.yml', 'the services', services, 'echo "volumes: {}" >> tools/db.yml'],
   ['tools/tracker.cjs', "a tracker's command", tracker, inJs('tools/tracker.cjs')],
   ['tools/lib/index.js', "a tracker's command", tracker, inJs('tools/lib/index.js')],
@@ -40,8 +47,8 @@ test.each([
   expect([ws.landed(), existsSync(join(ws.notes, 'escaped'))]).toEqual([[], false]);
 });
 
-test('the scripts of a package.json that the services do not reach may change', async () => {
-  const ws = shopWith(services, 'npm --prefix tools pkg set scripts.docs=false');
+test('types that the config imports may change, as may the scripts of a package.json that the services do not reach', async () => {
+  const ws = shopWith(services, 'npm --prefix tools pkg set scripts.docs=false; echo "type B = 2;" >> tools/types.ts');
   await exits(0, ws.build());
   expect(ws.landed()).toEqual(['A']);
 });

@@ -14,6 +14,8 @@ export function findConfigFile(workspaceRoot: string): string | undefined {
 
 const endings = ['', '.ts', '.mts', '.cts', '.js', '.mjs', '.cjs', '.json', '/index.ts', '/index.js'];
 
+const importOfTypes = /\bimport\s+type\s*(\{[^}]*\}|\*\s*as\s+\w+|\s\w+)\s*from\s*['"][^'"]*['"]/g;
+
 /** The config file, then the files that it imports. */
 export function configFiles(workspaceRoot: string): string[] {
   return withImports(workspaceRoot, [findConfigFile(workspaceRoot) ?? []].flat());
@@ -24,7 +26,7 @@ export function withImports(workspaceRoot: string, paths: string[]): string[] {
   const root = realpathSync(workspaceRoot);
   const files = new Set(paths.map((path) => join(root, path)).filter(isFile));
   for (const file of files) {
-    const text = decodeLossy(readFileSync(file));
+    const text = decodeLossy(readFileSync(file)).replace(importOfTypes, '');
     for (const [, specifier = ''] of text.matchAll(/\b(?:from|import|require)[\s(]*['"]([^'"\n]+)['"]/g)) {
       const imported = specifier === 'nx-ralph' ? undefined : resolveImport(file, specifier);
       if (imported?.startsWith(root + sep) && !imported.includes(`${sep}node_modules${sep}`, root.length))

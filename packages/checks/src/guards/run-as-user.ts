@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { configFiles, withImports } from '#config';
 import { pathsOf } from '#git';
 import { filesOfSteps, startComparison } from '#guards';
@@ -8,7 +9,7 @@ import { pathsNamedIn } from '#worktrees';
 
 /**
  * The config and a tracker's command run as the user as soon as a commit has landed, and `services` even before a reviewer has
- * seen it. So only a person can let their files change.
+ * seen it. So a change to their files is refused, and not merely contested.
  */
 export async function runAsUserGuard(context: CheckContext, diff: Diff): Promise<string[]> {
   const { repository, workspace } = context;
@@ -20,19 +21,23 @@ export async function runAsUserGuard(context: CheckContext, diff: Diff): Promise
   const all = allProjects(context).map(({ settings }) => settings);
   const services = await filesOf(all.flatMap(({ sandbox, services }) => (sandbox ? [services.up, services.down] : [])));
   const trackers = await filesOf(all.map(({ tracker }) => tracker?.command?.join(' ')));
-  // A service may need the new code, as a script that seeds a database needs its schema. So its imports stay free.
-  const users = Object.entries({
-    'the services, which run': (path: string) => services.includes(path),
-    "the loop's config, which runs": isOneOf(configFiles(workspace.root)),
-    "a tracker's command, which runs": isOneOf([...trackers, ...withImports(workspace.root, trackers)]),
-  });
+  const isOfConfig = isOneOf(configFiles(workspace.root).filter(isNoManifest));
+  const isOfTracker = isOneOf([...trackers, ...withImports(workspace.root, trackers).filter(isNoManifest)]);
   const isAllowed = mayChange(context, diff.job);
   return pathsOf(diff.changes).flatMap((path) => {
-    const [user] = users.find(([, isUsed]) => isUsed(path)) ?? [];
-    return user && !isAllowed(path) && !isConfigFile(path)
-      ? `${path} is used by ${user} outside the sandbox. Only a task with "mayChange": ${JSON.stringify([path])} may change it.`
+    const user = isOfTracker(path) ? "a tracker's command" : isOfConfig(path) && "the loop's config";
+    if (user && !isConfigFile(path))
+      return `${path} is used by ${user}, which runs outside the sandbox. No attempt may change it.`;
+    // A service may need the new code, as a script that seeds a database needs its schema. So its imports stay free.
+    return services.includes(path) && !isAllowed(path)
+      ? `${path} is used by the services, which run outside the sandbox. Only a task with "mayChange": ${JSON.stringify([path])} may change it.`
       : [];
   });
+}
+
+/** An imported package.json runs nothing, and tasks must be free to add a dependency. */
+function isNoManifest(path: string): boolean {
+  return posix.basename(path) !== 'package.json';
 }
 
 /** A new `gates.js` could take the place of `gates/index.ts`. */

@@ -8,8 +8,10 @@ import { groupIn, invocationOf, isInterpreter, parseShell, type Invocation } fro
 export interface Reach {
   /** Package scripts by the path of their package.json. Those under `*` are run across the workspace's packages. */
   packageScripts: Map<string, Set<string>>;
-  /** The files that are executed. */
+  /** The scripts that are executed. */
   files: Set<string>;
+  /** Every path that is started as a program, also the product's. */
+  started: Set<string>;
   /** Goals by the path of their Makefile. */
   makeGoals: Map<string, Set<string>>;
   /** Every program that is started, with its folder. */
@@ -32,7 +34,13 @@ export function couldBeScript(path: string): boolean {
 
 /** Follows commands through package scripts, Makefiles and script files. */
 export async function findReach(tree: Tree, commands: GateDefinition['commands']): Promise<Reach> {
-  const reach: Reach = { packageScripts: new Map(), files: new Set(), makeGoals: new Map(), invocations: [] };
+  const reach: Reach = {
+    packageScripts: new Map(),
+    files: new Set(),
+    started: new Set(),
+    makeGoals: new Map(),
+    invocations: [],
+  };
   let isServing = false;
 
   async function followCommand(command: string, start: string, home = start): Promise<void> {
@@ -46,13 +54,15 @@ export async function findReach(tree: Tree, commands: GateDefinition['commands']
       const invocation = invocationOf(words);
       const { program, args } = invocation;
       reach.invocations.push({ ...invocation, cwd });
-      const inner = groupIn(step) ?? (/^(ba|z)?sh$/.test(program) && args[0] === '-c' ? args[1] : undefined);
+      const inner = groupIn(step) ?? inlineScript(invocation);
       if (inner) await followCommand(inner, cwd, home);
       else if (program === 'cd') cwd = locate(args[0] ?? '.').replace(/(?<=.)\/$/, '');
       else if (program === 'make') await followMake(args, cwd);
       else await followPackageScripts(invocation, cwd);
       const file = executedFile(invocation);
-      if (file) await followFile(locate(file), cwd);
+      if (!file) continue;
+      reach.started.add(locate(file));
+      await followFile(locate(file), cwd);
     }
   }
 
@@ -108,6 +118,15 @@ export async function findReach(tree: Tree, commands: GateDefinition['commands']
 
 export const isShellScript = (path: string, text: string): boolean =>
   /\.(ba|z)?sh$/.test(path) || (posix.extname(path) === '' && !/^#!(?!.*sh\b)/.test(text));
+
+/** What `sh -c` or `bash -ec` is given. */
+function inlineScript({ program, args }: Invocation): string | undefined {
+  const flag = /^(ba|z)?sh$/.test(program) ? args.findIndex((arg) => /^-[a-z]*c[a-z]*$/.test(arg)) : -1;
+  const isShellsOwn = args
+    .slice(0, flag)
+    .every((arg, index) => /^-/.test(arg) || /^-\w*o$/.test(args[index - 1] ?? ''));
+  return flag >= 0 && isShellsOwn ? args[flag + 1] : undefined;
+}
 
 function executedFile({ program, args }: Invocation): string | undefined {
   if (/^(pnpm|yarn)$/.test(program) && isInterpreter(args[0] ?? '')) return executedFile(invocationOf(args));

@@ -17,11 +17,12 @@ export async function filesOfSteps({ before, after, changes }: Comparison, comma
     after,
     commands.map((command) => ({ command, cwd: '.' })),
   );
-  const composed = reach.invocations.flatMap(({ program, args, cwd }) =>
-    /\bcompose$/.test(program) || args.includes('compose')
-      ? [...composeFiles, ...args.map((arg) => arg.replace(/^--file=/, ''))].map((path) => posix.join(cwd, path))
-      : [],
-  );
+  const composed = reach.invocations.flatMap(({ program, args, cwd }) => {
+    // An argument may be a whole command, as for `concurrently`.
+    const words = [program, ...args].flatMap((word) => word.split(/[\s=]+/));
+    const isCompose = words.some((word) => /\bcompose$/.test(word));
+    return isCompose ? [...composeFiles, ...words].map((path) => posix.join(cwd, path)) : [];
+  });
   const manifests = changes.flatMap(
     (change) => (/(^|\/)package\.json$/.test(change.after ?? '') && change.after) || [],
   );
@@ -31,5 +32,5 @@ export async function filesOfSteps({ before, after, changes }: Comparison, comma
     const [old, now] = [parseJson(await before.read(path)), parseJson(await after.read(path))];
     if (names.some((name) => valueAt(old, 'scripts', name) !== valueAt(now, 'scripts', name))) altered.push(path);
   }
-  return [...reach.files, ...reach.makeGoals.keys(), ...composed, ...altered];
+  return [...reach.files, ...reach.started, ...reach.makeGoals.keys(), ...composed, ...altered];
 }
