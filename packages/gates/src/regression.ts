@@ -30,7 +30,7 @@ export async function checkTip(context: GateContext, tip: string): Promise<void>
   }
   if (isKnownGreen) return void (baseline.tip = tip);
   baseline.isRecalled = false;
-  emit({ type: 'notice', text: `Checking ${project.name} as it is before the next task` });
+  emit({ type: 'notice', text: `Checking ${project.name} as it is on the branch` });
   const checks = planChecks(context, survey.graph, [], ['task']);
   const results = await runOnTip(context, tip, checks, 'regression', { graphFile: survey.graphFile });
   for (const result of results) baseline.results.set(gateName(result), result);
