@@ -36,9 +36,9 @@ export class Inputs {
     private readonly dependencies: Map<string, Set<string>>,
   ) {}
 
-  static async take(root: string, nxGraph: NxGraph, json: NxJsonConfiguration): Promise<Inputs> {
+  static async take(root: string, nxGraph: NxGraph, json: NxJsonConfiguration, loaded?: RalphConfig): Promise<Inputs> {
     const graph = toGraph(nxGraph, json.namedInputs);
-    const [files, config] = await Promise.all([Files.list(root, graph), rememberedConfig(root)]);
+    const [files, config] = await Promise.all([Files.list(root, graph), loaded ?? rememberedConfig(root)]);
     return new Inputs({ graph: nxGraph, json }, graph, config, files, await dependenciesByRoot(files, graph));
   }
 

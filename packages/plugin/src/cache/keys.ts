@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { PreTasksExecutionContext, TargetConfiguration } from '@nx/devkit';
 import { execa } from 'execa';
+import type { RalphConfig } from '#config';
 import { attemptPath } from '#light/config';
 import { Git } from '#light/git';
 import { locateProject } from '#project';
@@ -49,14 +50,15 @@ async function keysFor(context: PreTasksExecutionContext): Promise<Record<string
   const builds = having('build', projects);
   // A plan of the same command may open tasks.
   const plain = executors.has('plan') ? [] : builds.filter((name) => !buildHasOptions(targetsOf(name)));
-  const finished = await finishedBuilds(context, graph, builds, plain);
+  const config = plain.length > 0 ? await rememberedConfig(root) : undefined;
+  const finished = config ? await finishedBuilds(context, graph, config, builds, plain) : [];
   const isQuiet =
     finished.length === builds.length &&
     !(executors.has('plan') && projects.some((name) => planHasOptions(targetsOf(name))));
 
   // Listing the files takes seconds in a large repository, which a build with work to do is spared.
   const [inputs, head] = await Promise.all([
-    isQuiet || finished.length > 0 ? Inputs.take(root, graph, nxJson) : undefined,
+    isQuiet || finished.length > 0 ? Inputs.take(root, graph, nxJson, config) : undefined,
     new Git(root).ask(['rev-parse', 'HEAD']),
   ]);
   const keys: Record<string, string> = {};
@@ -81,11 +83,11 @@ function explainMiss(error: unknown): undefined {
 async function finishedBuilds(
   { workspaceRoot, nxJsonConfiguration }: PreTasksExecutionContext,
   { nodes }: NxGraph,
+  config: RalphConfig,
   builds: string[],
   candidates: string[],
 ): Promise<string[]> {
-  if (candidates.length === 0) return [];
-  const [{ finishedAmong }, config] = await Promise.all([import('#state'), rememberedConfig(workspaceRoot)]);
+  const { finishedAmong } = await import('#state');
   const projects = builds.map((name) => locateProject(workspaceRoot, config, name, nodes[name]?.data.root || '.'));
   const finished = await finishedAmong(workspaceRoot, projects, nxJsonConfiguration.defaultBase);
   return candidates.filter((name) => finished.has(name));
